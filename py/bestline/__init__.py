@@ -1,0 +1,1 @@
+"""The least-squares line through pasted data: exact, explained and plotted."""

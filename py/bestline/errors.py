@@ -1,0 +1,41 @@
+"""What Bestline says when it cannot give a line."""
+
+from dataclasses import dataclass
+
+
+class InputError(Exception):
+    """The data or the settings cannot be used. The message is written for the user."""
+
+
+class NoDataError(InputError):
+    """The text has no table yet."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str | int
+    label: str
+
+
+class AmbiguityError(InputError):
+    """The data allows several readings, and one setting picks among them."""
+
+    def __init__(self, message: str, setting: str, *choices: Choice) -> None:
+        super().__init__(message)
+        self.setting = setting
+        self.choices = choices
+
+
+def quoted(text: str) -> str:
+    """A user's text as it appears inside a message."""
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def name_lines(lines: list[int]) -> str:
+    """'line 3', 'lines 3 and 4', or the first few of many."""
+    lines = list(dict.fromkeys(lines))
+    if len(lines) == 1:
+        return f"line {lines[0]}"
+    if len(lines) > 5:
+        return f"lines {', '.join(map(str, lines[:4]))} and {len(lines) - 4:,} more"
+    return f"lines {', '.join(map(str, lines[:-1]))} and {lines[-1]}"

@@ -1,0 +1,102 @@
+"""Exact numbers: a column of them, and the roots and conversions that come after the sums."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import cached_property
+from math import isfinite, isqrt, lcm
+
+GUARD_DIGITS = 40
+# Large enough for any column of decimals within the input limits.
+LARGEST_DENOMINATOR = 10**160
+
+
+def context(digits: int = GUARD_DIGITS) -> Context:
+    return Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+
+def to_decimal(value: Fraction, digits: int = GUARD_DIGITS) -> Decimal:
+    return context(digits).divide(value.numerator, value.denominator)
+
+
+def to_float(value: Fraction | None) -> float | None:
+    """The nearest float, or None where there is no value or no finite float holds it."""
+    if value is None:
+        return None
+    nearest = float(to_decimal(value))
+    return nearest if isfinite(nearest) else None
+
+
+def sqrt(value: Fraction) -> Fraction:
+    """The square root: exact if it is rational, and otherwise right to 77 digits."""
+    root = isqrt(value.numerator * value.denominator << 512)
+    return Fraction(root, value.denominator << 256)
+
+
+def digit_count(integer: int) -> int:
+    return Decimal(integer).adjusted() + 1
+
+
+@dataclass(frozen=True)
+class Column:
+    """Numbers over one denominator, so that sums of them are sums of integers."""
+
+    numerators: Sequence[int]
+    denominator: int = 1
+    rounded: bool = False
+
+    @classmethod
+    def of(cls, values: Iterable[Fraction]) -> "Column":
+        fractions = list(values)
+        return cls.of_ratios([f.numerator for f in fractions], [f.denominator for f in fractions])
+
+    @classmethod
+    def of_ratios(cls, tops: Sequence[int], bottoms: Sequence[int]) -> "Column":
+        """Exact while a common denominator stays small; otherwise rounded, with guard digits."""
+        common, rounded = 1, False
+        for bottom in set(bottoms):
+            common = lcm(common, bottom)
+            if common > LARGEST_DENOMINATOR:
+                common = 10 ** (GUARD_DIGITS + 2 * digit_count(max(map(abs, bottoms))))
+                rounded = True
+                break
+        pairs = zip(tops, bottoms, strict=True)
+        return cls([top * common // bottom for top, bottom in pairs], common, rounded)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, index: int) -> Fraction:
+        return Fraction(self.numerators[index], self.denominator)
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return (Fraction(numerator, self.denominator) for numerator in self.numerators)
+
+    @cached_property
+    def low(self) -> Fraction:
+        return Fraction(min(self.numerators), self.denominator)
+
+    @cached_property
+    def high(self) -> Fraction:
+        return Fraction(max(self.numerators), self.denominator)
+
+    def take(self, indices: Iterable[int]) -> "Column":
+        taken = list(map(self.numerators.__getitem__, indices))
+        return Column(taken, self.denominator, self.rounded)
+
+    def minus(self, origin: Fraction) -> "Column":
+        common = lcm(self.denominator, origin.denominator)
+        factor, shift = common // self.denominator, int(origin * common)
+        return Column([n * factor - shift for n in self.numerators], common, self.rounded)
+
+    def squared(self) -> "Column":
+        return Column([n * n for n in self.numerators], self.denominator**2, self.rounded)
+
+    def reciprocal(self) -> "Column":
+        result = Column.of_ratios([self.denominator] * len(self), self.numerators)
+        return Column(result.numerators, result.denominator, self.rounded or result.rounded)
+
+    def times(self, other: "Column") -> "Column":
+        products = [a * b for a, b in zip(self.numerators, other.numerators, strict=True)]
+        return Column(products, self.denominator * other.denominator, self.rounded or other.rounded)

@@ -1,0 +1,1 @@
+"""Text or bytes -> Table -> Points."""

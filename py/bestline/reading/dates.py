@@ -1,0 +1,118 @@
+"""The ways of writing one date or time."""
+
+import re
+from datetime import date
+from fractions import Fraction
+from functools import lru_cache
+
+from bestline.errors import InputError, quoted
+
+SECONDS_PER_DAY = 86_400
+# Dates without a year are placed in this one. It is a leap year, so that 29 February exists.
+NO_YEAR = 4
+
+_MONTH_NAMES = (
+    "january jan januar janvier enero ene",
+    "february feb februar février févr febrero",
+    "march mar märz mär mrz mars marzo",
+    "april apr avril avr abril abr",
+    "may mai mayo",
+    "june jun juni juin junio",
+    "july jul juli juillet juil julio",
+    "august aug août agosto ago",
+    "september sept sep septembre septiembre",
+    "october oct oktober okt octobre octubre",
+    "november nov novembre noviembre",
+    "december dec dezember dez décembre déc diciembre dic",
+)
+_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?:\d{4}|'?\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
+
+NUMERIC_DATE = rf"\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]{_YEAR}"
+NAMED_DATE = (
+    rf"{_WEEKDAY}(?:{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_YEAR}|{_MONTH}[-/ ]{_DAY}(?:,? |[-/,]){_YEAR})"
+    rf"|\d{{4}}[-/ ]{_MONTH}(?:[-/ ]\d\d?)?|{_MONTH},? ?\d{{4}}"
+)
+_PARTIAL_DATE = (
+    rf"{_MONTH}(?:[-/]| '){_YEAR}|{_DAY}[- ]{_MONTH}|{_MONTH}[- ]{_DAY}"
+    r"|\d{4}[-/M]\d\d?|\d\d?[-/]\d{4}|\d{4}[- ]?Q\d|Q\d[- ]\d{4}"
+)
+TIME = (
+    r"(?P<first>\d{1,3}):(?P<second>\d\d)(?::(?P<third>\d\d))?(?:[.,](?P<part>\d{1,9}))?"
+    r"(?:\s?(?P<half>[ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT))?"
+    r"(?:(?:(?<!\d)| ?(?=[+-]\d\d:?\d\d)|(?<=:\d\d))(?P<zone>[+-]\d\d(?::?\d\d)?))?"
+)
+_MOMENT = re.compile(
+    rf"(?P<date>{_WEEKDAY}(?:{NUMERIC_DATE})|{NAMED_DATE}|{_PARTIAL_DATE})?"
+    rf"(?:(?(date)(?:T|,? {{1,2}}|_| at )){TIME})?",
+    re.IGNORECASE,
+)
+_DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d\-/.])(\d\d?)[-/.](\d\d?)[-/.]'?\d")
+
+
+def match_moment(cell: str) -> re.Match[str] | None:
+    """The parts of a cell that is laid out as a date, a time or both."""
+    return _MOMENT.fullmatch(cell) if cell else None
+
+
+def leading_fields(cell: str) -> tuple[int, int] | None:
+    """The 3 and 4 of 03/04/2024, where either could be the day."""
+    match = _DAY_OR_MONTH_FIRST.search(cell)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def read_moment(cell: str, order: str = "dmy", clock: str = "h:m") -> Fraction | int:
+    """Seconds since the calendar's start or, for a time alone, since midnight."""
+    match = match_moment(cell)
+    try:
+        if match:
+            days = _read_date(match["date"].lower(), order).toordinal() if match["date"] else 0
+            return days * SECONDS_PER_DAY + (_read_time(match, clock) if match["first"] else 0)
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(cell)} is not a date or a time")
+
+
+@lru_cache(maxsize=1024)
+def _read_date(text: str, order: str) -> date:
+    fields = re.findall(r"\d+", text)
+    numbers = list(map(int, fields))
+    if month := next((_MONTHS[w] for w in re.findall(r"[^\W\d]+", text) if w in _MONTHS), None):
+        if len(fields) == 2:
+            day, year = fields[::-1] if len(fields[0]) == 4 else fields
+            return date(_full_year(year), month, int(day))
+        # Spreadsheets write January 2024 as Jan-24, and the 24th of January as 24-Jan.
+        if len(fields[0]) == 4 or re.search(r"[-/']\d\d$", text):
+            return date(_full_year(fields[0]), month, 1)
+        return date(NO_YEAR, month, numbers[0])
+    if len(fields) == 2:
+        period, year = sorted(fields, key=len)
+        if not 1800 <= int(year) < 2200:
+            raise ValueError(text)
+        return date(int(year), 3 * int(period) - 2 if "q" in text else int(period), 1)
+    if len(fields[0]) == 4:
+        return date(*numbers)
+    first, second, _ = numbers
+    return date(_full_year(fields[2]), *((second, first) if order == "dmy" else (first, second)))
+
+
+def _full_year(year: str) -> int:
+    if len(year) == 4:
+        return int(year)
+    return int(year) + (2000 if int(year) < 69 else 1900)
+
+
+def _read_time(match: re.Match[str], clock: str) -> Fraction | int:
+    first, second, third = int(match["first"]), int(match["second"]), int(match["third"] or 0)
+    if second > 59 or third > 60 or first > (12 if match["half"] else 24 if match["date"] else 999):
+        raise ValueError(match[0])
+    if match["half"]:
+        first = first % 12 + 12 * (match["half"].lower() == "p")
+    is_stopwatch = clock == "m:s" and not (match["date"] or match["third"] or match["half"])
+    seconds = 60 * first + second if is_stopwatch else 3600 * first + 60 * second + third
+    if zone := (match["zone"] or "").replace(":", ""):
+        seconds -= int(zone[0] + "1") * (3600 * int(zone[1:3]) + 60 * int(zone[3:] or 0))
+    return seconds + Fraction(f"0.{match['part']}") if match["part"] else seconds

@@ -1,0 +1,105 @@
+"""Decide whether 1,200 is a thousand and two hundred, from the whole column and table."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from bestline.errors import AmbiguityError, Choice, quoted
+from bestline.reading.numbers import form_of
+from bestline.reading.shapes import Shaped, sample_of
+from bestline.reading.table import Table
+
+_OTHER_COLUMN_ROWS = 200
+
+
+def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -> str | None:
+    """'point' or 'comma', or None for a column of whole numbers, which shows neither."""
+    forms = [form_of(shape) for shape in cells.shapes]
+    doubtful = [bool(form and form.ambiguous) for form in forms]
+    shown = {form.only_mark for form in forms if form} - {None}
+    if not any(doubtful):
+        return max(shown, key=lambda mark: mark == "comma", default=None)
+    if wanted:
+        return wanted
+    if any(form and form.currency in ("$", "£", "US$") for form in forms) and "comma" not in shown:
+        return "point"
+    # A shape does not show a leading zero, so the cells themselves give the evidence.
+    own = _evidence(sample_of(cells.texts, 1_000))
+    if len(own) != 1 or not shown <= set(own):
+        own = _evidence(cells.texts[row] for row in _telling_rows(cells, doubtful))
+    texts = (cells.texts[row] for row in cells.where(doubtful)) if len(own) != 1 else ()
+    unsettled = [cell for cell in texts if (form := form_of(cell)) and form.ambiguous]
+    mark = _winner(own or _table_evidence(table, column))
+    if mark or not unsettled:
+        return mark or "point"
+    if not own and _may_assume_points(table, column, cells, unsettled):
+        return "point"
+    example = next((cell for cell in unsettled if "," in cell), unsettled[0])
+    raise _question(example, table.body.lines(column)[cells.texts.index(example)])
+
+
+def _telling_rows(cells: Shaped, doubtful: list[bool]) -> list[int]:
+    marked = [bool((form := form_of(shape)) and form.only_mark) for shape in cells.shapes]
+    zeros = [
+        row
+        for row in cells.where(doubtful)
+        if cells.texts[row].lstrip("-−+( ")[0] not in "123456789"
+    ]
+    return cells.where(marked) + zeros
+
+
+def _evidence(cells: Iterable[str]) -> Counter[str]:
+    """How many cells only one mark can read. Zero is written 0.000 under either."""
+    return Counter(
+        "point" if form.currency in ("$", "£") and form.ambiguous else str(form.only_mark)
+        for cell in cells
+        if (form := form_of(cell))
+        and (form.only_mark or (form.currency in ("$", "£") and form.ambiguous))
+        and cell[form.mantissa].strip("0.,")
+    )
+
+
+def _other_cells(table: Table, column: int) -> list[str]:
+    rows = sample_of(range(len(table.body)), _OTHER_COLUMN_ROWS)
+    others = [other for other in range(min(len(table.headings), 50)) if other != column]
+    return [table.body.cell(row, other) for other in others for row in rows]
+
+
+def _table_evidence(table: Table, column: int) -> Counter[str]:
+    return _evidence(_other_cells(table, column))
+
+
+def _winner(evidence: Counter[str]) -> str | None:
+    for mark, other in (("point", "comma"), ("comma", "point")):
+        if evidence[mark] and evidence[mark] >= 2 * evidence[other]:
+            return mark
+    return None
+
+
+def _may_assume_points(table: Table, column: int, cells: Shaped, unsettled: list[str]) -> bool:
+    """A point is a decimal point, unless there is a sign that it groups thousands."""
+    if table.separator == "semicolon" or any("€" in cell for cell in unsettled):
+        return False
+    if any("," in cell for cell in unsettled):
+        dotted = (c for c in _other_cells(table, column) if "." in c and "," not in c)
+        return not any("." in cell for cell in unsettled) and any(map(form_of, dotted))
+    whole = [
+        len(shape[form.mantissa])
+        for shape in cells.shapes
+        if (form := form_of(shape)) and shape[form.mantissa].isdigit()
+    ]
+    # Software that writes 1.200 for a decimal would also write 50.000, not 50.
+    padded = any(cell.endswith("0") for cell in unsettled)
+    return not (3 in whole or (2 in whole and padded))
+
+
+def _question(cell: str, line: int) -> AmbiguityError:
+    digits = "".join(c for c in cell if c.isdigit())
+    small = f"{digits[:-3]}.{digits[-3:]}".rstrip("0").rstrip(".")
+    point, comma = (digits, small) if "," in cell else (small, digits)
+    return AmbiguityError(
+        f"On line {line}, {quoted(cell)} could be {digits} or {small}: its "
+        f"{'comma' if ',' in cell else 'point'} may group thousands or be a decimal mark.",
+        "decimal",
+        Choice("point", f"It is {point} (decimal point)"),
+        Choice("comma", f"It is {comma} (decimal comma)"),
+    )

@@ -1,0 +1,31 @@
+"""The stated limits on input."""
+
+from bestline.errors import InputError
+
+MAX_ROWS = 2_000_000
+MAX_BYTES = 100_000_000
+MAX_COLUMNS = 1_000
+MAX_DIGITS = 50
+MAX_EXPONENT = 100
+
+
+class LimitError(InputError):
+    """Input past a limit is refused whole, where an unreadable cell only leaves its row out."""
+
+
+def check_size(size: int, what: str = "The text") -> None:
+    if size > MAX_BYTES:
+        raise LimitError(f"{what} is over the limit of 100 MB. Keep only the columns to be fitted.")
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise LimitError(f"The data is over the limit of {MAX_ROWS:,} rows. Fit a part of it.")
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise LimitError(
+            f"The table has {count:,} columns, over the limit of {MAX_COLUMNS:,} columns. "
+            "Keep only the columns to be fitted, with one point on each line."
+        )

@@ -1,0 +1,107 @@
+"""Tables whose points share lines: lists, pairs in brackets, and rows turned sideways."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from bestline.errors import InputError, quoted
+from bestline.reading.limits import check_rows
+from bestline.reading.shapes import Shaped
+from bestline.reading.splitters import Span, trimmed
+from bestline.reading.summaries import may_be_summary
+from bestline.reading.table import Body, Splice
+
+
+@dataclass(frozen=True)
+class ListBody(Body):
+    """Each column is a list, and each cell a span of the text."""
+
+    text: str
+    spans: Sequence[Sequence[Span]]
+    joiner: str
+
+    @classmethod
+    def of_lists(
+        cls, text: str, names: Sequence[str], spans: Sequence[Sequence[Span]], joiner: str
+    ) -> "ListBody":
+        body = cls(text, spans, joiner)
+        for column, items in enumerate(spans):
+            check_rows(len(items))
+            if len(items) != len(spans[0]):
+                first, other = (
+                    quoted(names[c]) if names[c] else f"the list on line {body.lines(c)[0]}"
+                    for c in (0, column)
+                )
+                raise InputError(
+                    f"The lists differ in length: {first} has {len(spans[0])} values and "
+                    f"{other} has {len(items)}. Give every x its y."
+                )
+        return body
+
+    def __len__(self) -> int:
+        return len(self.spans[0])
+
+    def column(self, column: int) -> Shaped:
+        return Shaped.of(self.cell(row, column) for row in range(len(self)))
+
+    def cell(self, row: int, column: int) -> str:
+        return self.text[slice(*trimmed(self.text, *self.spans[column][row]))].replace("\n", " ")
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return list(accumulate(len(line) + 1 for line in self.text.split("\n")))
+
+    def lines(self, column: int) -> Sequence[int]:
+        starts = (trimmed(self.text, *span)[0] for span in self.spans[column])
+        return [bisect_left(self._line_ends, start + 1) + 1 for start in starts]
+
+    def labels(self) -> dict[int, str]:
+        return {row: cell for row, cell in enumerate(self.column(0).texts) if may_be_summary(cell)}
+
+    def replace(self, row: int, column: int, cell: str) -> list[Splice]:
+        start, end = trimmed(self.text, *self.spans[column][row])
+        bare = self.text[start - 1 : start] not in "\"'"
+        return [(start, end, self._written(cell) if bare else cell)]
+
+    def remove(self, row: int) -> list[Splice]:
+        return [_without(items, row) for items in self.spans]
+
+    def append(self, cells: Mapping[int, str]) -> list[Splice]:
+        ends = [start + len(self.text[start:end].rstrip(" \n")) for *_, (start, end) in self.spans]
+        return [
+            (end, end, self.joiner + self._written(cells.get(column, "NA")))
+            for column, end in enumerate(ends)
+        ]
+
+    def _written(self, cell: str) -> str:
+        return f'"{cell}"' if (self.joiner.strip() or self.joiner) in cell else cell
+
+
+@dataclass(frozen=True)
+class PairBody(ListBody):
+    """Each row is a group such as (1, 2)."""
+
+    groups: Sequence[Span]
+
+    def remove(self, row: int) -> list[Splice]:
+        return [_without(self.groups, row)]
+
+    def append(self, cells: Mapping[int, str]) -> list[Splice]:
+        """A copy of the last group, with the new values in it."""
+        start, end = self.groups[-1]
+        between = self.text[self.groups[-2][1] : start] if len(self) > 1 else ", "
+        group = self.text[start:end]
+        for column in reversed(range(len(self.spans))):
+            ((left, right, cell),) = self.replace(len(self) - 1, column, cells.get(column, "NA"))
+            group = group[: left - start] + cell + group[right - start :]
+        return [(end, end, (between if not between.strip(",; \n\t") else ", ") + group)]
+
+
+def _without(items: Sequence[Span], index: int) -> Splice:
+    """Take an item out along with one of the separators beside it."""
+    start, end = items[index]
+    if index:
+        return items[index - 1][1], end, ""
+    return start, items[1][0] if len(items) > 1 else end, ""

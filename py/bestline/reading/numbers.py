@@ -1,0 +1,159 @@
+"""The ways of writing one number.
+
+The grammar asks only where digits stand, so it recognises a cell's shape as well as the cell.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from bestline.errors import InputError, quoted
+from bestline.reading.limits import MAX_DIGITS, MAX_EXPONENT, LimitError
+from bestline.reading.units import CURRENCY_CODES, CURRENCY_SIGNS
+
+_MINUS = "-−–—‒‐‑﹣－⁻"
+_SIGN = f"[{_MINUS}+⁺]"
+_GAP = "'’ \u00a0\u202f\u2009"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_VULGAR = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+_LETTER = rf"[^\W\d_{_RAISED}{_VULGAR}]"
+_NUMBER = re.compile(
+    rf"""'?(?P<open>\()?(?P<sign>{_SIGN})?\s*+
+    (?P<currency>[A-Z]{{0,2}}\\?[{CURRENCY_SIGNS}]|{CURRENCY_CODES}|Rs\.?)?\s*+
+    (?P<inner_open>\()?(?P<inner_sign>{_SIGN})?
+    (?: (?P<fraction>(?:\d{{1,9}}[ ])?\d{{1,6}}[/⁄]\d{{1,6}} | (?:\d{{1,9}}[ ]?)?[{_VULGAR}])
+      | (?P<mantissa>[.,]?\d++(?:[.,{_GAP}]\d++)*+\.?)??
+        (?: (?: (?<=[\d.])(?:[eEdD]|[ ][eE][ ]?(?={_SIGN}|\d)|\*\^)
+              | (?:(?<=[\d.])\s?(?:[×xX*·⋅]|\\times|\\cdot)\s?|(?<![\d.]))
+                (?P<base>\d\d)(?:\^|\*\*|(?=[⁻⁺{_RAISED}])) )
+            [{{(]?(?P<exponent>{_SIGN}?[\d{_RAISED}]++)(?:}}|(?(open)|\)))?
+        )?
+    )
+    (?:\s*+(?:±|\+/?-|\\pm)\s*+(?P<spread>[\d.,]++(?:[eE]{_SIGN}?\d++)?))?
+    (?P<trailing_sign>-)?\s*+
+    (?P<unit>\\?[%‰{CURRENCY_SIGNS}℃℉]|[°º][ ]?[CFK]?|
+        /?{_LETTER}{{1,15}}+(?:[/·*]{_LETTER}++|\^?-?\d(?!\d)|[⁻{_RAISED}]++){{0,4}}\.?)?
+    (?P<close>\))?
+    (?:\s*+(?:[*†‡]++|\[\w{{1,3}}\]|\#\s.*))?""",
+    re.VERBOSE,
+)
+_UNDER_MARK = {
+    "point": re.compile(
+        rf"(?:[1-9]\d{{0,2}}(?:[,{_GAP}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|\d*)(?:\.(\d*))?"
+    ),
+    "comma": re.compile(rf"(?:[1-9]\d{{0,2}}(?:[.{_GAP}]\d{{3}})+|\d*)(?:,(\d+))?"),
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """Where the parts of a number stand in its cell. A part that is absent is an empty slice."""
+
+    negative: bool
+    mantissa: slice
+    exponent: slice
+    base: slice
+    fraction: slice
+    spread: slice
+    currency: str
+    unit: slice
+    # Digits after the decimal mark, under each mark that can read the cell.
+    decimals: dict[str, int]
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(set(self.decimals.values())) > 1
+
+    @property
+    def only_mark(self) -> str | None:
+        return next(iter(self.decimals)) if len(self.decimals) == 1 else None
+
+    def places(self, mark: str) -> int:
+        """A cell that only one mark can read has one possible value, whatever its column uses."""
+        return self.decimals[self.only_mark or mark]
+
+    def unit_in(self, cell: str) -> str:
+        return (self.currency + cell[self.unit]).replace("\\", "")
+
+
+@lru_cache(maxsize=4096)
+def form_of(cell: str) -> Form | None:
+    match = _NUMBER.fullmatch(cell)
+    if not match or not (match["mantissa"] or match["fraction"] or match["base"]):
+        return None
+    brackets = bool(match["open"]) + bool(match["inner_open"])
+    signs = [s for s in match.group("sign", "inner_sign", "trailing_sign") if s]
+    if brackets != bool(match["close"]) or brackets + len(signs) > 1:
+        return None
+    if brackets and match["spread"]:
+        return None
+    decimals = {
+        mark: len(found[1] or "")
+        for mark, pattern in _UNDER_MARK.items()
+        if (found := pattern.fullmatch(match["mantissa"] or ""))
+    }
+    if not decimals:
+        return None
+    if match["exponent"] and len(set(decimals.values())) > 1:
+        # Nobody groups thousands in front of an exponent.
+        decimals = {mark: places for mark, places in decimals.items() if places}
+    parts = ("mantissa", "exponent", "base", "fraction", "spread", "unit")
+    return Form(
+        negative=bool(brackets) or any(sign in _MINUS for sign in signs),
+        currency=match["currency"] or "",
+        decimals=decimals,
+        **{part: slice(*match.span(part)) for part in parts},
+    )
+
+
+def is_negative(signed: str) -> bool:
+    return signed[0] in _MINUS
+
+
+def read_number(cell: str, mark: str) -> Fraction:
+    """The exact value of a cell, with `mark` settling a cell such as 1,200.
+
+    >>> read_number("($1,200.50)", "point")
+    Fraction(-2401, 2)
+    """
+    form = form_of(cell)
+    if form is None or cell[form.base] not in ("", "10"):
+        raise InputError(f"{quoted(cell)} is not a number")
+    if cell[form.fraction]:
+        size = _read_fraction(cell[form.fraction])
+    else:
+        digits = re.sub(r"\D", "", cell[form.mantissa]) or "1"
+        size = _within_limits(digits, _read_exponent(cell[form.exponent]) - form.places(mark), cell)
+    return -size if form.negative else size
+
+
+def _read_exponent(text: str) -> int:
+    digits = re.sub(r"\D", "", unicodedata.normalize("NFKC", text)).lstrip("0")
+    if not digits:
+        return 0
+    # Ten digits are far past the limit already, and int() refuses thousands of them.
+    return -int(digits[:10]) if is_negative(text) else int(digits[:10])
+
+
+def _within_limits(digits: str, power: int, cell: str) -> Fraction:
+    significant = digits.strip("0")
+    if not significant:
+        return Fraction(0)
+    if len(significant) > MAX_DIGITS:
+        raise LimitError(f"{quoted(cell)} is over the limit of {MAX_DIGITS} significant digits")
+    power += len(digits) - len(digits.rstrip("0"))
+    lead = power + len(significant) - 1
+    if lead < -MAX_EXPONENT or lead > MAX_EXPONENT - (significant != "1"):
+        raise LimitError(f"{quoted(cell)} is outside the limits of 1e−100 to 1e100")
+    return Fraction(Decimal(f"{significant}e{power}"))
+
+
+def _read_fraction(text: str) -> Fraction:
+    spelled = re.sub(f"[{_VULGAR}]", lambda m: " " + unicodedata.normalize("NFKC", m[0]), text)
+    *whole, top, bottom = map(int, re.findall(r"\d+", spelled))
+    if not bottom:
+        raise InputError(f"{quoted(text)} divides by zero")
+    return sum(whole) + Fraction(top, bottom)

@@ -1,0 +1,24 @@
+"""Text -> Table. A new way of laying data out is one more function in LAYOUTS."""
+
+from bestline.errors import NoDataError
+from bestline.progress import announce
+from bestline.reading.lists import read_brackets, read_labelled_lists, read_one_line
+from bestline.reading.rows import read_rows
+from bestline.reading.source import tidy
+from bestline.reading.table import Table
+from bestline.settings import Layout
+
+# Each returns None for a text that is not its own. What none claims is read as rows.
+LAYOUTS = (read_brackets, read_labelled_lists, read_one_line)
+
+
+def read_table(text: str, layout: Layout) -> Table:
+    text = tidy(text)
+    if not text or text.isspace():
+        raise NoDataError("There is no data: the input is empty.")
+    announce("Reading", text.count("\n"))
+    if not layout.separator:
+        for read in LAYOUTS:
+            if table := read(text):
+                return table
+    return read_rows(text, layout)

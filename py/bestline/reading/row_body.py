@@ -1,0 +1,130 @@
+"""The usual table: one row on each line."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, pairwise
+from operator import getitem
+
+from bestline.reading.cells import is_value
+from bestline.reading.shapes import Shaped
+from bestline.reading.source import Source
+from bestline.reading.splitters import Ruled, Span, Splitter, trimmed
+from bestline.reading.summaries import may_be_summary
+from bestline.reading.table import Body, Splice
+
+_NOWHERE = slice(0, 0)
+
+
+def as_cell(text: str, splitter: Splitter) -> str:
+    """Text that the splitter will read back as one cell."""
+    if splitter.name == "space" and not text:
+        return "NA"
+    splits = splitter.width(text) > 1 if splitter.name == "space" else splitter.joiner in text
+    return f'"{text}"' if splits else text
+
+
+@dataclass(frozen=True)
+class RowBody(Body):
+    source: Source
+    positions: Sequence[int]
+    rows: Shaped
+    splitter: Splitter
+    width: int
+    _columns: dict[int, Shaped] = field(default_factory=dict, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def column(self, column: int) -> Shaped:
+        if column not in self._columns:
+            slices = [self._slice(shape, column) for shape in self.rows.shapes]
+            texts = list(map(getitem, self.rows.texts, self.rows.spread(slices)))
+            shapes = list(map(getitem, self.rows.shapes, slices))
+            self._columns[column] = Shaped(texts, self.rows.ids, shapes)
+        return self._columns[column]
+
+    def cell(self, row: int, column: int) -> str:
+        return self.rows.texts[row][self._slice(self.rows.shapes[self.rows.ids[row]], column)]
+
+    def lines(self, column: int) -> Sequence[int]:
+        numbers, positions = self.source.line_numbers, self.positions
+        if isinstance(positions, range):
+            return numbers[positions.start : positions.stop]
+        return list(map(numbers.__getitem__, positions))
+
+    def labels(self) -> dict[int, str]:
+        found = [self._label(shape) for shape in self.rows.shapes]
+        spans = {row: found[self.rows.ids[row]] or _NOWHERE for row in self.rows.where(found)}
+        return {row: self.rows.texts[row][span] for row, span in spans.items()}
+
+    def _label(self, line: str) -> slice | None:
+        for position, whole in enumerate(islice(self.splitter.fields(line), 4)):
+            span = slice(*trimmed(line, *whole))
+            if is_value(line[span]) and position:
+                break
+            if may_be_summary(line[span]):
+                return span
+        return None
+
+    def _slice(self, line: str, column: int) -> slice:
+        whole = self._field(line, column)
+        return slice(*trimmed(line, *whole)) if whole else _NOWHERE
+
+    def _field(self, line: str, column: int) -> Span | None:
+        if self.splitter.name == "space" and self.splitter.width(line) < self.width:
+            return self._place(line).get(column)
+        return self.splitter.field(line, column)
+
+    @cached_property
+    def _extents(self) -> list[Span]:
+        """Where each column stands on the page, if the full rows line up."""
+        full = (s for s in self.rows.shapes if self.splitter.width(s) == self.width)
+        rows = [list(self.splitter.fields(shape)) for shape in islice(full, 200)]
+        extents = [
+            (min(start for start, _ in spans), max(end for _, end in spans))
+            for spans in zip(*rows, strict=True)
+        ]
+        return extents if all(a[1] <= b[0] for a, b in pairwise(extents)) else []
+
+    def _place(self, line: str) -> dict[int, Span]:
+        """The columns of a short row: a blank among aligned columns shows only as a gap."""
+        spans = list(self.splitter.fields(line))
+        if self._extents and "\t" not in line and ("  " in line.rstrip() or line[:1] == " "):
+            columns = [
+                min(range(self.width), key=lambda c: _distance(span, self._extents[c]))
+                for span in spans
+            ]
+            if len(set(columns)) == len(spans):
+                return dict(zip(columns, spans, strict=True))
+        return dict(enumerate(spans))
+
+    def replace(self, row: int, column: int, cell: str) -> list[Splice]:
+        line, offset = self.rows.texts[row], self.source.offset(self.positions[row])
+        whole = self._field(line, column)
+        if whole and (self.splitter.name != "space" or self.splitter.width(line) >= self.width):
+            old = line[slice(*whole)]
+            start = offset + whole[0] + (len(old) - len(old.lstrip()) if old.strip() else 0)
+            return [(start, start + len(old.strip()), as_cell(cell, self.splitter))]
+        cells = {other: self.cell(row, other) for other in range(self.width)}
+        return [(offset, offset + len(line), self._line({**cells, column: cell}))]
+
+    def remove(self, row: int) -> list[Splice]:
+        offset = self.source.offset(self.positions[row])
+        return [(offset, offset + len(self.rows.texts[row]) + 1, "")]
+
+    def append(self, cells: Mapping[int, str]) -> list[Splice]:
+        end = self.source.offset(self.positions[-1]) + len(self.rows.texts[-1])
+        return [(end, end, "\n" + self._line(cells))]
+
+    def _line(self, cells: Mapping[int, str]) -> str:
+        written = (as_cell(cells.get(c, ""), self.splitter) for c in range(self.width))
+        line = self.splitter.joiner.join(written)
+        if isinstance(self.splitter, Ruled):
+            return f"| {line} |" if self.splitter.name == "bar" else rf"{line} \\"
+        return line
+
+
+def _distance(span: Span, extent: Span) -> int:
+    """Negative where the two overlap."""
+    return max(span[0], extent[0]) - min(span[1], extent[1])

@@ -1,0 +1,58 @@
+"""The text as numbered lines, tidied without moving any character."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from bestline.reading.limits import MAX_ROWS, check_rows, check_size
+from bestline.reading.shapes import Shaped
+
+_LOOK_ALIKES = {
+    **dict(zip("０１２３４５６７８９．，；", "0123456789.,;", strict=True)),
+    **dict.fromkeys("│┃┆", "|"),
+    **dict.fromkeys("\ufeff\u200b\u200e\u200f\u202a\u202c\x00\x1a", " "),
+}
+_QUOTED_CELL = re.compile(r'"(?<![^\n,;\t]")(?:[^"]++|"")*+"(?![^\n,;\t])')
+# Titles, headers and notes do not count as rows.
+_ROOM_FOR_NOTES = 1_000
+
+
+def with_plain_line_ends(text: str) -> str:
+    for line_end in ("\r\r\n", "\r\n", "\r", "\u2028", "\u2029", "\x85"):
+        if line_end[-1] in text and line_end[0] in text:
+            text = text.replace(line_end, "\n")
+    return text
+
+
+def tidy(text: str) -> str:
+    """Check the size, and swap look-alike characters one for one."""
+    check_size(len(text) if text.isascii() else len(text.encode(errors="replace")))
+    text = with_plain_line_ends(text)
+    if (lines := text.count("\n") - _ROOM_FOR_NOTES) > MAX_ROWS:
+        check_rows(max(lines - 2 * text.count("\n\n"), lines // 2))
+    for odd, plain in _LOOK_ALIKES.items():
+        text = text.replace(odd, plain)
+    return text
+
+
+@dataclass(frozen=True)
+class Source:
+    """Records: lines, except that a quoted cell with line breaks in it stays in one record."""
+
+    records: Shaped
+    line_numbers: Sequence[int]
+
+    @classmethod
+    def of(cls, text: str) -> "Source":
+        joined = text
+        if '"' in text:
+            joined = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\v"), text)
+        records = Shaped.of_lines(joined)
+        if joined == text:
+            return cls(records, range(1, len(records) + 1))
+        heights = records.spread([shape.count("\v") + 1 for shape in records.shapes])
+        return cls(records, list(accumulate(heights, initial=1)))
+
+    def offset(self, record: int) -> int:
+        return sum(map(len, self.records.texts[:record])) + record

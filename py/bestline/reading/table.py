@@ -1,0 +1,63 @@
+"""A table of cells, which remembers where in the text each one came from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bestline.reading.shapes import Shaped
+
+# Replace text[start:end] with a string.
+Splice = tuple[int, int, str]
+
+
+class Body(ABC):
+    """The data rows. Rows and columns count from 0 here, and lines from 1."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def column(self, column: int) -> Shaped: ...
+
+    @abstractmethod
+    def cell(self, row: int, column: int) -> str: ...
+
+    @abstractmethod
+    def lines(self, column: int) -> Sequence[int]: ...
+
+    @abstractmethod
+    def labels(self) -> dict[int, str]:
+        """The rows that begin with what may be a summary's label."""
+
+    @abstractmethod
+    def replace(self, row: int, column: int, cell: str) -> list[Splice]: ...
+
+    @abstractmethod
+    def remove(self, row: int) -> list[Splice]: ...
+
+    @abstractmethod
+    def append(self, cells: Mapping[int, str]) -> list[Splice]: ...
+
+
+@dataclass(frozen=True)
+class Table:
+    body: Body
+    # One for each column, empty where it has none.
+    headings: tuple[str, ...]
+    description: str
+    separator: str | None = None
+    sideways: bool = False
+    # The first column holds a data frame's row names.
+    has_row_names: bool = False
+    # Rows that did not divide into the table's columns, with the reason.
+    flaws: Mapping[int, str] = field(default_factory=dict)
+    # Every table in the text, and which of them this is, counted from 1.
+    siblings: tuple[str, ...] = ()
+    number: int = 1
+
+    @property
+    def has_header(self) -> bool:
+        return any(self.headings)
+
+    def title(self, column: int) -> str:
+        return self.headings[column] or f"Column {column + 1}"
