@@ -1,0 +1,75 @@
+"""Deming regression, with jackknife errors."""
+
+from decimal import Decimal, localcontext
+from fractions import Fraction
+
+from bestline.errors import InputError
+from bestline.exact import Column, context, to_decimal
+from bestline.fitting.fit import Covariance, Fit
+from bestline.fitting.sample import Sample
+from bestline.fitting.sums import Sums
+
+_DIGITS = 60
+
+
+def deming(sample: Sample, sums: Sums) -> Fit:
+    centred, df = sums.centred, len(sample) - 2
+    if centred.xy**2 == centred.xx * centred.yy:
+        # The points are on one line, whatever the ratio.
+        slope = centred.xy / centred.xx
+        covariance = Covariance(Fraction(0), Fraction(0), Fraction(0)) if df else None
+    else:
+        with localcontext(context(_DIGITS)):
+            moments = (centred.xx, centred.xy, centred.yy, sample.variance_ratio)
+            found = _slope(*(to_decimal(value, _DIGITS) for value in moments))
+            if found is None:
+                raise InputError(
+                    "x and y are uncorrelated, and Deming's line is vertical or has no direction."
+                )
+            slope, covariance = Fraction(found), _jackknife(sample, sums)
+    intercept = sums.mean_y - slope * sums.mean_x
+    return Fit(sample, sums, slope, intercept, exact=False, df=df, covariance=covariance)
+
+
+def _slope(xx: Decimal, xy: Decimal, yy: Decimal, ratio: Decimal) -> Decimal | None:
+    excess = ratio * yy - xx
+    root = (excess * excess + 4 * ratio * xy * xy).sqrt()
+    # Two forms of one root of a quadratic: each is free of cancellation on its own side.
+    if excess < 0:
+        return 2 * xy / (root - excess)
+    return (excess + root) / (2 * ratio * xy) if xy else None
+
+
+def deviations(column: Column, centre: Fraction) -> list[Decimal]:
+    moved = column.minus(centre)
+    denominator = Decimal(moved.denominator)
+    return [numerator / denominator for numerator in moved.numerators]
+
+
+def _jackknife(sample: Sample, sums: Sums) -> Covariance | None:
+    n, centred = len(sample), sums.centred
+    xx, xy, yy, ratio = (
+        to_decimal(value, _DIGITS)
+        for value in (centred.xx, centred.xy, centred.yy, sample.variance_ratio)
+    )
+    pull, noise = Decimal(n) / (n - 1), xx.scaleb(10 - _DIGITS)
+    slopes, heights = [], []
+    for u, v in zip(
+        *map(deviations, (sample.x, sample.y), (sums.mean_x, sums.mean_y)), strict=True
+    ):
+        rest = xx - pull * u * u
+        slope = _slope(rest, xy - pull * u * v, yy - pull * v * v, ratio) if rest > noise else None
+        if slope is None:
+            return None
+        slopes.append(slope)
+        # The height at x̄, above ȳ, of the line through the other points.
+        heights.append((slope * u - v) / (n - 1))
+
+    def spread(a: list[Decimal], b: list[Decimal]) -> Fraction:
+        mean_a, mean_b = sum(a, Decimal(0)) / n, sum(b, Decimal(0)) / n
+        products = ((p - mean_a) * (q - mean_b) for p, q in zip(a, b, strict=True))
+        return Fraction(sum(products, Decimal(0)) / pull)
+
+    of_slope, between, mean_x = spread(slopes, slopes), spread(slopes, heights), sums.mean_x
+    of_intercept = spread(heights, heights) - 2 * mean_x * between + mean_x**2 * of_slope
+    return Covariance(of_slope, max(of_intercept, Fraction(0)), between - mean_x * of_slope)

@@ -1,0 +1,98 @@
+"""The Theil–Sen line: the median of the slopes between all pairs of points."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from statistics import median
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestline.errors import InputError
+from bestline.fitting.fit import Fit
+from bestline.fitting.sample import Sample
+from bestline.fitting.sums import Sums
+
+MAX_POINTS = 5_000
+# Slopes whose floats are this close may be in the wrong order, and are compared exactly.
+_DOUBT = 1e-14
+
+
+def theil_sen(sample: Sample, sums: Sums) -> Fit:
+    if len(sample) > MAX_POINTS:
+        raise InputError(
+            f"Theil–Sen compares every pair of points, and has a limit of {MAX_POINTS:,} points. "
+            f"There are {len(sample):,}: restrict the x range, or use least squares."
+        )
+    count = pair_count(sample)
+    slope = sum(ranked_slopes(sample, [(count - 1) // 2, count // 2]), Fraction(0)) / 2
+    intercept = median(y - slope * x for x, y in zip(sample.x, sample.y, strict=True))
+    return Fit(sample, sums, slope, intercept, exact=not sample.rounded, df=len(sample) - 2)
+
+
+def pair_count(sample: Sample) -> int:
+    n = len(sample)
+    return (n * n - sum(k * k for k in Counter(sample.x.numerators).values())) // 2
+
+
+def sen_interval(sample: Sample, z: float) -> tuple[Fraction, Fraction]:
+    """Sen's (1968) interval, from the variance of Kendall's S with ties."""
+    ties = [k for column in (sample.x, sample.y) for k in Counter(column.numerators).values()]
+    variance = sum(
+        sign * k * (k - 1) * (2 * k + 5) for sign, k in [(1, len(sample)), *((-1, k) for k in ties)]
+    )
+    count, reach = pair_count(sample), z * max(variance / 18, 0) ** 0.5
+    ranks = [max(round((count - reach) / 2) - 1, 0), min(round((count + reach) / 2), count - 1)]
+    low, high = ranked_slopes(sample, ranks)
+    return low, high
+
+
+def ranked_slopes(sample: Sample, ranks: Sequence[int]) -> list[Fraction]:
+    """Floats find the neighbourhood of each rank, and integers the slope itself."""
+    slopes = np.empty(pair_count(sample))
+    filled = 0
+    for rise, run in _differences(sample):
+        slopes[filled : filled + len(run)] = rise / run
+        filled += len(run)
+    slopes.partition(ranks)
+    near = [float(slopes[rank]) for rank in ranks]
+    del slopes
+    windows = {value: _window(sample, value) for value in set(near)}
+    unit = Fraction(sample.x.denominator, sample.y.denominator)
+    return [unit * _at_rank(*windows[value], rank) for value, rank in zip(near, ranks, strict=True)]
+
+
+def _differences(sample: Sample) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """For each point, the rise and the run to every point on its right."""
+    ordered = sorted(zip(sample.x.numerators, sample.y.numerators, strict=True))
+    small = max(max(abs(x), abs(y)) for x, y in ordered) < 2**62
+    x, y = np.array(ordered, dtype=np.int64 if small else object).T
+    for i, start in enumerate(np.searchsorted(x, x, side="right")):
+        yield y[start:] - y[i], x[start:] - x[i]
+
+
+def _window(sample: Sample, value: float) -> tuple[int, Counter[Fraction]]:
+    """How many slopes are clearly below the value, and the exact slopes close to it."""
+    low, high = sorted((value * (1 - _DOUBT), value * (1 + _DOUBT)))
+    below, close = 0, Counter[Fraction]()
+    for rise, run in _differences(sample):
+        slopes = (rise / run).astype(float)
+        below += int((slopes < low).sum())
+        inside = (slopes >= low) & (slopes <= high)
+        rise, run = rise[inside], run[inside]
+        divisor = np.gcd(rise, run)
+        rise, run = rise // divisor, run // divisor
+        while len(run):
+            same = (rise == rise[0]) & (run == run[0])
+            close[Fraction(int(rise[0]), int(run[0]))] += int(same.sum())
+            rise, run = rise[~same], run[~same]
+    return below, close
+
+
+def _at_rank(below: int, close: Counter[Fraction], rank: int) -> Fraction:
+    for slope in sorted(close):
+        below += close[slope]
+        if below > rank:
+            break
+    return slope

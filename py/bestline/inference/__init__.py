@@ -1,0 +1,1 @@
+"""Fit -> how far to trust it: intervals, diagnostics, prediction and calibration."""

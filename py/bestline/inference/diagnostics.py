@@ -1,0 +1,83 @@
+"""Per-point residuals, leverage and influence, in floats after exact centring."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+import numpy as np
+
+from bestline.arrays import Floats, to_floats
+from bestline.exact import Column, sqrt
+from bestline.fitting.fit import Fit
+
+# Up to here, residuals are exact even where floats would do.
+_ALWAYS_EXACT = 20_000
+# A share this small of a sum of floats is their rounding.
+ROUNDING = 1e-13
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """NaN marks what is undefined. It goes no further than the report."""
+
+    # x less the pivot of the fit, scaled to at most 1.
+    position: Floats
+    # In units of `residual_unit`, so that no square of one overflows.
+    residuals: Floats
+    residual_unit: Fraction
+    # Scaled to at most 1.
+    weights: Floats
+    leverage: Floats
+    standardized: Floats
+    # Infinite for the one point off an otherwise perfect line.
+    studentized: Floats
+    cooks_distance: Floats
+
+
+def exact_residuals(fit: Fit) -> Column:
+    x, y = fit.sample.x, fit.sample.y
+    if fit.sse == 0:
+        return Column([0] * fit.n)
+    step = fit.slope / x.denominator
+    common = lcm(y.denominator, step.denominator, fit.intercept.denominator)
+    of_y, of_x, constant = common // y.denominator, int(step * common), int(fit.intercept * common)
+    pairs = zip(x.numerators, y.numerators, strict=True)
+    return Column([b * of_y - a * of_x - constant for a, b in pairs], common)
+
+
+def diagnose(fit: Fit) -> Diagnostics:
+    sample = fit.sample
+    pivot = Fraction(0) if fit.is_fixed else fit.sums.mean_x
+    reach = max(sample.x.high - pivot, pivot - sample.x.low)
+    position = to_floats(sample.x, pivot, reach)
+    unit = sqrt(fit.sums.squared_error(fit.slope, fit.intercept) / fit.sums.w) or Fraction(1)
+    if fit.n > _ALWAYS_EXACT and fit.sse != 0 and sample.y.high - sample.y.low < 10**4 * unit:
+        heights = to_floats(sample.y, fit.at(pivot), unit)
+        residuals = heights - float(fit.slope * reach / unit) * position
+    else:
+        residuals = to_floats(exact_residuals(fit), unit=unit)
+    weights = np.ones(fit.n)
+    if sample.weights:
+        weights = to_floats(sample.weights, unit=sample.weights.high)
+    undefined = np.full(fit.n, np.nan)
+    leverage = standardized = studentized = cooks_distance = undefined
+    if sample.is_least_squares:
+        spread = weights * position**2
+        leverage = spread / spread.sum() + (0 if fit.is_fixed else weights / weights.sum())
+        leverage = np.where(leverage > 1 - ROUNDING, 1.0, leverage)
+    if sample.is_least_squares and fit.df and fit.sse:
+        free = np.where(leverage < 1, 1 - leverage, np.nan)
+        scaled = np.sqrt(weights) * residuals
+        standardized = scaled / np.sqrt((scaled**2).sum() / fit.df * free)
+        cooks_distance = standardized**2 * leverage / free / (fit.n - fit.df)
+        studentized = _studentized(standardized, fit.df) if fit.df > 1 else undefined
+    return Diagnostics(
+        position, residuals, unit, weights, leverage, standardized, studentized, cooks_distance
+    )
+
+
+def _studentized(standardized: Floats, df: int) -> Floats:
+    """Each residual against the scatter of the other points, as R's rstudent."""
+    left = df - standardized**2
+    with np.errstate(divide="ignore"):
+        return standardized * np.sqrt((df - 1) / np.where(left < ROUNDING * df, 0.0, left))

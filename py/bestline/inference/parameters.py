@@ -1,0 +1,118 @@
+"""Intervals and tests for the slope, the intercept and the line as a whole."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.errors import InputError, quoted
+from bestline.exact import sqrt
+from bestline.fitting.fit import Fit
+from bestline.inference.distributions import chi_squared_tail, t_critical, t_tails
+from bestline.reading.numbers import read_number
+from bestline.settings import Queries
+
+Interval = tuple[Fraction, Fraction]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A two-sided test of an estimate against a value."""
+
+    expected: Fraction
+    t: Fraction
+    p: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: Fraction
+    se: Fraction | None = None
+    interval: Interval | None = None
+    against_zero: Comparison | None = None
+    against_expected: Comparison | None = None
+
+
+@dataclass(frozen=True)
+class Parameters:
+    confidence: Fraction
+    slope: Estimate
+    intercept: Estimate
+    x_intercept: Estimate | None
+    chi_squared_p: float | None
+
+
+def read_confidence(typed: str) -> Fraction:
+    """0.95, 95 and 95% are the same level."""
+    try:
+        level = read_number(typed.strip().replace(",", "."), "point")
+    except InputError:
+        level = Fraction(0)
+    level /= 100 if level >= 50 or "%" in typed else 1
+    if not Fraction(1, 100) <= level <= 1 - Fraction(1, 10**9):
+        raise InputError(
+            f"The confidence level {quoted(typed)} must lie between 0 and 1, such as 0.95 or 95%."
+        )
+    return level
+
+
+def reference_df(fit: Fit) -> int | None:
+    """None, for the normal distribution, where the uncertainties are known and not estimated."""
+    return None if fit.sample.absolute else fit.df
+
+
+def interval(fit: Fit, value: Fraction, se: Fraction, confidence: Fraction) -> Interval:
+    margin = t_critical(confidence, reference_df(fit)) * se
+    return value - margin, value + margin
+
+
+def can_invert(fit: Fit, confidence: Fraction) -> bool:
+    """If the slope's interval holds zero, no bounded interval holds an x read off the line."""
+    se = fit.slope_se
+    return se is None or abs(fit.slope) > t_critical(confidence, reference_df(fit)) * se
+
+
+def estimate_parameters(fit: Fit, queries: Queries) -> Parameters:
+    confidence, typed = read_confidence(queries.confidence), fit.sample.points.y_variable.plain()
+    slope, intercept = (
+        _estimate(fit, value, se, confidence, typed.read(text, purpose) if text else None)
+        for value, se, text, purpose in (
+            (fit.slope, fit.slope_se, queries.expected_slope, "The expected slope"),
+            (fit.intercept, fit.intercept_se, queries.expected_intercept, "The expected intercept"),
+        )
+    )
+    if fit.sample.method == "theil-sen" and fit.df:
+        from bestline.fitting.theil_sen import sen_interval
+
+        z = float(t_critical(confidence, None))
+        slope = Estimate(fit.slope, interval=sen_interval(fit.sample, z))
+    chi_squared_p = None
+    if fit.chi_squared is not None and fit.df:
+        chi_squared_p = chi_squared_tail(fit.chi_squared, fit.df)
+    return Parameters(confidence, slope, intercept, _x_intercept(fit, confidence), chi_squared_p)
+
+
+def _estimate(
+    fit: Fit, value: Fraction, se: Fraction | None, confidence: Fraction, expected: Fraction | None
+) -> Estimate:
+    if se is None:
+        return Estimate(value)
+
+    def against(other: Fraction | None) -> Comparison | None:
+        if other is None or not se:
+            return None
+        t = (value - other) / se
+        return Comparison(other, t, t_tails(t, reference_df(fit)))
+
+    bounds = interval(fit, value, se, confidence)
+    return Estimate(value, se, bounds, against(Fraction(0)), against(expected))
+
+
+def _x_intercept(fit: Fit, confidence: Fraction) -> Estimate | None:
+    if not fit.slope:
+        return None
+    x = -fit.intercept / fit.slope
+    if fit.covariance is None:
+        return Estimate(x)
+    se = sqrt(fit.covariance.of_line_at(x)) / abs(fit.slope)
+    return Estimate(
+        x, se, interval(fit, x, se, confidence) if can_invert(fit, confidence) else None
+    )
