@@ -1,0 +1,1 @@
+"""Answer -> what people take away: JSON, text, spreadsheets, LaTeX and scripts."""

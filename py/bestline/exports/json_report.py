@@ -1,0 +1,100 @@
+"""The answer as JSON, under the keys that docs/command.md lists."""
+
+import json
+from collections.abc import Collection
+from dataclasses import asdict
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from bestline.analysis import Answer
+from bestline.exact import to_float
+from bestline.inference.calibration import back_calculate, detection_limits
+from bestline.inference.parameters import Estimate
+from bestline.report.point_records import point_records
+from bestline.report.reading import reading_line
+from bestline.report.sentences import verdict
+from bestline.working.derivation import derive
+
+_FIT_KEYS = (
+    "n slope intercept sse r r_squared adjusted_r_squared residual_sd df f chi_squared"
+).split()
+
+
+def json_report(answer: Answer, sections: Collection[str]) -> str:
+    fit, parameters, points = answer.fit, answer.parameters, answer.points
+    calendar = points.x_variable.calendar
+    report: dict[str, Any] = {
+        "equation": answer.equation.text,
+        "curve": answer.equation.curve,
+        "method": fit.sample.method,
+        "x_name": points.x_variable.label,
+        "y_name": points.y_variable.label,
+        "x_origin": calendar.show(Fraction(0)) if calendar else None,
+        "reading": reading_line(answer.table, points),
+        **{key: getattr(fit, key) for key in _FIT_KEYS},
+        "exact": {
+            "slope": _exact(fit.slope) if fit.exact else None,
+            "intercept": _exact(fit.intercept) if fit.exact else None,
+        },
+        "confidence": parameters.confidence,
+        **_estimate("slope", parameters.slope),
+        **_estimate("intercept", parameters.intercept),
+        "covariance": fit.covariance.between if fit.covariance and not fit.is_fixed else None,
+        "x_intercept": parameters.x_intercept and parameters.x_intercept.value,
+        "x_intercept_se": parameters.x_intercept and parameters.x_intercept.se,
+        "x_intercept_ci": parameters.x_intercept and parameters.x_intercept.interval,
+        "chi_squared_p": parameters.chi_squared_p,
+        "checks": [
+            {"kind": finding.kind, "p": finding.p, "message": message}
+            for finding, message in zip(answer.findings, verdict(fit, answer.findings), strict=True)
+        ],
+        "left_out": [
+            {"row": item.row + 1, "line": item.line, "reason": item.reason}
+            for item in points.left_out
+        ],
+        "predictions": list(map(asdict, answer.predictions)),
+        "unknowns": list(map(asdict, answer.unknowns)),
+    }
+    if "points" in sections:
+        records = point_records(fit, answer.diagnostics, range(fit.n))
+        report["points"] = [record._asdict() for record in records]
+    if "limits" in sections:
+        report["limits"] = asdict(detection_limits(fit))
+        report["standards"] = [asdict(back_calculate(fit, i)) for i in range(fit.n)]
+    if "working" in sections:
+        report["working"] = [
+            {
+                "route": route.name,
+                "text": step.text,
+                "symbols": _stacked(step.symbols),
+                "numbers": _stacked(step.numbers),
+            }
+            for route in derive(fit.sample, fit, answer.notation).routes
+            for step in route.steps
+        ]
+    return json.dumps(report, indent=2, default=to_float, allow_nan=False)
+
+
+def _exact(value: Fraction) -> str:
+    # Through Decimal, since str() refuses an integer of thousands of digits.
+    top, bottom = (str(Decimal(part)) for part in value.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def _estimate(name: str, estimate: Estimate) -> dict[str, Any]:
+    zero, expected = estimate.against_zero, estimate.against_expected
+    return {
+        f"{name}_se": estimate.se,
+        f"{name}_ci": estimate.interval,
+        f"{name}_t": zero and zero.t,
+        f"{name}_p": zero and zero.p,
+        f"{name}_expected_t": expected and expected.t,
+        f"{name}_expected_p": expected and expected.p,
+    }
+
+
+def _stacked(lines: list[str]) -> str:
+    if len(lines) < 2:
+        return "".join(lines)
+    return r"\begin{gathered} " + r" \\ ".join(lines) + r" \end{gathered}"

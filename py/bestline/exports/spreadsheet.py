@@ -1,0 +1,143 @@
+"""Results that paste into a spreadsheet as numbers, in the user's decimal mark."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from bestline.analysis import Answer
+from bestline.exact import to_float
+from bestline.report.point_records import point_records
+from bestline.report.rounding import plain, rounded
+from bestline.report.sentences import level
+from bestline.report.summary import method_line
+
+Value = str | Fraction | float | None
+
+_NOT_AVAILABLE = "#N/A"
+_X_FORMULAS = {
+    None: "A2",
+    "ln": "LN(A2)",
+    "log10": "LOG10(A2)",
+    "reciprocal": "(1/A2)",
+    "square": "A2^2",
+    "sqrt": "SQRT(A2)",
+}
+_Y_FORMULAS = {
+    None: "{}",
+    "ln": "EXP({})",
+    "log10": "10^({})",
+    "reciprocal": "1/({})",
+    "square": "SQRT({})",
+    "sqrt": "({})^2",
+}
+# Day zero of a spreadsheet's dates, 1899-12-30, as a proleptic ordinal.
+_SPREADSHEET_EPOCH = 693_594
+
+
+def inert(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{text}" if text.lstrip(' \t\r\n"')[:1] in tuple("=+-@＝＋－＠") else text
+
+
+def number(value: Fraction | float, mark: str) -> str:
+    nearest = value if isinstance(value, float) else to_float(Fraction(value))
+    text = plain(rounded(Fraction(value), 17)) if nearest is None else repr(nearest)
+    return text.removesuffix(".0").replace(".", "," if mark == "comma" else ".")
+
+
+def _write(rows: Iterable[Sequence[Value]], delimiter: str, mark: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
+        [v if isinstance(v, str) else "" if v is None else number(v, mark) for v in row]
+        for row in rows
+    )
+    return text.getvalue()
+
+
+def formula(answer: Answer, mark: str) -> str:
+    """y, for the x in cell A2."""
+    fit, sample = answer.fit, answer.sample
+    x = _X_FORMULAS[sample.x_transform.name]
+    if calendar := sample.points.x_variable.calendar:
+        origin = calendar.origin - _SPREADSHEET_EPOCH * calendar.has_dates
+        x = x.replace("A2", f"(A2-{number(origin, mark)})")
+    sign = "-" if fit.intercept < 0 else "+"
+    line = f"{number(fit.slope, mark)}*{x}{sign}{number(abs(fit.intercept), mark)}"
+    negative_root = sample.y_transform.name == "square" and sample.points.y.high <= 0
+    return "=" + "-" * negative_root + _Y_FORMULAS[sample.y_transform.name].format(line)
+
+
+def results(answer: Answer, mark: str) -> str:
+    fit, parameters, points = answer.fit, answer.parameters, answer.points
+    percent = level(parameters.confidence)
+    rows: list[Sequence[Value]] = [
+        ("Method", method_line(fit)),
+        ("x", inert(fit.sample.x_transform.label(points.x_variable.label))),
+        ("y", inert(fit.sample.y_transform.label(points.y_variable.label))),
+        *(
+            [("x counts days from", c.show(Fraction(0)))]
+            if (c := points.x_variable.calendar)
+            else []
+        ),
+        (),
+        ("", "Estimate", "Standard error", f"Lower {percent}", f"Upper {percent}", "t", "p"),
+    ]
+    for name, estimate in (("Slope", parameters.slope), ("Intercept", parameters.intercept)):
+        test, bounds = estimate.against_zero, estimate.interval or (None, None)
+        rows.append((name, estimate.value, estimate.se, *bounds, test and test.t, test and test.p))
+    rows += [(), ("n", fit.n), ("r", fit.r), ("R²", fit.r_squared)]
+    rows += [("Adjusted R²", fit.adjusted_r_squared), ("Residual SD", fit.residual_sd)]
+    if fit.chi_squared is not None:
+        rows += [("χ²", fit.chi_squared), ("p of χ²", parameters.chi_squared_p)]
+    if fit.sse is not None and fit.total is not None:
+        block = (
+            (fit.slope, fit.intercept, "slope", "intercept"),
+            (fit.slope_se, fit.intercept_se, "standard error", "standard error"),
+            (fit.r_squared, fit.residual_sd, "R²", "residual SD"),
+            (fit.f, fit.df, "F", "degrees of freedom"),
+            (fit.total - fit.sse, fit.sse, "regression SS", "residual SS"),
+        )
+        rows += [(), ("As LINEST lays it out",)]
+        rows += [[_NOT_AVAILABLE if value is None else value for value in row] for row in block]
+    return _write(rows, "\t", mark)
+
+
+def points_csv(answer: Answer, mark: str) -> str:
+    """Every data row in order: those left out keep their cells and give the reason."""
+    return _write(_point_rows(answer, mark), ";" if mark == "comma" else ",", mark)
+
+
+def _point_rows(answer: Answer, mark: str) -> Iterator[Sequence[Value]]:
+    fit, points, body = answer.fit, answer.points, answer.table.body
+    scale = fit.sample.y_transform.label("y")
+    names = (inert(points.x_variable.label), inert(points.y_variable.label))
+    measures = ("leverage", "studentized", "cooks_distance", "left_out")
+    yield ("row", "line", *names, f"fitted {scale}", "residual", *measures)
+    left_out = {item.row: item for item in points.left_out}
+    records = point_records(fit, answer.diagnostics, range(fit.n))
+    aside = dict(
+        zip(points.aside_rows, zip(points.aside_x, points.aside_y, strict=True), strict=True)
+    )
+
+    def datum(value: Fraction, axis: int) -> str:
+        calendar = (points.x_variable, points.y_variable)[axis].calendar
+        if calendar:
+            return calendar.show(value)
+        exact = rounded(value, 50)
+        return (
+            plain(exact).replace(".", ",."[mark != "comma"])
+            if exact == value
+            else number(value, mark)
+        )
+
+    for row in range(len(body)):
+        if item := left_out.get(row):
+            columns = (points.roles.x, points.roles.y)
+            cells = [str(row + 1) if c is None else inert(body.cell(row, c)) for c in columns]
+            if row in aside:
+                cells = [datum(value, axis) for axis, value in enumerate(aside[row])]
+            yield (row + 1, item.line, *cells, *[None] * 5, inert(item.reason))
+        else:
+            record = next(records)
+            yield (*record[:2], datum(record.x, 0), datum(record.y, 1), *record[4:], None)

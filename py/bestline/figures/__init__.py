@@ -1,0 +1,1 @@
+"""Answer -> matplotlib figures."""

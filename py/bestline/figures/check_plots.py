@@ -1,0 +1,82 @@
+"""Residual, normal Q-Q and influence plots."""
+
+from fractions import Fraction
+from statistics import NormalDist
+
+import numpy as np
+
+from bestline.analysis import Answer
+from bestline.figures.chart import Chart, Key
+from bestline.figures.fit_plot import axis_scale
+from bestline.figures.look import Look
+from bestline.figures.marks import MOST_MARKERS, draw_points, line_style
+from bestline.figures.scale import Scale
+
+_TAIL_POINTS = 100
+
+
+def _zero_line(chart: Chart) -> None:
+    chart.line([0, 1], [chart.y.place(Fraction(0))] * 2, **line_style(chart.look, linewidth=1.2))
+
+
+def residual_plot(answer: Answer, look: Look) -> Chart:
+    sample, found = answer.sample, answer.diagnostics
+    values, unit, title = found.residuals, found.residual_unit, "Residual"
+    if sample.weights and answer.fit.df and answer.fit.sse:
+        values, unit, title = (
+            np.nan_to_num(found.standardized),
+            Fraction(1),
+            "Standardized residual",
+        )
+    reach = Fraction(float(np.abs(values).max())) * unit
+    x = axis_scale(sample.points.x_variable, sample.x_transform, [sample.x.low, sample.x.high])
+    y = Scale.around([-reach, reach], title)
+    alt = f"Residuals against {x.title}. A good fit leaves an even band about zero."
+    chart = Chart(look, alt, x, y)
+    _zero_line(chart)
+    draw_points(chart, x.place_all(sample.x), y.place_floats(values, unit), sample.points.rows)
+    return chart
+
+
+def normal_plot(answer: Answer, look: Look) -> Chart:
+    found, n = answer.diagnostics, answer.fit.n
+    standardized = bool(np.isfinite(found.standardized).any())
+    values = np.nan_to_num(found.standardized) if standardized else found.residuals
+    order, ranks = np.argsort(values), np.arange(n)
+    if n > MOST_MARKERS:
+        # The middle of a long sorted list is a smooth curve. Its ends are what matter.
+        middle = np.linspace(_TAIL_POINTS, n - _TAIL_POINTS - 1, 600).astype(np.intp)
+        ranks = np.concatenate([ranks[:_TAIL_POINTS], middle, ranks[-_TAIL_POINTS:]])
+    # Plotting positions as in R's ppoints.
+    offset = 3 / 8 if n <= 10 else 1 / 2
+    normal = np.array(
+        [NormalDist().inv_cdf((r + 1 - offset) / (n + 1 - 2 * offset)) for r in ranks]
+    )
+    values = values[order[ranks]]
+    x = Scale.around([normal[0], normal[-1]], "Normal quantile")
+    title = "Standardized residual" if standardized else "Scaled residual"
+    y = Scale.around([values[0], values[-1], normal[0], normal[-1]], title)
+    alt = "Normal Q-Q plot of the residuals. Normal scatter follows the diagonal."
+    chart = Chart(look, alt, x, y)
+    chart.line([0, 1], [y.place(x.low), y.place(x.high)], **line_style(look, linewidth=1.2))
+    rows = [answer.points.rows[i] for i in order[ranks]]
+    draw_points(chart, x.place_floats(normal), y.place_floats(values), rows)
+    return chart
+
+
+def influence_plot(answer: Answer, look: Look) -> Chart:
+    fit, found = answer.fit, answer.diagnostics
+    leverage, values = np.nan_to_num(found.leverage), np.nan_to_num(found.standardized)
+    reach = max(2.5, float(np.abs(values).max()))
+    x = Scale.around([0, float(leverage.max())], "Leverage")
+    y = Scale.around([-reach, reach], "Standardized residual")
+    style = line_style(look, look.palette.contrast, linewidth=1.1, linestyle="--")
+    alt = "Standardized residuals against leverage. Points past the dashed curves move the line."
+    chart = Chart(look, alt, x, y, [Key("Cook's distance 1", style)])
+    _zero_line(chart)
+    grid = np.linspace(float(x.high) / 200, min(float(x.high), 1), 60)
+    for side in (1, -1):
+        edge = side * np.sqrt((fit.n - fit.df) * (1 - grid) / grid)
+        chart.line(x.place_floats(grid), y.place_floats(edge), **style)
+    draw_points(chart, x.place_floats(leverage), y.place_floats(values), answer.points.rows)
+    return chart

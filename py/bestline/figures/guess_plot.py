@@ -1,0 +1,69 @@
+"""Try your own line: the points, a guess, and the squares of its residuals."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.analysis import Answer
+from bestline.figures.chart import Chart, Key
+from bestline.figures.fit_plot import axis_scale, describe_points
+from bestline.figures.look import Look
+from bestline.figures.marks import draw_points, draw_squares, line_style
+from bestline.figures.scale import Scale
+from bestline.fitting.fit import Fit
+from bestline.report.rounding import magnitude, to_place
+
+# Where the two handles stand across the frame.
+HANDLES = (0.15, 0.85)
+
+
+@dataclass(frozen=True)
+class Guess:
+    slope: Fraction
+    intercept: Fraction
+
+    def at(self, x: Fraction) -> Fraction:
+        return self.slope * x + self.intercept
+
+
+def guess_scales(fit: Fit) -> tuple[Scale, Scale]:
+    sample, points = fit.sample, fit.sample.points
+    return (
+        axis_scale(points.x_variable, sample.x_transform, [sample.x.low, sample.x.high]),
+        axis_scale(
+            points.y_variable, sample.y_transform, [sample.y.low, sample.y.high], Fraction(1, 4)
+        ),
+    )
+
+
+def guess_through(fit: Fit, heights: tuple[float, float]) -> Guess:
+    """The line through the handles, in round numbers that are within a pixel of them."""
+    x, y = guess_scales(fit)
+    (x0, x1), (y0, y1) = map(x.value, HANDLES), map(y.value, heights)
+    slope = Fraction(to_place((y1 - y0) / (x1 - x0), magnitude(y.span / x.span / 300)))
+    intercept = (y0 + y1 - slope * (x0 + x1)) / 2
+    return Guess(slope, Fraction(to_place(intercept, magnitude(y.span / 300))))
+
+
+def handle_heights(fit: Fit, guess: Guess) -> list[float]:
+    x, y = guess_scales(fit)
+    return [y.place(guess.at(x.value(position))) for position in HANDLES]
+
+
+def guess_plot(answer: Answer, look: Look, guess: Guess) -> Chart:
+    fit, hidden = answer.fit, answer.settings.display.hide_best
+    x, y = guess_scales(fit)
+    own, best = (
+        line_style(look, look.palette.contrast),
+        line_style(look, linestyle="--", linewidth=1.4),
+    )
+    keys = [Key("Your line", own), *[Key("Best line", best)] * (not hidden)]
+    alt = f"{describe_points(fit, x, y)}, your own line, and a square on each of its residuals."
+    chart = Chart(look, alt, x, y, keys)
+    u, v = x.place_all(fit.sample.x), y.place_all(fit.sample.y)
+    start, end = (y.place(guess.at(edge)) for edge in (x.low, x.high))
+    draw_squares(chart, u, v, start + (end - start) * u, look.palette.contrast)
+    chart.line([0, 1], [start, end], **own)
+    if not hidden:
+        chart.line([0, 1], [y.place(fit.at(edge)) for edge in (x.low, x.high)], **best)
+    draw_points(chart, u, v, fit.sample.points.rows)
+    return chart

@@ -1,0 +1,1 @@
+"""The page's side of the engine: requests in, display-ready JSON out."""

@@ -1,0 +1,151 @@
+"""The changes that the form, the table and the plot make to the document."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+
+from bestline.analysis import Answer
+from bestline.errors import AmbiguityError, InputError, NoDataError
+from bestline.page.session import Request, View
+from bestline.reading.columns import Roles, assign_roles, column_kinds
+from bestline.reading.editing import checked_cell, follow_rows, spliced, with_first_point
+from bestline.reading.table import Splice
+from bestline.settings import ROW_NUMBER, Settings
+
+_ROW_LISTS = ("exclude", "include")
+_SWAPPED = ("{}_name", "sigma_{}", "sigma_{}_value", "{}_transform", "{}_label")
+
+
+def edit_view(answer: Answer, request: Request) -> View:
+    """The new text, if it changes, and the settings that change with it."""
+    return _EDITS[request["edit"]](answer, request)
+
+
+def _roles(answer: Answer) -> Roles:
+    return assign_roles(answer.table, column_kinds(answer.table), answer.settings.selection)
+
+
+def _add(answer: Answer, request: Request) -> View:
+    y = checked_cell(request["y"], "y")
+    try:
+        roles = _roles(answer)
+    except NoDataError:
+        text = with_first_point(answer.text, checked_cell(request["x"], "x"), y)
+        return {"text": text, "change": {"x": None, "y": None}}
+    cells = {roles.y: y} | ({} if roles.x is None else {roles.x: checked_cell(request["x"], "x")})
+    return _rewritten(answer, request, answer.table.body.append(cells), {}, growth=1)
+
+
+def _set(answer: Answer, request: Request) -> View:
+    column, cell = (
+        getattr(_roles(answer), request["axis"]),
+        checked_cell(request["cell"], request["axis"]),
+    )
+    splices = answer.table.body.replace(_row(answer, request), column, cell)
+    return _rewritten(answer, request, splices, {}, growth=0)
+
+
+def _remove(answer: Answer, request: Request) -> View:
+    gone, selection = _row(answer, request) + 1, answer.settings.selection
+    change = {
+        name: [n - (n > gone) for n in getattr(selection, name) if n != gone] for name in _ROW_LISTS
+    }
+    return _rewritten(answer, request, answer.table.body.remove(gone - 1), change, growth=-1)
+
+
+def _row(answer: Answer, request: Request) -> int:
+    if not 1 <= request["row"] <= len(answer.table.body):
+        raise InputError(f"There is no row {request['row']} any more.")
+    return int(request["row"]) - 1
+
+
+def _rewritten(
+    answer: Answer, request: Request, splices: list[Splice], change: View, growth: int
+) -> View:
+    """One point more or less must not change how the rest is read, so pin any guess that would."""
+    text, table, roles = spliced(answer.text, splices), answer.table, _roles(answer)
+    if len(table.body) + growth == 0:
+        return {"text": text, "change": change}
+    columns = {"x": ROW_NUMBER if roles.x is None else roles.x + 1, "y": roles.y + 1}
+    layout = {
+        "orientation": "rows" if table.sideways else "columns",
+        "table": table.number if len(table.siblings) > 1 else None,
+    }
+    for pins in ({}, columns, columns | layout):
+        after = Answer(text, Settings.from_flat(request["settings"] | change | pins))
+        with suppress(InputError):
+            same_place = (after.table.sideways, after.table.number) == (
+                table.sideways,
+                table.number,
+            )
+            if (
+                same_place
+                and len(after.table.body) == len(table.body) + growth
+                and _roles(after) == roles
+            ):
+                return {"text": text, "change": change | pins | _conventions(answer, after)}
+    raise InputError(
+        "That would change how the other rows are read. Make the change in the data box."
+    )
+
+
+def _conventions(before: Answer, after: Answer) -> View:
+    """Keep the decimal mark or the date order, if the edit took away the row that settled it."""
+    try:
+        _ = after.points
+    except AmbiguityError as question:
+        with suppress(InputError):
+            for variable in (before.points.y_variable, before.points.x_variable):
+                calendar = asdict(variable.calendar) if variable.calendar else {}
+                known = {"decimal": variable.mark, "date_order": calendar.get("order")}
+                if value := known.get(question.setting):
+                    return {question.setting: value}
+    except InputError:
+        pass
+    return {}
+
+
+def _toggle(answer: Answer, request: Request) -> View:
+    number, selection = _row(answer, request) + 1, answer.settings.selection
+    exclude, include = set(selection.exclude), set(selection.include)
+    item = next((item for item in answer.points.left_out if item.row == number - 1), None)
+    if number in exclude or (item is None and number not in include):
+        exclude ^= {number}
+    elif item is None or item.cause == "summary":
+        include ^= {number}
+    else:
+        raise InputError(f"Line {item.line} cannot be put back: {item.reason}.")
+    return {"change": {"exclude": sorted(exclude), "include": sorted(include)}}
+
+
+def _swap(answer: Answer, request: Request) -> View:
+    roles, settings = _roles(answer), request["settings"]
+    if roles.x is None:
+        raise InputError("The row number can only be x.")
+    change = {
+        name.format(to): settings.get(name.format(source))
+        for name in _SWAPPED
+        for to, source in ("xy", "yx")
+    }
+    change |= dict.fromkeys(("x_from", "x_to"))
+    return {"change": change | {"x": roles.y + 1, "y": roles.x + 1}}
+
+
+def _follow(answer: Answer, request: Request) -> View:
+    """After typing in the data box, keep the same points left out, wherever they moved."""
+    before, selection = Answer(request["before"], answer.settings).table, answer.settings.selection
+    return {
+        "change": {
+            name: follow_rows(before, answer.table, getattr(selection, name)) for name in _ROW_LISTS
+        }
+    }
+
+
+_EDITS: dict[str, Callable[[Answer, Request], View]] = {
+    "add": _add,
+    "set": _set,
+    "remove": _remove,
+    "toggle": _toggle,
+    "swap": _swap,
+    "follow": _follow,
+}

@@ -1,0 +1,28 @@
+"""The texts that the page copies or downloads."""
+
+from bestline.analysis import Answer
+from bestline.exports import spreadsheet
+from bestline.exports.script import python_script
+from bestline.exports.working import working_as_latex, working_as_markdown
+from bestline.page.session import Request, View
+from bestline.progress import announce
+from bestline.report.equation import write_equation
+from bestline.report.sentences import methods_sentence
+
+
+def export_view(answer: Answer, request: Request) -> View:
+    announce("Exporting", answer.fit.n)
+    mark, route = request["mark"], request.get("route")
+    full = write_equation(answer.fit, answer.notation, in_full=True)
+    writers = {
+        "equation": lambda: full.text.replace("−", "-"),
+        "latex": lambda: full.latex,
+        "formula": lambda: spreadsheet.formula(answer, mark),
+        "results": lambda: spreadsheet.results(answer, mark),
+        "points": lambda: spreadsheet.points_csv(answer, mark),
+        "methods": lambda: methods_sentence(answer.fit, answer.parameters, answer.equation.text),
+        "script": lambda: python_script(answer),
+        "working-latex": lambda: working_as_latex(answer, route),
+        "working-markdown": lambda: working_as_markdown(answer, route),
+    }
+    return {"text": writers[request["name"]]()}

@@ -1,0 +1,92 @@
+"""Figures for the page, with where their frame and their points are."""
+
+from dataclasses import asdict
+from fractions import Fraction
+
+from bestline.analysis import Answer
+from bestline.figures.catalogue import draw
+from bestline.figures.chart import Picture
+from bestline.figures.guess_plot import HANDLES, Guess, guess_through, handle_heights
+from bestline.figures.look import DARK, LIGHT, Look
+from bestline.page.session import Request, View
+from bestline.page.tabs import verdict_view
+from bestline.progress import announce
+from bestline.reading.variable import Variable
+from bestline.report.rounding import plain, rounded, show
+from bestline.report.sentences import place_of
+from bestline.settings import Settings
+
+
+def prepare(_answer: Answer, _request: Request) -> View:
+    """Draw something while the page is idle, so that the first real plot does not wait."""
+    draw("fit", Answer("1,2\n2,3\n3,5", Settings()), Look()).svg()
+    return {}
+
+
+def figure_view(answer: Answer, request: Request) -> View:
+    announce("Drawing", answer.fit.n)
+    guess = _read_guess(answer, request["guess"]) if request.get("guess") else None
+    picture = draw(request["name"], answer, Look(**request["look"]), guess)
+    look, box, svg = picture.look, picture.box, picture.svg()
+    view: View = {
+        "svg": svg,
+        "alt": picture.alt,
+        "width": look.width,
+        "height": look.height,
+        "frame": [box.x0, look.height - box.y1, box.width, box.height],
+        "targets": [] if look.standalone else _targets(answer, picture),
+    }
+    if request["name"] == "fit" and not look.standalone:
+        view |= {"verdict": verdict_view(answer), "on_paper": _on_paper(svg) if look.dark else None}
+    return view
+
+
+def _on_paper(svg: str) -> str:
+    """The same drawing in the light colours, ready in case the page is printed."""
+    for dark, light in zip(asdict(DARK).values(), asdict(LIGHT).values(), strict=True):
+        svg = svg.replace(f": {dark}", f": {light}")
+    return svg
+
+
+def _targets(answer: Answer, picture: Picture) -> list[tuple[float, float, int, str]]:
+    body, roles, fit = answer.table.body, answer.points.roles, answer.fit
+
+    def label(row: int) -> str:
+        x = row + 1 if roles.x is None else body.cell(row, roles.x)
+        return f"{place_of(fit, row).capitalize()}: ({x}; {body.cell(row, roles.y)})"
+
+    return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in picture.targets]
+
+
+def _read_guess(answer: Answer, typed: Request) -> Guess:
+    if "heights" in typed:
+        return guess_through(answer.fit, tuple(typed["heights"]))
+    # The page fills these two boxes itself, with a decimal point.
+    variable = Variable("", mark="point")
+    return Guess(
+        variable.read(typed["slope"], "Your slope"),
+        variable.read(typed["intercept"], "Your intercept"),
+    )
+
+
+def guess_view(answer: Answer, request: Request) -> View:
+    fit, guess = answer.fit, _read_guess(answer, request["guess"])
+    error, least = fit.sums.squared_error(guess.slope, guess.intercept), fit.sse or Fraction(0)
+    if error <= least:
+        comparison = "That is the best line."
+    elif error < least * Fraction(2):
+        comparison = (
+            f"Your error is {show(100 * (error / least - 1), 2)}% above the least possible."
+        )
+    elif least:
+        comparison = f"Your error is {show(error / least, 3)} times the least possible."
+    else:
+        comparison = "The best line has no error at all."
+    return {
+        "slope": plain(rounded(guess.slope, 50)),
+        "intercept": plain(rounded(guess.intercept, 50)),
+        "handles": list(zip(HANDLES, handle_heights(fit, guess), strict=True)),
+        "error": show(error),
+        "least": show(least),
+        "comparison": comparison,
+    }

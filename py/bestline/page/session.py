@@ -1,0 +1,68 @@
+"""Answer the page's requests, keeping the last analysis so that nothing is worked out twice."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from importlib import import_module
+from typing import Any
+
+from bestline.analysis import Answer
+from bestline.errors import InputError
+from bestline.settings import Settings
+
+Request = dict[str, Any]
+View = dict[str, Any]
+
+# Each takes (answer, request). Its module is imported on first use, which keeps start-up short.
+_HANDLERS = {
+    "result": "result.result_view",
+    "figure": "figures.figure_view",
+    "guess": "figures.guess_view",
+    "prepare": "figures.prepare",
+    "statistics": "tabs.statistics_view",
+    "checks": "tabs.checks_view",
+    "predict": "tabs.predict_view",
+    "points": "tabs.points_view",
+    "working": "working.working_view",
+    "edit": "edits.edit_view",
+    "export": "exports.export_view",
+}
+
+
+class Session:
+    def __init__(self) -> None:
+        self._answer = Answer("", Settings())
+
+    def handle(self, message: str, text: str | None = None) -> str:
+        """`text` is the data, sent only when it has changed. Bad input becomes a 'problem'."""
+        request = json.loads(message)
+        if text is not None and text != self._answer.text:
+            self._answer = Answer(text, self._answer.settings)
+        module, name = _HANDLERS[request["kind"]].split(".")
+        handler: Callable[[Answer, Request], View] = getattr(
+            import_module(f"bestline.page.{module}"), name
+        )
+        try:
+            self._answer = self._answer.with_settings(Settings.from_flat(request["settings"]))
+            return _to_json(handler(self._answer, request))
+        except InputError as error:
+            return _to_json({"problem": str(error)})
+
+
+def open_file(content: bytes, sheet: str | None) -> str:
+    from bestline.reading.files import open_bytes
+
+    try:
+        return _to_json(open_bytes(content, sheet))
+    except InputError as error:
+        return _to_json({"problem": str(error)})
+
+
+def _to_json(view: object) -> str:
+    return json.dumps(view, default=_as_dict, allow_nan=False)
+
+
+def _as_dict(value: object) -> dict[str, Any]:
+    if not is_dataclass(value):
+        raise TypeError(type(value))
+    return {field.name: getattr(value, field.name) for field in fields(value)}

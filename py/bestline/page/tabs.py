@@ -1,0 +1,147 @@
+"""The Statistics, Checks, Predict and Points tabs."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+
+from bestline.analysis import Answer
+from bestline.errors import InputError
+from bestline.inference.calibration import detection_limits
+from bestline.page.session import Request, View
+from bestline.report.blocks import Block, Cell, figure, row
+from bestline.report.predictions import (
+    limits_block,
+    predictions_block,
+    standards_block,
+    unknowns_block,
+)
+from bestline.report.rounding import magnitude, show
+from bestline.report.sentences import verdict
+from bestline.report.statistics import statistics_blocks
+
+PAGE_ROWS = 50
+_MOST_INFLUENTIAL = 10
+_MEASURES = ("Fitted", "Residual", "Leverage", "Studentized", "Cook's D")
+
+
+def statistics_view(answer: Answer, _: Request) -> View:
+    return {"blocks": statistics_blocks(answer.fit, answer.parameters, answer.notation)}
+
+
+def verdict_view(answer: Answer) -> View:
+    from bestline.inference.checks import MIN_POINTS, can_check
+
+    quiet = "No sign of curvature, outliers or uneven spread."
+    if not can_check(answer.fit):
+        quiet = f"The automatic checks need a least-squares fit of {MIN_POINTS} points or more."
+    return {
+        "findings": verdict(answer.fit, answer.findings),
+        "quiet": quiet,
+        "checked": can_check(answer.fit),
+    }
+
+
+def checks_view(answer: Answer, _: Request) -> View:
+    import numpy as np
+
+    found, least_squares = answer.diagnostics, answer.sample.is_least_squares
+    size = (
+        np.nan_to_num(found.cooks_distance, nan=np.inf)
+        if least_squares
+        else np.abs(found.residuals)
+    )
+    indices = np.argsort(-size, kind="stable")[:_MOST_INFLUENTIAL].tolist()
+    rows = [row(str(answer.points.line(i)), *_measures(answer, i)) for i in indices]
+    title = "Points with the most influence" if least_squares else "Points furthest from the line"
+    notes = ["The Points tab has these figures for every point."]
+    if not least_squares:
+        notes.append("Leverage and influence are defined only for least squares.")
+    elif not np.isfinite(found.studentized[indices]).all():
+        notes.append(
+            "A figure is undefined where the line must pass through the point, or the other "
+            "points have no scatter to compare it with."
+        )
+    return {
+        **verdict_view(answer),
+        "blocks": [Block(title, ("Line", *_MEASURES), rows, notes)],
+        "figures": ["residuals", "normal", *["influence"] * least_squares],
+    }
+
+
+def _measures(answer: Answer, index: int) -> list[Cell]:
+    from bestline.report.point_records import point_records
+
+    (record,) = point_records(answer.fit, answer.diagnostics, [index])
+    # The fitted value goes far enough to show the residual.
+    digits = magnitude(record.fitted) - magnitude(answer.diagnostics.residual_unit) + 3
+    return [
+        figure(record.fitted, write=lambda value: show(value, max(5, min(digits, 25)))),
+        *(figure(value, write=lambda v: show(Fraction(v), 3)) for value in record[5:]),
+    ]
+
+
+def _or_problem(make: Callable[[], list[Block]]) -> View:
+    try:
+        return {"blocks": make(), "problem": ""}
+    except InputError as error:
+        return {"blocks": [], "problem": str(error)}
+
+
+def predict_view(answer: Answer, request: Request) -> View:
+    fit, queries, confidence = answer.fit, answer.settings.queries, answer.parameters.confidence
+
+    def predictions() -> list[Block]:
+        return [predictions_block(fit, answer.predictions, confidence)] if queries.predict else []
+
+    def unknowns() -> list[Block]:
+        return [unknowns_block(fit, answer.unknowns, confidence)] if queries.unknowns else []
+
+    def limits() -> list[Block]:
+        return [limits_block(fit, detection_limits(fit), answer.notation.slope)]
+
+    return {
+        "predictions": _or_problem(predictions),
+        "unknowns": _or_problem(unknowns),
+        "limits": _or_problem(limits),
+        "standards": _or_problem(lambda: [standards_block(fit)]),
+        "weighted": fit.sample.method in ("weighted", "york")
+        or bool(queries.reading_sigma or queries.reading_weight),
+    }
+
+
+def points_view(answer: Answer, request: Request) -> View:
+    points, body = answer.points, answer.table.body
+    pages = -(-len(body) // PAGE_ROWS)
+    page = max(1, min(request["page"], pages))
+    has_fit = False
+    with suppress(InputError):
+        has_fit = answer.fit.n > 0 and not answer.settings.display.hide_best
+    rows = []
+    for number in range((page - 1) * PAGE_ROWS, min(page * PAGE_ROWS, len(body))):
+        index = bisect_left(points.rows, number)
+        used = number in points.rows[index : index + 1]
+        item = None if used else points.left_out[number - index]
+        rows.append(
+            {
+                "row": number + 1,
+                "line": points.row_lines[number],
+                "x": str(number + 1)
+                if points.roles.x is None
+                else body.cell(number, points.roles.x),
+                "y": body.cell(number, points.roles.y),
+                "used": used,
+                "switchable": item is None or item.cause in ("summary", "excluded"),
+                "reason": item.reason if item else "",
+                "measures": _measures(answer, index) if used and has_fit else [],
+            }
+        )
+    return {
+        "x_label": points.x_variable.label,
+        "y_label": points.y_variable.label,
+        "x_editable": points.roles.x is not None,
+        "measures": _MEASURES if has_fit else (),
+        "rows": rows,
+        "page": page,
+        "pages": pages,
+    }

@@ -1,0 +1,1 @@
+"""Fit -> words, tables and files."""

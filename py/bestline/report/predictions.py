@@ -1,0 +1,107 @@
+"""The tables of the Predict tab."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bestline.fitting.fit import Fit
+from bestline.inference.calibration import Limits, back_calculate
+from bestline.inference.prediction import Prediction, Unknown
+from bestline.reading.variable import Variable
+from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
+from bestline.report.rounding import show, show_datum, spell, to_place
+from bestline.report.sentences import level
+from bestline.report.statistics import estimate_cells, interval_text
+
+MOST_STANDARDS = 100
+_EXTRAPOLATED = "† Extrapolated: outside the range of the data, where the line is untested."
+
+
+def show_value(variable: Variable, value: Fraction) -> str:
+    return variable.calendar.show(value) if variable.calendar else show_datum(value)
+
+
+def _estimate(stat: str, value: Fraction | None, se: Fraction | None) -> list[Cell]:
+    if value is None:
+        return row(UNDEFINED, UNDEFINED)
+    text, error = estimate_cells(value, se)
+    return [figure(value, stat, lambda _: text), Cell(error)]
+
+
+def _notes(results: Sequence[Prediction | Unknown]) -> list[str]:
+    notes = [_EXTRAPOLATED] if any(result.extrapolated for result in results) else []
+    return notes + list(dict.fromkeys(result.note for result in results if result.note))
+
+
+def predictions_block(fit: Fit, predictions: Sequence[Prediction], confidence: Fraction) -> Block:
+    x, y = fit.sample.points.x_variable, fit.sample.points.y_variable
+    rows = [
+        row(
+            show_value(x, p.x) + " †" * p.extrapolated,
+            *_estimate(f"predictions.{i}.y", p.y, p.se),
+            interval_text(p.confidence_interval),
+            interval_text(p.prediction_interval),
+        )
+        for i, p in enumerate(predictions)
+    ]
+    percent = level(confidence)
+    intervals = (f"{percent} confidence interval", f"{percent} prediction interval")
+    meaning = "The confidence interval is for the line; the prediction interval, for a new reading."
+    columns = (x.label, y.label, "Standard error", *intervals)
+    return Block("Predictions", columns, rows, [meaning, *_notes(predictions)])
+
+
+def unknowns_block(fit: Fit, unknowns: Sequence[Unknown], confidence: Fraction) -> Block:
+    x = fit.sample.points.x_variable
+    rows = [
+        row(
+            " ".join(map(show_datum, unknown.readings)) + " †" * unknown.extrapolated,
+            *_estimate(f"unknowns.{i}.x", unknown.x, unknown.se),
+            interval_text(unknown.confidence_interval),
+        )
+        for i, unknown in enumerate(unknowns)
+    ]
+    label = f"Days since {x.calendar.show(Fraction(0))}" if x.calendar else x.label
+    columns = ("Readings", label, "Standard error", f"{level(confidence)} interval")
+    return Block("Unknowns", columns, rows, _notes(unknowns))
+
+
+def limits_block(fit: Fit, limits: Limits, slope: str) -> Block:
+    noise = f"s/|{slope}|"
+    entries = (
+        ("lod", "Detection limit, ICH Q2", f"3.3·{noise}"),
+        ("loq", "Quantitation limit, ICH Q2", f"10·{noise}"),
+        ("din_decision", "Decision limit, DIN 32645", f"t·({noise})·√(1 + 1/n + x̄²/Sxx)"),
+        ("din_detection", "Detection limit, DIN 32645", "2 × the decision limit"),
+        ("din_quantitation", "Quantitation limit, DIN 32645", "x = 3 × its interval's half-width"),
+    )
+    rows = [
+        row(name, figure(getattr(limits, key), f"limits.{key}", lambda v: show(v, 3)), formula)
+        for key, name, formula in entries
+    ]
+    notes = ["s is the residual SD. The DIN limits use α = 0.01 and one reading."]
+    if limits.lod is None:
+        notes.append("The limits need a sloping line and at least three points.")
+    elif limits.din_quantitation is None:
+        notes.append(
+            "The calibration is too imprecise for any x to reach DIN's quantitation limit."
+        )
+    return Block(
+        "Detection limits", ("", fit.sample.points.x_variable.label, "Formula"), rows, notes
+    )
+
+
+def standards_block(fit: Fit) -> Block:
+    rows = [
+        row(
+            str(standard.line),
+            show_datum(standard.x),
+            figure(standard.back_calculated, write=lambda v: show(v, 4)),
+            figure(standard.recovery_percent, write=lambda v: f"{spell(to_place(v, -1))}%"),
+        )
+        for standard in (back_calculate(fit, i) for i in range(min(fit.n, MOST_STANDARDS)))
+    ]
+    notes = ["Recovery is the back-calculated x as a share of the stated x. A blank has none."]
+    if fit.n > MOST_STANDARDS:
+        notes.append(f"These are the first {MOST_STANDARDS} of {fit.n:,} points.")
+    columns = ("Line", fit.sample.points.x_variable.label, "Back-calculated", "Recovery")
+    return Block("Standards, back-calculated", columns, rows, notes)

@@ -1,0 +1,185 @@
+"""The fit in plain words, in the columns' own names. They describe, and claim no cause."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from bestline.fitting.fit import Fit
+from bestline.inference.parameters import Estimate, Parameters
+from bestline.report.rounding import (
+    p_clause,
+    show,
+    show_interval,
+    show_percent,
+    with_uncertainty,
+)
+from bestline.report.summary import method_line
+
+if TYPE_CHECKING:
+    from bestline.inference.checks import Finding
+
+_PERIODS = (
+    ("year", Fraction(36525, 100)),
+    ("day", Fraction(1)),
+    ("hour", Fraction(1, 24)),
+    ("minute", Fraction(1, 1440)),
+    ("second", Fraction(1, 86400)),
+)
+
+
+def level(confidence: Fraction) -> str:
+    return f"{show(100 * confidence, 12)}%"
+
+
+def _names(fit: Fit) -> tuple[str, str, str]:
+    """x, y, and y's unit with a space in front."""
+    sample, points = fit.sample, fit.sample.points
+    unit = "" if sample.y_transform.name else points.y_variable.unit
+    return (
+        sample.x_transform.label(points.x_variable.name),
+        sample.y_transform.label(points.y_variable.name),
+        unit,
+    )
+
+
+def _amount(number: str, unit: str) -> str:
+    if unit in ("$", "£", "€", "¥"):
+        return f"{unit}{number}".replace(f"{unit}−", f"−{unit}")
+    return f"{number} {unit}".strip()
+
+
+def _estimate(value: Fraction, se: Fraction | None) -> str:
+    return with_uncertainty(value, se)[0] if se else show(value, 4)
+
+
+def interpret(fit: Fit, parameters: Parameters) -> list[str]:
+    sentences = [_slope_sentence(fit, parameters), _intercept_sentence(fit)]
+    x, y, unit = _names(fit)
+    if fit.df and fit.sse == 0:
+        sentences.append("The points lie exactly on the line.")
+    elif fit.r_squared is not None and fit.residual_sd and not fit.is_fixed:
+        share = f"The line accounts for {show_percent(fit.r_squared)} of the variation in {y}"
+        scatter = (
+            f", and the points scatter about it by some {_amount(show(fit.residual_sd, 2), unit)}"
+        )
+        sentences.append(f"{share}{'' if fit.sample.weights else scatter}.")
+    bounds = parameters.slope.interval
+    if bounds and bounds[0] < 0 < bounds[1]:
+        sentences.append(
+            f"The interval for the slope includes zero, so these data do not establish a "
+            f"straight-line trend of {y} with {x}."
+        )
+    if (p := parameters.chi_squared_p) is not None:
+        size = "more than" if p < 0.01 else "less than" if p > 0.99 else "about as much as"
+        sentences.append(
+            f"The points scatter {size} their uncertainties suggest (χ² test, {p_clause(p)})."
+        )
+    for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept)):
+        sentences.append(_comparison(name, estimate, parameters.confidence))
+    return [sentence for sentence in sentences if sentence]
+
+
+def _slope_sentence(fit: Fit, parameters: Parameters) -> str:
+    x, y, unit = _names(fit)
+    variable = fit.sample.points.x_variable
+    if not fit.slope:
+        return f"The line is flat: on average {y} does not change with {x}."
+    step, opening = Fraction(1), f"Where {x} is higher by 1"
+    if variable.calendar and not fit.sample.x_transform.name:
+        span = fit.sample.x.high - fit.sample.x.low
+        period, step = next((p for p in _PERIODS if span >= 2 * p[1]), _PERIODS[-1])
+        opening = f"Per {period}"
+    elif variable.unit and not fit.sample.x_transform.name:
+        opening = f"Where {x} is higher by {_amount('1', variable.unit)}"
+    size = _estimate(abs(fit.slope) * step, fit.slope_se and fit.slope_se * step)
+    direction = "higher" if fit.slope > 0 else "lower"
+    sentence = f"{opening}, {y} is on average {direction} by {_amount(size, unit)}"
+    if (bounds := parameters.slope.interval) and bounds[0] != bounds[1]:
+        low, high = sorted(end * step * (1 if fit.slope > 0 else -1) for end in bounds)
+        sentence += (
+            f" ({level(parameters.confidence)} confidence interval {show_interval(low, high)})"
+        )
+    return sentence + "."
+
+
+def _intercept_sentence(fit: Fit) -> str:
+    if fit.is_fixed:
+        return ""
+    x, y, unit = _names(fit)
+    calendar = fit.sample.points.x_variable.calendar
+    dated = calendar and not fit.sample.x_transform.name
+    where = f"At {calendar.show(Fraction(0))}" if calendar and dated else f"Where {x} is 0"
+    outside = "" if fit.sample.x.low <= 0 <= fit.sample.x.high else ", but that is outside the data"
+    value = _amount(_estimate(fit.intercept, fit.intercept_se), unit)
+    return f"{where}, the line puts {y} at {value}{outside}."
+
+
+def _comparison(name: str, estimate: Estimate, confidence: Fraction) -> str:
+    test = estimate.against_expected
+    if test is None:
+        return ""
+    verb = "differs from" if test.p < 1 - confidence else "is consistent with"
+    return (
+        f"At the {level(confidence)} level, the {name} {verb} the expected "
+        f"{show(test.expected, 15)} ({p_clause(test.p)})."
+    )
+
+
+def verdict(fit: Fit, findings: "Sequence[Finding]") -> list[str]:
+    x = _names(fit)[0]
+    wording = {
+        "curvature": "The points bend away from the line ({p}). A transform or a narrower range "
+        "may suit them better.",
+        "lack-of-fit": "Replicates agree with each other better than with the line (lack of fit, "
+        "{p}), so the relation may be curved.",
+        "outlier": "The point on {place} is an outlier ({p}). Check it: it is still in the fit.",
+        "influence": "The point on {place} decides the line almost alone, because its x is so far "
+        "from the rest.",
+        "spread-grows": "The spread grows with {x} ({p}). Weights would give truer intervals.",
+        "spread-shrinks": "The spread shrinks as {x} grows ({p}). Weights would give truer "
+        "intervals.",
+    }
+    return [
+        wording[finding.kind].format(
+            x=x,
+            p=p_clause(finding.p or 0.0),
+            place=""
+            if finding.index is None
+            else place_of(fit, fit.sample.points.rows[finding.index]),
+        )
+        for finding in findings
+    ]
+
+
+def place_of(fit: Fit, row: int) -> str:
+    """'line 4', with the row too where one line holds many points."""
+    lines = fit.sample.points.row_lines
+    shared = list(lines[max(0, row - 1) : row + 2]).count(lines[row]) > 1
+    return f"line {lines[row]}" + (f" (row {row + 1})" if shared else "")
+
+
+def methods_sentence(fit: Fit, parameters: Parameters, equation: str) -> str:
+    points = fit.sample.points
+    x = fit.sample.x_transform.label(points.x_variable.label)
+    y = fit.sample.y_transform.label(points.y_variable.label)
+    if points.x_variable.calendar:
+        x += f" (days since {points.x_variable.calendar.show(Fraction(0))})"
+    method = method_line(fit)
+    method = method[0].lower() + method[1:] if fit.sample.is_least_squares else method
+    left = f", {len(points.left_out):,} left out" if points.left_out else ""
+    results = [
+        f"{name} {' ± '.join(with_uncertainty(estimate.value, estimate.se))}"
+        for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept))
+        if estimate.se is not None
+    ]
+    details = [f"{' and '.join(results)}, each ± one standard error"] if len(results) > 1 else []
+    details += [f"{results[0]}, ± one standard error"] if len(results) == 1 else []
+    if bounds := parameters.slope.interval:
+        confidence = level(parameters.confidence)
+        details.append(f"{confidence} confidence interval of the slope {show_interval(*bounds)}")
+    if fit.r_squared is not None:
+        details.append(f"{'uncentred ' * fit.is_fixed}R² = {show_percent(fit.r_squared)}")
+    return (
+        f"A straight line was fitted to {y} against {x} in Bestline ({method}; n = {fit.n:,}{left}), "
+        f"giving {equation}" + (f" ({'; '.join(details)})." if details else ".")
+    )

@@ -1,0 +1,134 @@
+"""The key figures beside the equation, and why any of them is undefined."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.fitting.fit import Fit
+from bestline.fitting.sample import METHOD_NAMES
+from bestline.report.blocks import Cell, figure
+from bestline.report.notation import Notation
+from bestline.report.rounding import (
+    FULL_DIGITS,
+    is_short_fraction,
+    show,
+    show_fraction,
+    show_share,
+    with_uncertainty,
+)
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    label: str
+    # Rounded to match its standard error.
+    matched: str
+    se: Cell
+    full: Cell
+    fraction: str
+    unit: str
+    note: str
+
+
+@dataclass(frozen=True)
+class KeyFigure:
+    label: str
+    cell: Cell
+    note: str = ""
+
+
+def why_undefined(fit: Fit, stat: str) -> str:
+    method = fit.sample.method
+    if stat.startswith("intercept") and fit.is_fixed:
+        return "the intercept is fixed"
+    if stat == "r" and fit.is_fixed:
+        return "r belongs to a line with a free intercept"
+    if stat == "r" or (stat == "r_squared" and fit.sample.is_least_squares):
+        return "every y is the same"
+    if method == "theil-sen" or (stat in ("r_squared", "residual_sd") and fit.sse is None):
+        return f"{METHOD_NAMES[method]} does not define it"
+    if not fit.df:
+        return f"{'one point leaves' if fit.n == 1 else 'two points leave'} no scatter to measure"
+    if fit.covariance is None:
+        return "one point decides the line alone"
+    return "the points lie exactly on the line"
+
+
+def on_degrees(fit: Fit) -> str:
+    return f"on {fit.df:,} degree{'s' * (fit.df != 1)} of freedom"
+
+
+def method_line(fit: Fit) -> str:
+    sample = fit.sample
+    parts = [METHOD_NAMES[sample.method].removeprefix("the ")]
+    if sample.y_variance is not None:
+        parts.append(f"{'absolute' if sample.absolute else 'relative'} uncertainties")
+    elif sample.points.weight_rule:
+        parts.append(f"weights {sample.points.weight_rule.replace('2', '²')}")
+    if sample.method == "deming":
+        parts.append(f"variance ratio {show(sample.variance_ratio)}")
+    if fit.is_fixed:
+        parts.append(f"intercept fixed at {show(fit.intercept, FULL_DIGITS)}")
+    line = ", ".join(parts)
+    return line[0].upper() + line[1:]
+
+
+def variables_line(fit: Fit) -> str:
+    """What x and y stand for, unless that is just x and y."""
+    parts = []
+    for axis, variable in (
+        ("y", fit.sample.points.y_variable),
+        ("x", fit.sample.points.x_variable),
+    ):
+        if variable.calendar:
+            parts.append(f"{axis} is days since {variable.calendar.show(Fraction(0))}")
+        elif variable.label.lower() != axis:
+            parts.append(f"{axis} is {variable.label}")
+    return "; ".join(parts)
+
+
+def slope_unit(fit: Fit) -> str:
+    x, y = fit.sample.points.x_variable.unit, fit.sample.points.y_variable.unit
+    if fit.sample.is_transformed or not x or x == y:
+        return ""
+    return f"{y} per {'day' if x == 'days' else x}".strip()
+
+
+def coefficient_cards(fit: Fit, notation: Notation) -> list[Coefficient]:
+    y_unit = "" if fit.sample.y_transform.name else fit.sample.points.y_variable.unit
+    return [
+        _card(fit, "slope", notation.slope, fit.slope, fit.slope_se, slope_unit(fit)),
+        _card(fit, "intercept", notation.intercept, fit.intercept, fit.intercept_se, y_unit),
+    ]
+
+
+def _card(
+    fit: Fit, stat: str, symbol: str, value: Fraction, se: Fraction | None, unit: str
+) -> Coefficient:
+    matched, error = (show(value), "") if se is None else with_uncertainty(value, se)
+    return Coefficient(
+        label=f"{stat.capitalize()} {symbol}",
+        matched=matched,
+        se=figure(se, f"{stat}_se", lambda _: error),
+        full=figure(value, stat, lambda v: show(v, FULL_DIGITS)),
+        fraction=show_fraction(value) if fit.exact and is_short_fraction(value) else "",
+        unit=unit,
+        note=why_undefined(fit, f"{stat}_se") if se is None else "",
+    )
+
+
+def key_figures(fit: Fit) -> list[KeyFigure]:
+    def keyed(label: str, cell: Cell, note: str = "") -> KeyFigure:
+        undefined = getattr(fit, str(cell.stat)) is None
+        return KeyFigure(label, cell, why_undefined(fit, str(cell.stat)) if undefined else note)
+
+    uncentred = "uncentred: not comparable with a free fit's" if fit.is_fixed else ""
+    weighted = "weighted" if fit.sample.weights else ""
+    figures = [
+        KeyFigure("Points n", Cell(f"{fit.n:,}", "n", fit.n)),
+        keyed("R²", figure(fit.r_squared, "r_squared", show_share), uncentred or weighted),
+        keyed("Correlation r", figure(fit.r, "r", show_share), weighted),
+        keyed("Residual SD", figure(fit.residual_sd, "residual_sd"), weighted),
+    ]
+    if fit.chi_squared is not None:
+        figures.append(KeyFigure("χ²", figure(fit.chi_squared, "chi_squared"), on_degrees(fit)))
+    return figures

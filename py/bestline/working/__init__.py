@@ -1,0 +1,1 @@
+"""Fit -> the derivation of its formulas, worked on the same numbers."""

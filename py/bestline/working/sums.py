@@ -1,0 +1,68 @@
+"""Differentiate first, by the chain rule. The route follows Nerd Cafe's proof.
+
+It also serves weighted fits, where Σw stands in for n, and fits with a fixed intercept.
+"""
+
+from bestline.working.problem import Problem
+from bestline.working.sheet import Sheet, Step
+
+
+def sums(problem: Problem) -> list[Step]:
+    sheet = problem.sheet()
+    if problem.sample.fixed_intercept is None:
+        _free(problem, sheet)
+    else:
+        _fixed(problem, sheet)
+    return problem.close(sheet)
+
+
+def _error_sentence(problem: Problem) -> str:
+    sample, text = problem.sample, "The error E adds up the squared residuals"
+    if not sample.weights:
+        return text
+    rule = "1/σ²" if sample.y_variance else (sample.points.weight_rule or "").replace("2", "²")
+    return f"{text}, each times its weight w" + (f" = {rule}" if rule else "")
+
+
+def _free(problem: Problem, sheet: Sheet) -> None:
+    m, b, weighted = problem.m, problem.b, problem.weighted
+    residual, plain = "(y - m*x - b)", not problem.sample.weights
+    sheet.step(f"{_error_sentence(problem)}.", [f"E = Sum({weighted(residual)}**2)"])
+    sheet.step(
+        f"Differentiate by the chain rule, once for {m} and once for {b}, and set each to zero.",
+        [
+            f"dE_dm = -2*Sum({weighted('x')}*{residual}) = 0",
+            f"dE_db = -2*Sum({weighted(residual.strip('()') if plain else residual)}) = 0",
+        ],
+    )
+    problem.add_sums(sheet, "sum_x", "sum_y", "sum_xx", "sum_xy")
+    sheet.step(
+        "Divide by −2 and split each sum into those.",
+        ["sum_xy - m*sum_xx - b*sum_x = 0", "sum_y - m*sum_x - b*n = 0"],
+    )
+    sheet.step(f"The second equation gives {b} in terms of {m}.", ["b = (sum_y - m*sum_x)/n"])
+    top, bottom = "n*sum_xy - sum_x*sum_y", "n*sum_xx - sum_x**2"
+    count = "the total weight" if problem.sample.weights else "n"
+    sheet.step(
+        f"Put that in the first, multiply by {count}, and collect the terms in {m}.",
+        [f"m*({bottom}) = {top}"],
+    )
+    if problem.add_slope(sheet, f"Divide to leave {m} alone.", top, bottom):
+        sheet.work_out(f"Put {m} back to find {b}.", {"B": "(sum_y - M*sum_x)/n"})
+
+
+def _fixed(problem: Problem, sheet: Sheet) -> None:
+    m, weighted = problem.m, problem.weighted
+    residual = "(y - m*x - B)"
+    sheet.digits["B"] = 60
+    sheet.step(
+        f"{_error_sentence(problem)}; {problem.b} is fixed, so only {m} can change it.",
+        [f"E = Sum({weighted(residual)}**2)"],
+    )
+    sheet.step(
+        f"Differentiate by {m} with the chain rule, and set the result to zero.",
+        [f"dE_dm = -2*Sum({weighted('x')}*{residual}) = 0"],
+    )
+    problem.add_sums(sheet, "sum_x", "sum_xx", "sum_xy")
+    sheet.step("Divide by −2 and split the sum into those.", ["sum_xy - m*sum_xx - B*sum_x = 0"])
+    problem.add_slope(sheet, f"Solve for {m}.", "sum_xy - B*sum_x", "sum_xx")
