@@ -8,7 +8,7 @@ from bestline.errors import AmbiguityError, Choice, InputError
 from bestline.page.session import Request, View
 from bestline.reading.columns import uncertainty_columns
 from bestline.reading.points import Points
-from bestline.report.reading import reading_line
+from bestline.report.reading import data_summary, reading_line
 from bestline.report.sentences import interpret
 from bestline.report.summary import coefficient_cards, key_figures, method_line, variables_line
 from bestline.settings import Settings
@@ -75,8 +75,8 @@ def _points_view(answer: Answer) -> View:
         "line": reading_line(answer.table, points),
         "x": 0 if points.roles.x is None else points.roles.x + 1,
         "y": points.roles.y + 1,
-        "x_label": points.x_variable.label,
-        "y_label": points.y_variable.label,
+        "summary": data_summary(answer.table, points),
+        "mark": points.y_variable.mark or points.x_variable.mark,
         "left_out": [
             {
                 "row": item.row + 1,

@@ -6,18 +6,14 @@ from fractions import Fraction
 from bestline.fitting.fit import Fit
 from bestline.inference.calibration import Limits, back_calculate
 from bestline.inference.prediction import Prediction, Unknown
-from bestline.reading.variable import Variable
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
+from bestline.report.reading import show_value
 from bestline.report.rounding import show, show_datum, spell, to_place
 from bestline.report.sentences import level
 from bestline.report.statistics import estimate_cells, interval_text
 
 MOST_STANDARDS = 100
 _EXTRAPOLATED = "† Extrapolated: outside the range of the data, where the line is untested."
-
-
-def show_value(variable: Variable, value: Fraction) -> str:
-    return variable.calendar.show(value) if variable.calendar else show_datum(value)
 
 
 def _estimate(stat: str, value: Fraction | None, se: Fraction | None) -> list[Cell]:

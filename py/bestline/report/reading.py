@@ -1,7 +1,11 @@
 """How the data was read, in one line."""
 
+from fractions import Fraction
+
 from bestline.reading.points import Points
 from bestline.reading.table import Table
+from bestline.reading.variable import Variable
+from bestline.report.rounding import show_datum
 
 _CONVENTIONS = {
     "comma": "decimal comma",
@@ -24,3 +28,17 @@ def reading_line(table: Table, points: Points) -> str:
     total = len(table.body)
     count = f"{len(points):,} of {total:,}" if points.left_out else f"{total:,}"
     return ", ".join([*parts, f"{count} row{'s' * (total != 1)} used"])
+
+
+def data_summary(table: Table, points: Points) -> str:
+    """For the printed report."""
+    ranges = [
+        f"{variable.label} runs from {show_value(variable, c.low)} to {show_value(variable, c.high)}"
+        for variable, c in ((points.x_variable, points.x), (points.y_variable, points.y))
+        if len(c)
+    ]
+    return ". ".join([reading_line(table, points), *ranges]) + "."
+
+
+def show_value(variable: Variable, value: Fraction) -> str:
+    return variable.calendar.show(value) if variable.calendar else show_datum(value)

@@ -1,0 +1,71 @@
+"""The bridge to the browser: JSON text in, JSON text out."""
+
+import json
+import traceback
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import js
+import pyodide_js
+
+import bundles
+
+if TYPE_CHECKING:
+    from bestline.page.session import Session
+
+__export__ = ["handshake", "install", "handle", "open_file", "heap_size"]
+
+bundles.activate()
+
+
+def handshake(lock: str) -> str:
+    """Hold a lock for life, so that the page hears at once if this worker dies."""
+    js.Function(
+        "name", "navigator.locks?.request(name, () => new Promise(() => postMessage('locked')))"
+    )(lock)
+    return "bestline"
+
+
+def install(bundle: Any) -> str:
+    bundles.install(bundle.to_bytes())
+    return "{}"
+
+
+def handle(message: str, text: str | None = None) -> str:
+    return _guarded(lambda: _session().handle(message, text))
+
+
+def open_file(content: Any, sheet: str | None = None) -> str:
+    def read() -> str:
+        from bestline.page.session import open_file
+
+        return open_file(content.to_bytes(), sheet)
+
+    return _guarded(read)
+
+
+def heap_size() -> int:
+    """For the benchmark. The heap never shrinks, so this is also its peak."""
+    return int(pyodide_js._module.HEAPU8.length)
+
+
+@cache
+def _session() -> "Session":
+    from bestline import progress
+    from bestline.page.session import Session
+
+    progress.listeners.append(lambda activity: js.postMessage(f"progress:{activity}"))
+    return Session()
+
+
+def _guarded(work: Callable[[], str]) -> str:
+    try:
+        return work()
+    except ModuleNotFoundError as error:
+        return json.dumps({"needs": error.name})
+    except MemoryError:
+        return json.dumps({"failure": "memory"})
+    except Exception:
+        js.console.error(traceback.format_exc())
+        return json.dumps({"failure": "fault"})

@@ -1,0 +1,18 @@
+// tools/build.py fills these in.
+
+interface Asset {
+  url: string;
+  size: number;
+  integrity: string;
+}
+
+declare const RUNTIME: {
+  pyscript: string;
+  katex: string;
+  interpreter: Asset[];
+  bundles: Record<string, Asset>;
+  /** The bundle that holds each top-level Python package. */
+  bundleOf: Record<string, string>;
+};
+
+declare const PRECACHE: { url: string; revision: string | null; integrity: string }[];

@@ -1,0 +1,62 @@
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} [within]
+ * @returns {T}
+ */
+export function one(selector, within = document) {
+  const found = within.querySelector(selector);
+  if (!found) throw new Error(`The page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} [within]
+ * @returns {T[]}
+ */
+export function all(selector, within = document) {
+  return /** @type {T[]} */ ([...within.querySelectorAll(selector)]);
+}
+
+/**
+ * A copy of a template's element, with each [data-field] filled in as text.
+ * @param {string} name
+ * @param {object} [fields]
+ */
+export function fromTemplate(name, fields = {}) {
+  const template = /** @type {HTMLTemplateElement} */ (one(`#${name}-template`));
+  const copy = document.importNode(template.content, true);
+  for (const [field, text] of Object.entries(fields)) {
+    copy.querySelector(`[data-field="${field}"]`)?.replaceChildren(text);
+  }
+  return /** @type {HTMLElement} */ (copy.firstElementChild);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} [text]
+ */
+export function element(tag, text = "") {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+/**
+ * Leaves text that is already right alone, so that a screen reader does not repeat it.
+ * @param {HTMLElement} place
+ * @param {string[]} sentences
+ */
+export function showParagraphs(place, sentences) {
+  if (place.textContent === sentences.join("")) return;
+  place.replaceChildren(...sentences.map((sentence) => element("p", sentence)));
+}
+
+/**
+ * @param {string} selector
+ * @param {(event: MouseEvent) => unknown} action
+ */
+export function onClick(selector, action) {
+  one(selector).addEventListener("click", action);
+}

@@ -1,0 +1,78 @@
+import { onClick, one } from "./dom.js";
+import { afterEachEdit, forgetTyping } from "./edits.js";
+import { installOffline, takeWaitingUpdate } from "./offline.js";
+import { cancel, interpreter, isStarting } from "./python.js";
+import { refresh } from "./refresh.js";
+import { startSaving } from "./storage.js";
+import { startAddForm } from "./views/add-form.js";
+import { startControls } from "./views/controls.js";
+import { startDialogs } from "./views/dialogs.js";
+import { startExamples } from "./views/examples.js";
+import { startExportDialog } from "./views/export-dialog.js";
+import { startFigures } from "./views/figure.js";
+import { startFigureDialog } from "./views/figure-dialog.js";
+import { startFiles } from "./views/files.js";
+import { startGuess } from "./views/guess.js";
+import { openLink, startKeepDialog } from "./views/keep-dialog.js";
+import { startPasteBox } from "./views/paste-box.js";
+import { startPointsTab } from "./views/points-tab.js";
+import { startStatus } from "./views/status.js";
+import { startTabs } from "./views/tabs.js";
+import { onChange } from "./work.js";
+
+function redrawWhenTheLookChanges() {
+  const redraw = () => matchMedia("print").matches || refresh({ redraw: true });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  let width = one("#answer").clientWidth;
+  let timer = 0;
+  addEventListener("resize", () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => {
+      if (width !== one("#answer").clientWidth) redraw();
+      width = one("#answer").clientWidth;
+    }, 150);
+  });
+}
+
+/** @param {() => void} action */
+function whenFirstReady(action) {
+  const observer = new MutationObserver(() => {
+    if (document.body.dataset.state !== "ready") return;
+    observer.disconnect();
+    action();
+  });
+  observer.observe(document.body, { attributeFilter: ["data-state"] });
+}
+
+async function start() {
+  interpreter();
+  takeWaitingUpdate();
+  onChange(forgetTyping);
+  startStatus(isStarting);
+  startControls();
+  startFigures();
+  startTabs(refresh);
+  startPointsTab(refresh);
+  startGuess();
+  startAddForm();
+  startExamples();
+  startFiles();
+  startDialogs();
+  startExportDialog(refresh);
+  startFigureDialog();
+  startKeepDialog();
+  startPasteBox();
+  onClick("#cancel", cancel);
+  onChange(refresh);
+  afterEachEdit(refresh);
+  redrawWhenTheLookChanges();
+  whenFirstReady(installOffline);
+  await startSaving();
+  await openLink();
+  refresh();
+}
+
+if (!("stopped" in document.documentElement.dataset)) {
+  start();
+  document.documentElement.dataset.started = "";
+}

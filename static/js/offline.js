@@ -1,0 +1,44 @@
+// Install the site for offline use, and move to a new deployment whole.
+import { toast } from "./views/status.js";
+import { work } from "./work.js";
+
+/** Call at start-up: a deployment that is already waiting takes over before anything is typed. */
+export async function takeWaitingUpdate() {
+  try {
+    const workers = navigator.serviceWorker;
+    const scope = new URL(".", location.href).href;
+    let ours = workers.controller?.scriptURL === `${scope}service-worker.js`;
+    workers.addEventListener("controllerchange", () => {
+      // The old files are gone now. Unsaved work is worth more than a lazily loaded one.
+      const unsaved = work.text && document.querySelector("#saving-note:not(:empty)");
+      if (ours && !unsaved) location.reload();
+      ours = true;
+    });
+    if (ours) (await workers.getRegistration())?.waiting?.postMessage("if alone");
+  } catch {
+    // Without service workers, the page works as long as it is online.
+  }
+}
+
+/** Call once the page has what it needs, so that the offline copy does not compete for the line. */
+export async function installOffline() {
+  try {
+    const registration = await navigator.serviceWorker.register("service-worker.js", {
+      updateViaCache: "none",
+    });
+    const offer = () => {
+      if (!registration.waiting || !registration.active) return;
+      toast("A new version of Bestline is ready.", {
+        label: "Reload",
+        action: () => registration.waiting?.postMessage("now"),
+      });
+    };
+    const watch = () => registration.installing?.addEventListener("statechange", offer);
+    registration.addEventListener("updatefound", watch);
+    watch();
+    offer();
+    await registration.update();
+  } catch {
+    // As above, or the device is offline now.
+  }
+}

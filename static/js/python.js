@@ -1,0 +1,152 @@
+// The one way to Python. Calls go one at a time, and those that are overtaken are never sent.
+import { download, onDownloadProgress, shareDownloaded, unpack } from "./downloads.js";
+import { Crash, Interpreter } from "./interpreter.js";
+import { Failure, Problem } from "./problems.js";
+import { showProgress } from "./views/status.js";
+import { work } from "./work.js";
+
+// Past this, restarting Python is quicker than waiting for an answer that nobody wants.
+const LONGEST_STALE_WORK_MS = 2500;
+const FOR_NUMBERS = [...RUNTIME.interpreter, RUNTIME.bundles.engine];
+const FOR_PLOTS = [RUNTIME.bundles.arrays, RUNTIME.bundles.plotting];
+const FAILURES = {
+  memory: "This is more than the browser's memory can hold. Try fewer rows or columns.",
+  fault: "Bestline met a fault of its own on this input. Your data is kept. Please report it.",
+  crash:
+    "Python stopped twice while working on this. Your data is kept: try again, or with fewer rows.",
+};
+
+/** A call that was cut short for the sake of another, and should be made again. */
+class Interrupted extends Error {}
+
+/** @type {Interpreter | undefined} */
+let current;
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let hasStarted = false;
+
+/** The running interpreter, started afresh if the last one is gone. */
+export function interpreter() {
+  if (current?.alive) return current;
+  // A worker that dies while idle is replaced at once, so that the next edit does not wait.
+  const next = new Interpreter(showProgress, () => setTimeout(interpreter));
+  current = next;
+  onDownloadProgress(() => {
+    const [numbers, plots] = [FOR_NUMBERS, FOR_PLOTS].map(shareDownloaded);
+    if (numbers < 1) showProgress("Downloading Python", numbers);
+    else if (!hasStarted) showProgress("Starting Python");
+    else if (plots < 1) showProgress("Downloading the plotting library", plots);
+    else showProgress("Working");
+  });
+  // The plotting library waits its turn on the line, so that numbers come first.
+  Promise.all(FOR_NUMBERS.map(download))
+    .then(() => Promise.all(FOR_PLOTS.map(download)))
+    .catch(() => {});
+  Promise.all([next.ready, install(next, "engine")]).then(
+    () => {
+      hasStarted = true;
+    },
+    () => {},
+  );
+  return next;
+}
+
+export const isStarting = () => !hasStarted;
+
+export function cancel() {
+  current?.stop(new Failure("Cancelled. Your data is kept."));
+}
+
+/** @param {Interpreter} python @param {string} bundle */
+function install(python, bundle) {
+  const pending =
+    python.bundles.get(bundle) ??
+    unpack(RUNTIME.bundles[bundle]).then((content) => python.call("install", content));
+  python.bundles.set(bundle, pending);
+  pending.catch(() => python.bundles.delete(bundle));
+  return pending;
+}
+
+/**
+ * @param {Interpreter} python
+ * @param {(python: Interpreter) => Promise<any>} send
+ * @param {AbortSignal} [signal]
+ */
+function inTurn(python, send, signal) {
+  const turn = queue.then(async () => {
+    await python.ready;
+    signal?.throwIfAborted();
+    const watch = setInterval(
+      () => signal?.aborted && python.stop(new Interrupted()),
+      LONGEST_STALE_WORK_MS,
+    );
+    return send(python).finally(() => clearInterval(watch));
+  });
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+/**
+ * @param {(python: Interpreter) => Promise<any>} send
+ * @param {AbortSignal} [signal]
+ * @param {string[]} [bundles] those that the call is known to need
+ * @returns {Promise<any>}
+ */
+async function exchange(send, signal, bundles = []) {
+  const needed = ["engine", ...bundles];
+  for (let crashes = 0; ; ) {
+    signal?.throwIfAborted();
+    const python = interpreter();
+    try {
+      await Promise.all([python.ready, ...needed.map((bundle) => install(python, bundle))]);
+      const reply = await inTurn(python, send, signal);
+      signal?.throwIfAborted();
+      const lacking = RUNTIME.bundleOf[reply.needs];
+      if (lacking && !needed.includes(lacking)) needed.push(lacking);
+      else return accepted(reply);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof Crash && ++crashes === 2) throw new Failure(FAILURES.crash);
+      if (!(error instanceof Crash || error instanceof Interrupted)) throw error;
+    }
+  }
+}
+
+/** @param {{ needs?: string, failure?: "memory" | "fault", problem?: string }} reply */
+function accepted(reply) {
+  if (reply.needs) console.error(`The build left out the Python module ${reply.needs}.`);
+  if (reply.needs || reply.failure) throw new Failure(FAILURES[reply.failure ?? "fault"]);
+  if (reply.problem) throw new Problem(reply.problem);
+  return reply;
+}
+
+/**
+ * Ask about the work as it stands now.
+ * @param {string} kind a request that py/bestline/page/session.py knows
+ * @param {object} [details]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export function ask(kind, details = {}, signal) {
+  const { text, settings } = work;
+  const message = JSON.stringify({ kind, settings, ...details });
+  const draws = ["figure", "guess", "prepare"].includes(kind);
+  return exchange(
+    (python) => {
+      const known = python.text === text;
+      python.text = text;
+      return known ? python.call("handle", message) : python.call("handle", message, text);
+    },
+    signal,
+    draws ? ["arrays", "plotting"] : [],
+  );
+}
+
+/**
+ * @param {Uint8Array} content
+ * @param {string[]} sheet its name, or nothing for the first with data
+ * @returns {Promise<{ text: string, sheets: string[], sheet: string | null, decimal: string | null }>}
+ */
+export function readFile(content, ...sheet) {
+  return exchange((python) => python.call("open_file", content, ...sheet));
+}

@@ -1,0 +1,106 @@
+// Bring the page up to date: numbers first, then the plot, then the open tab.
+// A newer refresh aborts an older one, so no reply is shown beside data that did not produce it.
+import { all, one } from "./dom.js";
+import { editsSettled } from "./edits.js";
+import { explain, Problem } from "./problems.js";
+import { ask } from "./python.js";
+import { clearFigure, showFigure } from "./views/figure.js";
+import { showReading } from "./views/reading.js";
+import { showPaperPlot, showReportData } from "./views/report.js";
+import { showResult, showVerdict } from "./views/result.js";
+import { setState, showMessage } from "./views/status.js";
+import { showOpenTab } from "./views/tabs.js";
+import { change, replace, work } from "./work.js";
+
+const NOTHING = { reading: null, result: null, message: null };
+
+let running = new AbortController();
+/** The work that the numbers on screen belong to. @type {Work | undefined} */
+let shown;
+/** @type {Overview} */
+let overview = NOTHING;
+let plotIsCurrent = false;
+
+/** @param {{ redraw?: boolean }} [options] redraw the plot even if the work is unchanged */
+export async function refresh({ redraw = false } = {}) {
+  running.abort();
+  running = new AbortController();
+  const { signal } = running;
+  if (redraw || shown !== work) plotIsCurrent = false;
+  if (shown !== work) for (const output of all("[data-output]")) output.classList.add("stale");
+  setState("working");
+  try {
+    await editsSettled(signal);
+    if (shown !== work) await showNumbers(signal);
+    if (!plotIsCurrent) await showPlots(signal);
+    await showOpenTab(overview, signal);
+    signal.throwIfAborted();
+    setState("ready");
+    if (!overview.result) ask("prepare", { settings: {} }).catch(() => {});
+  } catch (error) {
+    if (!signal.aborted) showFailure(error);
+  }
+}
+
+/** @param {AbortSignal} signal */
+async function showNumbers(signal) {
+  try {
+    show(await ask("result", {}, signal));
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    show(NOTHING);
+    const reset = () => replace({ text: work.text, settings: {} });
+    showMessage(error.message, [{ label: "Reset the settings", action: reset }]);
+  }
+  shown = work;
+}
+
+/** @param {Overview} next */
+function show(next) {
+  overview = next;
+  const { reading, result, message } = next;
+  showReading(reading);
+  showResult(result, reading);
+  showReportData(reading);
+  const choices = message?.choices.map((choice) => ({
+    ...choice,
+    action: () => change(choice.change),
+  }));
+  showMessage(message?.text ?? "", choices);
+  one("#more").hidden = !reading;
+  if (!result) for (const figure of all("[data-figure]")) clearFigure(figure);
+}
+
+/** @param {AbortSignal} signal */
+async function showPlots(signal) {
+  one("#curve").hidden = !overview.result?.transformed;
+  try {
+    if (overview.result) {
+      const drawing = await showFigure(one("#plot"), signal);
+      showVerdict(drawing.verdict);
+      showPaperPlot(drawing);
+      if (overview.result.transformed) await showFigure(one("#curve"), signal);
+    }
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    dropPlots();
+    showMessage(error.message);
+  }
+  plotIsCurrent = true;
+}
+
+function dropPlots() {
+  clearFigure(one("#plot"));
+  clearFigure(one("#curve"));
+  showVerdict(undefined);
+  showPaperPlot(undefined);
+}
+
+/** A plot that fails leaves the numbers on screen. @param {unknown} error */
+function showFailure(error) {
+  if (shown !== work) show(NOTHING);
+  if (!plotIsCurrent) dropPlots();
+  shown = undefined;
+  showMessage(explain(error), [{ label: "Try again", action: () => refresh() }]);
+  setState("failed");
+}

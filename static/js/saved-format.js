@@ -1,0 +1,95 @@
+// The one format of saved work, links and files. docs/saved-work.md describes it.
+import { Problem } from "./problems.js";
+
+const VERSION = 1;
+const LINK_PREFIX = "#data=";
+const LONGEST_LINK = 32_000;
+
+/** @param {Work} work */
+export function wrap({ text, settings }) {
+  return { format: "bestline", version: VERSION, text, settings };
+}
+
+/**
+ * @param {any} saved
+ * @param {string} what "This link", for instance
+ * @returns {Work}
+ */
+export function unwrap(saved, what) {
+  if (saved?.format === "bestline" && saved.version > VERSION) {
+    throw new Problem(
+      `${what} was made by a newer Bestline. Reload the page while online, and open it again.`,
+    );
+  }
+  const { format, version, text, settings } = saved ?? {};
+  if (
+    format !== "bestline" ||
+    version !== VERSION ||
+    typeof text !== "string" ||
+    settings?.constructor !== Object
+  ) {
+    throw damaged(what);
+  }
+  return { text, settings };
+}
+
+/** @param {string} what */
+function damaged(what) {
+  return new Problem(
+    `${what} is damaged or incomplete, so it was not opened. Ask for it to be sent again.`,
+  );
+}
+
+/** @param {Blob} content @param {GenericTransformStream} transform */
+function through(content, transform) {
+  return new Response(content.stream().pipeThrough(transform));
+}
+
+/** @param {Work} work */
+export async function toLink(work) {
+  const tooLarge = new Problem("This is too much for a link. Save it as a file, and send that.");
+  // Deflate shrinks nothing by more than about a thousand to one.
+  if (work.text.length > 1000 * LONGEST_LINK) throw tooLarge;
+  const json = new Blob([JSON.stringify(wrap(work))]);
+  const packed = new Uint8Array(
+    await through(json, new CompressionStream("deflate")).arrayBuffer(),
+  );
+  if ((packed.length * 4) / 3 > LONGEST_LINK - 10) throw tooLarge;
+  const code = btoa(String.fromCharCode(...packed))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
+  return new URL(LINK_PREFIX + code, new URL(location.pathname, location.href)).href;
+}
+
+/** @param {string} fragment */
+export const isLink = (fragment) => fragment.startsWith(LINK_PREFIX);
+
+/** @param {string} fragment */
+export async function fromLink(fragment) {
+  if (fragment.length > LONGEST_LINK) {
+    throw new Problem(
+      "This link is over the limit of 32,000 characters. Ask for the work as a file.",
+    );
+  }
+  let saved;
+  try {
+    const code = fragment.slice(LINK_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
+    const packed = Uint8Array.from(atob(code), (character) => character.charCodeAt(0));
+    saved = await through(new Blob([packed]), new DecompressionStream("deflate")).json();
+  } catch {
+    throw damaged("This link");
+  }
+  return unwrap(saved, "This link");
+}
+
+/** @param {File} file */
+export async function isSavedWork(file) {
+  const start = await file.slice(0, 100).text();
+  return file.name.endsWith(".bestline.json") || /^\s*\{\s*"format"\s*:\s*"bestline"/.test(start);
+}
+
+/** @param {File} file */
+export async function fromFile(file) {
+  return unwrap(await new Response(file).json().catch(() => null), "This file");
+}

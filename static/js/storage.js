@@ -1,0 +1,145 @@
+// Save each tab's work in IndexedDB, under a name that the tab holds a lock on.
+import { one } from "./dom.js";
+import { explain } from "./problems.js";
+import { unwrap, wrap } from "./saved-format.js";
+import { history, onChange, resume, work } from "./work.js";
+
+/** @typedef {{ id: string, time: number, excerpt: string }} Entry */
+
+// Two copies of Bestline on one origin keep apart by their paths.
+const NAME = `bestline:${new URL(".", location.href).pathname}`;
+const STORES = ["entries", "work", "undo"];
+const NOT_SAVING =
+  "Your work is not being saved: this browser's storage is blocked or full. Use “Share and keep” to save it as a file.";
+
+/** @type {IDBDatabase | undefined} */
+let database;
+let tab = "";
+/** @type {Work[]} */
+let savedUndo = [];
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+function result(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** @param {string} name */
+function reader(name) {
+  if (!database) throw new Error("Storage is not open");
+  return database.transaction(name).objectStore(name);
+}
+
+/** @param {(stores: IDBObjectStore[]) => void} write @returns {Promise<unknown>} */
+function transact(write) {
+  return new Promise((resolve, reject) => {
+    if (!database) throw new Error("Storage is not open");
+    const transaction = database.transaction(STORES, "readwrite");
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+    write(STORES.map((name) => transaction.objectStore(name)));
+    // At once, so that a reload straight after a keystroke still finds it.
+    transaction.commit();
+  });
+}
+
+/** Take a name for as long as this tab lives, unless another tab has it. @param {string} id @returns {Promise<boolean>} */
+function claim(id) {
+  if (!navigator.locks) return Promise.resolve(id === sessionStorage.getItem(NAME));
+  return new Promise((resolve, reject) => {
+    navigator.locks
+      .request(`${NAME}:${id}`, { ifAvailable: true }, (lock) => {
+        resolve(Boolean(lock));
+        return lock && new Promise(() => {});
+      })
+      .catch(reject);
+  });
+}
+
+/** Newest first. @returns {Promise<Entry[]>} */
+async function entries() {
+  return (await result(reader("entries").getAll())).sort((a, b) => b.time - a.time);
+}
+
+export const hasStorage = () => Boolean(database);
+
+export async function otherWork() {
+  return database ? (await entries()).filter(({ id, excerpt }) => id !== tab && excerpt) : [];
+}
+
+/** @param {string} id */
+export async function loadWork(id) {
+  return unwrap(await result(reader("work").get(id)), "Your saved work");
+}
+
+/** A reloaded tab gets its own work, a duplicate a copy, and a new tab the latest that is free. */
+async function takeUp() {
+  const own = sessionStorage.getItem(NAME);
+  const saved = (await entries()).map(({ id }) => id);
+  let source = own;
+  for (const id of own ? [own] : saved) {
+    if (!tab && (await claim(id))) source = tab = id;
+  }
+  /** @type {Work[]} */
+  let steps = [];
+  try {
+    if (source && saved.includes(source)) {
+      const undo = /** @type {unknown[]} */ ((await result(reader("undo").get(source))) ?? []);
+      steps = [...undo.map((step) => unwrap(step, "Your saved work")), await loadWork(source)];
+    }
+  } catch (error) {
+    // What cannot be opened is left as it is, and this tab saves under another name.
+    one("#saving-note").textContent = explain(error);
+    tab = "";
+  }
+  if (!tab) {
+    tab = `${Date.now()}-${Math.random()}`;
+    await claim(tab);
+  }
+  sessionStorage.setItem(NAME, tab);
+  return steps;
+}
+
+function save() {
+  const undo = [...history.undo];
+  const undoChanged = undo.length !== savedUndo.length || undo.at(-1) !== savedUndo.at(-1);
+  const note = one("#saving-note");
+  transact(([list, works, undos]) => {
+    list.put({ id: tab, time: Date.now(), excerpt: work.text.slice(0, 80).trim() }, tab);
+    works.put(wrap(work), tab);
+    if (undoChanged) undos.put(undo.map(wrap), tab);
+  }).then(
+    () => {
+      savedUndo = undo;
+      if (note.textContent === NOT_SAVING) note.textContent = "";
+    },
+    () => {
+      note.textContent = NOT_SAVING;
+    },
+  );
+}
+
+export async function eraseAll() {
+  history.undo = [];
+  savedUndo = [];
+  await transact((stores) => {
+    for (const store of stores) store.clear();
+  });
+}
+
+export async function startSaving() {
+  try {
+    const opening = indexedDB.open(NAME, 1);
+    opening.onupgradeneeded = () => STORES.map((name) => opening.result.createObjectStore(name));
+    database = await result(opening);
+    const steps = await takeUp();
+    if (steps.length) resume(steps);
+    if (work.text) save();
+    onChange(save);
+  } catch {
+    database = undefined;
+    one("#saving-note").textContent = NOT_SAVING;
+  }
+}

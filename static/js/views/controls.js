@@ -1,0 +1,69 @@
+// Every [data-setting] control shows and changes the setting that it names.
+import { all, onClick, one } from "../dom.js";
+import { change, onChange, work } from "../work.js";
+
+/** @typedef {HTMLInputElement & { dataset: { setting: string } }} Control */
+
+/** @param {ParentNode} [within] @returns {Control[]} */
+const controls = (within) => all("[data-setting]", within);
+
+/** @param {Control} control */
+function valueIn(control) {
+  const { value, dataset } = control;
+  if (control.type === "checkbox") return control.checked;
+  if (dataset.type === "lines")
+    return value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+  return dataset.type === "number" && /^\d+$/.test(value) ? Number(value) : value.trim();
+}
+
+export function showSettings() {
+  for (const control of controls()) {
+    const value = work.settings[control.dataset.setting] ?? control.dataset.automatic ?? "";
+    if (control.type === "checkbox") control.checked = value === true;
+    else if (String(valueIn(control)) !== String(value) || control.tagName === "SELECT") {
+      control.value = Array.isArray(value) ? value.join("\n") : String(value);
+    }
+  }
+  for (const option of all(".option")) {
+    const inUse = controls(option).some(({ dataset }) => dataset.setting in work.settings);
+    /** @type {HTMLInputElement} */ (one("input", option)).checked =
+      inUse || (option.contains(document.activeElement) && isTicked(option));
+  }
+  for (const panel of all("#options, #names")) {
+    panel.classList.toggle(
+      "in-use",
+      controls(panel).some(({ dataset }) => dataset.setting in work.settings),
+    );
+  }
+  one("#variance-ratio").hidden = work.settings.method !== "deming";
+  document.body.classList.toggle("concealed", work.settings.hide_best === true);
+}
+
+/** @param {HTMLElement} option */
+const isTicked = (option) => /** @type {HTMLInputElement} */ (one("input", option)).checked;
+
+export function startControls() {
+  for (const control of controls()) {
+    control.addEventListener(control.tagName === "SELECT" ? "change" : "input", () => {
+      const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
+      change({ ...Object.fromEntries(cleared), [control.dataset.setting]: valueIn(control) });
+    });
+  }
+  for (const option of all(".option")) {
+    one("input", option).addEventListener("change", () => {
+      const ticked = isTicked(option);
+      const values = controls(option).map(({ dataset }) => [
+        dataset.setting,
+        (ticked && dataset.initial) || null,
+      ]);
+      // Safari does not focus a checkbox that is clicked, and the focus is what keeps it open.
+      one("input", option).focus();
+      change(Object.fromEntries(values));
+    });
+  }
+  onClick("#reveal", () => change({ hide_best: false }));
+  onChange(showSettings);
+}

@@ -1,0 +1,68 @@
+// Copy, download and print.
+import { all, one } from "../dom.js";
+import { copy, saveAs } from "../hand-over.js";
+import { ask } from "../python.js";
+import { reportOn } from "./dialogs.js";
+import { showReportWorking } from "./report.js";
+import { openTabName, selectTab } from "./tabs.js";
+import { chosenRoute } from "./working-tab.js";
+
+const LONGEST_SHOWN = 200_000;
+// Without it, Excel reads a CSV file in the local code page.
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** @type {HTMLDialogElement} */
+const dialog = one("#export-dialog");
+/** @type {HTMLSelectElement} */
+const mark = one("#export-mark");
+/** @type {HTMLTextAreaElement} */
+const copied = one("#copied");
+
+/** @param {string} name @returns {Promise<string>} */
+async function exported(name) {
+  return (await ask("export", { name, mark: mark.value, route: chosenRoute() })).text;
+}
+
+/** @param {() => Promise<unknown>} refresh */
+async function print(refresh) {
+  await showReportWorking(/** @type {HTMLInputElement} */ (one("#print-working")).checked);
+  if (["working", "points"].includes(openTabName())) selectTab("statistics");
+  await refresh();
+  dialog.close();
+  window.print();
+  return "";
+}
+
+/** @param {() => Promise<unknown>} refresh */
+export function startExportDialog(refresh) {
+  let markWasChosen = false;
+  mark.addEventListener("change", () => {
+    markWasChosen = true;
+  });
+  dialog.addEventListener("open", () => {
+    copied.hidden = true;
+    const local = (0.5).toLocaleString().includes(",") ? "comma" : "point";
+    if (!markWasChosen) mark.value = one("#reading").dataset.mark === "comma" ? "comma" : local;
+  });
+  for (const button of all("[data-copy]")) {
+    reportOn(button, async () => {
+      const text = exported(button.dataset.copy ?? "").then((value) => {
+        Object.assign(copied, {
+          hidden: value.length > LONGEST_SHOWN,
+          value: value.slice(0, LONGEST_SHOWN),
+        });
+        return value;
+      });
+      await copy("text/plain", text, "Select the text below and copy it.");
+      return "Copied.";
+    });
+  }
+  reportOn(one("#download-points"), async () => {
+    saveAs(
+      "bestline-points.csv",
+      new Blob([BYTE_ORDER_MARK, await exported("points")], { type: "text/csv" }),
+    );
+    return "Saved as bestline-points.csv.";
+  });
+  reportOn(one("#print"), () => print(refresh));
+}

@@ -1,0 +1,74 @@
+// Save or copy any figure, on white, with the user's own title and labels.
+import { all, one } from "../dom.js";
+import { copy, saveAs } from "../hand-over.js";
+import { toPng } from "../png.js";
+import { explain } from "../problems.js";
+import { ask } from "../python.js";
+import { change, work } from "../work.js";
+import { openDialog, reportOn } from "./dialogs.js";
+import { swapImage, toImage } from "./figure.js";
+import { currentGuess } from "./guess.js";
+
+/** @type {HTMLDialogElement} */
+const dialog = one("#figure-dialog");
+/** @type {HTMLInputElement[]} */
+const boxes = all("input", dialog);
+
+let name = "fit";
+let running = new AbortController();
+/** @type {Promise<{ drawing: Drawing, image: HTMLImageElement }>} */
+let preview;
+
+const labels = () => Object.fromEntries(boxes.map((box) => [box.name, box.value]));
+
+async function draw() {
+  running.abort();
+  running = new AbortController();
+  const { signal } = running;
+  const guess = ["guess", "contours"].includes(name) ? currentGuess() : null;
+  /** @type {Drawing} */
+  const drawing = await ask("figure", { name, look: labels(), guess }, signal);
+  const image = await toImage(drawing);
+  signal.throwIfAborted();
+  swapImage(one("#figure-preview"), image);
+  return { drawing, image };
+}
+
+function redraw() {
+  preview = draw();
+  preview.catch((error) => {
+    one(".outcome", dialog).textContent = explain(error);
+  });
+}
+
+const png = () => preview.then(({ image, drawing }) => toPng(image, drawing));
+
+/** @param {string} extension @param {Blob} content */
+function save(extension, content) {
+  saveAs(`bestline-${name}.${extension}`, content);
+  return `Saved as bestline-${name}.${extension}.`;
+}
+
+export function startFigureDialog() {
+  for (const button of all("[data-saves]")) {
+    button.addEventListener("click", () => {
+      name = button.dataset.saves ?? "fit";
+      for (const box of boxes)
+        box.value = String((name === "fit" && work.settings[box.name]) || "");
+      swapImage(one("#figure-preview"));
+      openDialog(dialog);
+      redraw();
+    });
+  }
+  dialog.addEventListener("input", redraw);
+  // The main figure's wording is part of the work, and is saved and shared with it.
+  dialog.addEventListener("change", () => name === "fit" && change(labels()));
+  reportOn(one("#save-png"), async () => save("png", await png()));
+  reportOn(one("#save-svg"), async () =>
+    save("svg", new Blob([(await preview).drawing.svg], { type: "image/svg+xml" })),
+  );
+  reportOn(one("#copy-figure"), async () => {
+    await copy("image/png", png(), "Save the figure instead.");
+    return "Copied.";
+  });
+}

@@ -1,0 +1,122 @@
+// matplotlib's figures, and pointing at their points.
+import { all, one } from "../dom.js";
+import { tryEdit } from "../edits.js";
+import { ask } from "../python.js";
+import { fresh } from "./blocks.js";
+
+const REACH_PX = 16;
+/** Height over width, and the least and greatest height. @type {Record<string, number[]>} */
+const SHAPES = {
+  fit: [0.5, 290, 440],
+  guess: [0.55, 300, 440],
+  residuals: [0.34, 230, 300],
+  bowl: [0.95, 320, 400],
+  contours: [0.95, 320, 400],
+};
+const USUAL_SHAPE = [0.5, 280, 380];
+
+/** @type {WeakMap<HTMLElement, Drawing>} */
+const drawings = new WeakMap();
+
+/** @param {Pick<Drawing, "svg" | "alt" | "width" | "height">} drawing */
+export async function toImage({ svg, alt, width, height }) {
+  const image = Object.assign(new Image(width, height), { alt, draggable: false });
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  await image.decode();
+  return image;
+}
+
+/** @param {HTMLElement} place @param {HTMLImageElement} [image] */
+export function swapImage(place, image) {
+  const old = place.querySelector("img");
+  if (old) URL.revokeObjectURL(old.src);
+  old?.remove();
+  if (image) place.prepend(image);
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {AbortSignal} signal
+ * @param {object} [details]
+ */
+export async function showFigure(figure, signal, details = {}) {
+  const name = figure.dataset.figure ?? "";
+  const [ratio, least, greatest] = SHAPES[name] ?? USUAL_SHAPE;
+  const width = Math.max(figure.clientWidth, 260);
+  const look = {
+    width,
+    height: Math.round(Math.min(Math.max(width * ratio, least), greatest)),
+    font_size: width < 500 ? 12 : 13,
+    dark: matchMedia("screen and (prefers-color-scheme: dark)").matches,
+    standalone: false,
+  };
+  const canvas = one(".canvas", figure);
+  if (!drawings.has(figure)) canvas.style.minHeight = `${look.height}px`;
+  /** @type {Drawing} */
+  const drawing = await ask("figure", { name, look, ...details }, signal);
+  const image = await toImage(drawing);
+  if (signal.aborted) URL.revokeObjectURL(image.src);
+  signal.throwIfAborted();
+  swapImage(fresh(canvas), image);
+  canvas.style.minHeight = "";
+  one(".pointer", figure).hidden = true;
+  drawings.set(figure, drawing);
+  return drawing;
+}
+
+/** @param {HTMLElement} figure */
+export function clearFigure(figure) {
+  swapImage(one(".canvas", figure));
+  one(".canvas", figure).style.minHeight = "";
+  drawings.delete(figure);
+}
+
+/** The point under the pointer, and where it is in the figure. @param {HTMLElement} figure @param {MouseEvent} event */
+function pointAt(figure, event) {
+  const [drawing, canvas] = [drawings.get(figure), one(".canvas", figure)];
+  if (!drawing || canvas.classList.contains("stale")) return undefined;
+  const box = canvas.getBoundingClientRect();
+  const [left, top, width, height] = drawing.frame.map(
+    (length) => (length * box.width) / drawing.width,
+  );
+  return drawing.targets
+    .map(([u, v, row, label]) => {
+      const [x, y] = [left + u * width, top + (1 - v) * height];
+      const distance = Math.hypot(event.clientX - box.x - x, event.clientY - box.y - y);
+      return { x, y, row, label, distance };
+    })
+    .filter(({ distance }) => distance < REACH_PX)
+    .sort((a, b) => a.distance - b.distance)[0];
+}
+
+/** @param {HTMLElement} figure @param {MouseEvent} event */
+function namePoint(figure, event) {
+  const [point, tip] = [pointAt(figure, event), one(".pointer", figure)];
+  tip.hidden = !point;
+  figure.classList.toggle("pointing", Boolean(point));
+  if (!point) return;
+  tip.textContent = point.label;
+  const left = Math.min(
+    Math.max(point.x - tip.offsetWidth / 2, 0),
+    figure.clientWidth - tip.offsetWidth,
+  );
+  Object.assign(tip.style, { left: `${left}px`, top: `${point.y}px` });
+}
+
+export function startFigures() {
+  /** @type {HTMLTemplateElement} */
+  const template = one("#figure-template");
+  for (const figure of all("[data-figure]")) {
+    figure.append(template.content.cloneNode(true));
+    const [canvas, save] = [one(".canvas", figure), one(".save", figure)];
+    save.dataset.saves = figure.dataset.figure;
+    save.ariaLabel = `Save the ${figure.dataset.figure} figure`;
+    canvas.addEventListener("pointermove", (event) => namePoint(figure, event));
+    canvas.addEventListener("click", (event) => namePoint(figure, event));
+    canvas.addEventListener("mouseleave", (event) => namePoint(figure, event));
+  }
+  one("#plot .canvas").addEventListener("click", (event) => {
+    const point = pointAt(one("#plot"), event);
+    if (point) tryEdit("toggle", { row: point.row });
+  });
+}

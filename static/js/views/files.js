@@ -1,0 +1,70 @@
+// Open a file from the picker or a drop, and choose among a workbook's sheets.
+import { one } from "../dom.js";
+import { inOrder } from "../edits.js";
+import { explain, Problem } from "../problems.js";
+import { readFile } from "../python.js";
+import { fromFile, isSavedWork } from "../saved-format.js";
+import { onChange, replace, replaceText, work } from "../work.js";
+import { holdMessage } from "./status.js";
+
+// One byte past Python's limit is enough for it to refuse the file by name.
+const MOST_BYTES_READ = 100_000_001;
+
+/** @type {HTMLSelectElement} */
+const sheetPicker = one("#sheet");
+/** @type {{ content: Uint8Array, start: string } | undefined} */
+let workbook;
+
+/** @param {Uint8Array} content @param {string[]} wanted */
+async function show(content, ...wanted) {
+  const { text, sheets, sheet, decimal } = await readFile(content, ...wanted);
+  if (!/\S/.test(text) && sheets.length < 2)
+    throw new Problem("There is no data: the file is empty.");
+  workbook = sheets.length > 1 ? { content, start: text.slice(0, 20) } : undefined;
+  sheetPicker.replaceChildren(
+    ...sheets.map((name) => new Option(name, name, false, name === sheet)),
+  );
+  replaceText(text, { decimal });
+}
+
+/** @param {() => Promise<void>} opening */
+function attempt(opening) {
+  inOrder(opening).catch((error) => holdMessage(explain(error)));
+}
+
+/** @param {File | undefined} file */
+function open(file) {
+  if (!file) return;
+  attempt(async () => {
+    const unreadable = () =>
+      Promise.reject(new Problem(`${file.name} could not be read. Is it a folder?`));
+    if (await isSavedWork(file).catch(unreadable)) replace(await fromFile(file));
+    else await show(new Uint8Array(await file.slice(0, MOST_BYTES_READ).arrayBuffer()));
+  });
+}
+
+export function startFiles() {
+  /** @type {HTMLInputElement} */
+  const picker = one("#file");
+  const take = () => {
+    open(picker.files?.[0]);
+    picker.value = "";
+  };
+  picker.addEventListener("change", take);
+  take();
+  sheetPicker.addEventListener("change", () => {
+    const [content, sheet] = [workbook?.content, sheetPicker.value];
+    if (content) attempt(() => show(content, sheet));
+  });
+  onChange(() => {
+    one("#sheet-picker").hidden = !workbook || !work.text.startsWith(workbook.start);
+  });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") open(event.dataTransfer.files[0]);
+    });
+  }
+}

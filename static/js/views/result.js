@@ -1,0 +1,62 @@
+// The equation and the key figures.
+import { all, fromTemplate, one, showParagraphs } from "../dom.js";
+import { change, work } from "../work.js";
+import { fresh, showCell } from "./blocks.js";
+import { choiceButton } from "./status.js";
+
+// Announce the result once typing pauses, and not at every keystroke.
+const PAUSE_MS = 600;
+let announcing = 0;
+
+/** @param {Coefficient} coefficient */
+function coefficientCard({ se, full, fraction, note, ...fields }) {
+  const card = fromTemplate("coefficient", { ...fields, fraction: fraction && `${fraction} · ` });
+  showCell(one("[data-cell=full]", card), full);
+  const error = showCell(one("[data-cell=se]", card), se);
+  if (note) {
+    for (const part of all(".error", card)) part.remove();
+    one("[data-field=note]", card).append("Standard error ", error, `: ${note}`);
+  }
+  return card;
+}
+
+/** @param {Result["figures"][number]} figure */
+function keyFigure({ label, cell, note }) {
+  const card = fromTemplate("key-figure", { label, note });
+  showCell(one("[data-cell]", card), cell);
+  return card;
+}
+
+/** @param {Result | null} result @param {Reading | null} reading */
+export function showResult(result, reading) {
+  one("#result").hidden = !result;
+  one("#equation").textContent = result?.equation ?? "";
+  one("#equation").style.setProperty("--length", String(result?.equation.length ?? 1));
+  one("#curve-equation").textContent = result?.curve ?? "";
+  one("#method").textContent = result?.method ?? "";
+  one("#variables").textContent = result?.variables ? ` · ${result.variables}` : "";
+  one("#coefficients").replaceChildren(...(result?.coefficients.map(coefficientCard) ?? []));
+  one("#key-figures").replaceChildren(...(result?.figures.map(keyFigure) ?? []));
+  showParagraphs(one("#faults"), reading?.faults ?? []);
+  const offers = reading?.offers.map((offer) =>
+    choiceButton({ ...offer, action: () => change(offer.change) }),
+  );
+  one("#offers").replaceChildren(...(offers ?? []));
+  showParagraphs(fresh(one("#sentences")), result?.sentences ?? []);
+  for (const output of all("#result [data-output]:not(.canvas, #verdict)")) fresh(output);
+  if (!result) showVerdict(undefined);
+  clearTimeout(announcing);
+  announcing = window.setTimeout(() => {
+    const spoken =
+      result && !work.settings.hide_best ? `${result.equation}. ${reading?.line}.` : "";
+    if (one("#announcement").textContent !== spoken) one("#announcement").textContent = spoken;
+  }, PAUSE_MS);
+}
+
+/** @param {Verdict | undefined} verdict */
+export function showVerdict(verdict) {
+  const place = fresh(one("#verdict"));
+  const troubled = Boolean(verdict?.findings.length);
+  place.classList.toggle("notice", troubled);
+  showParagraphs(place, verdict?.checked ? (troubled ? verdict.findings : [verdict.quiet]) : []);
+}

@@ -1,0 +1,87 @@
+// What the page is doing, and what it has to say.
+import { element, fromTemplate, one } from "../dom.js";
+
+/** @typedef {{ label: string, preview?: string, action: () => unknown }} Action */
+
+// Work that is over sooner than this shows no progress bar, which would only flicker.
+const NOTICEABLE_MS = 400;
+const TOAST_MS = 8000;
+
+let isStarting = () => true;
+let progressTimer = 0;
+let toastTimer = 0;
+
+/** @param {() => boolean} starting */
+export function startStatus(starting) {
+  isStarting = starting;
+}
+
+/** @param {"working" | "ready" | "failed"} state */
+export function setState(state) {
+  const [progress, busy] = [one("#progress"), state === "working"];
+  document.body.dataset.state = busy && isStarting() ? "starting" : state;
+  if (!busy) {
+    clearTimeout(progressTimer);
+    progressTimer = 0;
+    progress.hidden = true;
+    showProgress("Working");
+  } else if (!progressTimer) {
+    progressTimer = window.setTimeout(() => {
+      progress.hidden = false;
+      one("#cancel").hidden = isStarting();
+    }, NOTICEABLE_MS);
+  }
+}
+
+/** @param {string} activity @param {number} [share] from 0 to 1, where it is known */
+export function showProgress(activity, share) {
+  one("#progress-text").textContent = activity;
+  one("#cancel").hidden = isStarting();
+  if (share === undefined) one("#progress-bar").removeAttribute("value");
+  else one("#progress-bar").setAttribute("value", String(share));
+}
+
+/** @param {Action} choice */
+export function choiceButton({ label, preview = "", action }) {
+  const button = fromTemplate("choice", { label, preview });
+  button.addEventListener("click", () => {
+    // The button is about to go, and the focus must not go with it.
+    one("#answer").focus({ preventScroll: true });
+    action();
+  });
+  return button;
+}
+
+/** A message about a file or a link outlasts the refresh that follows it. */
+let held = "";
+
+/** @param {string} text @param {Action[]} [choices] */
+export function showMessage(text, choices = []) {
+  const paragraphs = [held, text].filter(Boolean).map((part) => element("p", part));
+  const buttons = Object.assign(element("div"), { className: "choices" });
+  buttons.append(...choices.map(choiceButton));
+  one("#message").replaceChildren(...paragraphs, ...(choices.length ? [buttons] : []));
+}
+
+/** @param {string} text shown until `holdMessage("")` */
+export function holdMessage(text) {
+  if (held) one("#message").firstElementChild?.remove();
+  held = text;
+  if (held) one("#message").prepend(element("p", held));
+}
+
+/** @param {string} text @param {Action} [offer] stays until it is taken or replaced */
+export function toast(text, offer) {
+  const place = one("#toast");
+  clearTimeout(toastTimer);
+  place.replaceChildren(...(text ? [text] : []));
+  if (offer) {
+    const button = element("button", offer.label);
+    button.addEventListener("click", offer.action);
+    const later = element("button", "Later");
+    later.addEventListener("click", () => toast(""));
+    place.append(button, later);
+  } else if (text) {
+    toastTimer = window.setTimeout(() => toast(""), TOAST_MS);
+  }
+}

@@ -1,0 +1,66 @@
+// The steps of the working, typeset by KaTeX, which is fetched when first needed.
+import { all, element, fromTemplate, one } from "../dom.js";
+import { Failure } from "../problems.js";
+
+const SMALLEST_SCALE = 0.72;
+
+/** @type {Promise<typeof import("katex").default> | undefined} */
+let loading;
+let attempts = 0;
+
+export function loadKatex() {
+  // A browser remembers a failed import by its address.
+  const address = new URL(
+    `${RUNTIME.katex}/katex.js${attempts ? `?${attempts}` : ""}`,
+    document.baseURI,
+  );
+  loading ??= Promise.all([import(address.href), loadStyle()]).then(
+    ([module]) => module.default,
+    () => {
+      loading = undefined;
+      attempts += 1;
+      throw new Failure(
+        "Bestline could not download its typesetter. Check your connection, and try again.",
+      );
+    },
+  );
+  return loading;
+}
+
+function loadStyle() {
+  return new Promise((onload, onerror) => {
+    const href = `${RUNTIME.katex}/katex.css`;
+    document.head.append(
+      Object.assign(element("link"), { rel: "stylesheet", href, onload, onerror }),
+    );
+  });
+}
+
+/** @param {typeof import("katex").default} katex @param {Step} step */
+export function stepElement(katex, { text, symbols, numbers }) {
+  /** @param {string} latex */
+  const typeset = (latex) => {
+    const line = Object.assign(element("div"), { className: "math" });
+    // Inline mode lets a long line wrap after a sign, which display mode does not.
+    const compact = latex.replace(/\\sum(_\{i\})?/g, "{\\textstyle\\sum$1}\\,");
+    katex.render(`\\displaystyle ${compact}`, line);
+    return line;
+  };
+  const step = fromTemplate("step", { text });
+  one(".symbols", step).append(...symbols.map(typeset));
+  one(".numbers", step).append(...numbers.map(typeset));
+  return step;
+}
+
+/** Shrink what cannot wrap. The rare line that is still too wide scrolls by itself. @param {HTMLElement} steps */
+export async function fitLines(steps) {
+  steps.getBoundingClientRect();
+  await document.fonts.ready;
+  const scales = all(".math", steps).map(
+    (line) => /** @type {const} */ ([line, line.clientWidth / line.scrollWidth]),
+  );
+  for (const [line, scale] of scales.filter(([, scale]) => scale < 1)) {
+    line.style.fontSize = `${Math.max(SMALLEST_SCALE, scale * 0.97)}em`;
+    line.tabIndex = 0;
+  }
+}

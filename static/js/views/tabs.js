@@ -1,0 +1,94 @@
+// The tabs under the result. Only the open one is computed.
+import { all, element, one, showParagraphs } from "../dom.js";
+import { Problem } from "../problems.js";
+import { ask } from "../python.js";
+import { fresh, showBlocks } from "./blocks.js";
+import { showFigure } from "./figure.js";
+import { showPoints } from "./points-tab.js";
+import { showWorking, startWorkingTab } from "./working-tab.js";
+
+/** @type {Record<string, (signal: AbortSignal) => Promise<void>>} */
+const TABS = {
+  async statistics(signal) {
+    showBlocks("#statistics-blocks", (await ask("statistics", {}, signal)).blocks);
+  },
+  working: showWorking,
+  async checks(signal) {
+    /** @type {Verdict & { blocks: Block[], figures: string[] }} */
+    const { findings, quiet, blocks, figures } = await ask("checks", {}, signal);
+    showParagraphs(fresh(one("#findings")), findings.length ? findings : [quiet]);
+    showBlocks("#checks-blocks", blocks);
+    for (const figure of all("#checks [data-figure]")) figure.hidden = !figures.includes(figure.id);
+    for (const name of figures) await showFigure(one(`#${name}`), signal);
+  },
+  async predict(signal) {
+    const { weighted, ...sections } = await ask("predict", {}, signal);
+    one("#new-reading").hidden = !weighted;
+    for (const [name, { blocks, problem }] of Object.entries(sections)) {
+      showBlocks(`#${name}`, blocks);
+      const className = name === "limits" ? "hint" : "notice";
+      if (problem) one(`#${name}`).append(Object.assign(element("p", problem), { className }));
+    }
+  },
+  points: showPoints,
+};
+const NAMES = Object.keys(TABS);
+
+let open = "statistics";
+
+export const openTabName = () => open;
+
+/** @param {string} name */
+export function selectTab(name) {
+  open = name;
+  for (const other of NAMES) {
+    Object.assign(one(`#tab-${other}`), {
+      ariaSelected: String(other === open),
+      tabIndex: other === open ? 0 : -1,
+    });
+    one(`#${other}`).hidden = other !== open;
+  }
+}
+
+/** @param {Overview} overview @param {AbortSignal} signal */
+export async function showOpenTab({ reading, result }, signal) {
+  const panel = one(`#${open}`);
+  let problem = "";
+  try {
+    if (reading) await TABS[open](signal);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    problem = result
+      ? error.message
+      : "This needs a line. The message above says what is in the way.";
+  }
+  signal.throwIfAborted();
+  if (!reading || problem) for (const cell of all("#more .block")) cell.remove();
+  one("#tab-problem").textContent = problem;
+  // With a result, the cause may be one of the panel's own boxes, which must stay in reach.
+  panel.classList.toggle("empty", Boolean(problem) && !result);
+}
+
+/** @param {() => unknown} refresh */
+export function startTabs(refresh) {
+  selectTab(open);
+  startWorkingTab(refresh);
+  for (const [index, name] of NAMES.entries()) {
+    one(`#tab-${name}`).addEventListener("click", () => {
+      selectTab(name);
+      refresh();
+    });
+    one(`#tab-${name}`).addEventListener("keydown", (event) => {
+      const target = {
+        ArrowLeft: index - 1,
+        ArrowRight: (index + 1) % NAMES.length,
+        Home: 0,
+        End: -1,
+      }[event.key];
+      if (target === undefined) return;
+      event.preventDefault();
+      one(`#tab-${NAMES.at(target)}`).focus();
+      one(`#tab-${NAMES.at(target)}`).click();
+    });
+  }
+}

@@ -1,0 +1,1 @@
+"""Set up, build, serve, check and measure the site."""

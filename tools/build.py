@@ -1,0 +1,146 @@
+"""Write the whole site to dist/. Every file but the page itself has its content's hash in its path."""
+
+import base64
+import hashlib
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from tools.environment import DIST, NODE_MODULES, ROOT, digest, run
+from tools.licences import licences
+from tools.packing.pack import BUNDLE_OF, STDLIB, packed_runtime
+from tools.wheels import PYODIDE, fetch_wheels
+
+Files = dict[str, bytes]
+
+STATIC = ROOT / "static"
+_PYSCRIPT = NODE_MODULES / "@pyscript/core/dist"
+_PYSCRIPT_FILES = ("core.js", "core-*.js", "error-*.js", "toml-*.js")
+# No package is loaded through Pyodide's own machinery, so its lock file lists none.
+_PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+
+
+def _hashed(folder: str, files: Files) -> tuple[str, Files]:
+    place = f"{folder}/{digest(part for name in sorted(files) for part in (name.encode(), files[name]))}"
+    return place, {f"{place}/{name}": content for name, content in files.items()}
+
+
+def _integrity(content: bytes) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(content).digest()).decode()
+
+
+def _listing(files: Files) -> list[dict[str, object]]:
+    return [
+        {"url": url, "size": len(content), "integrity": _integrity(content)}
+        for url, content in files.items()
+    ]
+
+
+def _without_source_map(path: Path) -> bytes:
+    return re.sub(rb"\n//# sourceMappingURL=\S+\s*$", b"\n", path.read_bytes())
+
+
+def _interpreter(stdlib: Path) -> tuple[str, Files]:
+    files = {name: _without_source_map(PYODIDE / name) for name in _PYODIDE_FILES}
+    files |= {
+        p.name: _without_source_map(p) for name in _PYSCRIPT_FILES for p in _PYSCRIPT.glob(name)
+    }
+    lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes()) | {"packages": {}}
+    files |= {"pyodide-lock.json": json.dumps(lock).encode(), STDLIB: stdlib.read_bytes()}
+    return _hashed("runtime", files)
+
+
+def _esbuild(entries: list[str], constants: Mapping[str, object], *options: str) -> Files:
+    with tempfile.TemporaryDirectory() as out:
+        defines = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
+        fixed = ("--bundle", "--minify", "--log-level=warning", "--entry-names=[name]")
+        run("npx", "esbuild", *entries, *fixed, f"--outdir={out}", *defines, *options)
+        return {path.name: path.read_bytes() for path in sorted(Path(out).iterdir())}
+
+
+def _typesetter() -> tuple[str, Files]:
+    katex = NODE_MODULES / "katex/dist"
+    files = {
+        f"fonts/{font.name}": font.read_bytes() for font in sorted(katex.glob("fonts/*.woff2"))
+    }
+    style = (katex / "katex.min.css").read_bytes()
+    files["katex.css"] = re.sub(rb",url\([^)]*\.(?:woff|ttf)\) format\([^)]*\)", b"", style)
+    return _hashed("runtime", files | _esbuild([str(katex / "katex.mjs")], {}, "--format=esm"))
+
+
+def assemble() -> Files:
+    """Every file of the site but the service worker."""
+    wheels = fetch_wheels()
+    packed = {path.name: path for path in packed_runtime(wheels)}
+    runtime, interpreter = _interpreter(packed.pop(STDLIB))
+    bundles = {
+        path.stem: _hashed("runtime", {path.name: path.read_bytes()})[1] for path in packed.values()
+    }
+    config = (
+        (ROOT / "pyscript.toml")
+        .read_text(encoding="utf-8")
+        .replace("./runtime", f"./{runtime}")
+    )
+    bridge, starters = _hashed(
+        "runtime",
+        {"pyscript.toml": config.encode(), "worker.py": (ROOT / "py/worker.py").read_bytes()},
+    )
+    katex, typesetter = _typesetter()
+    manifest = {
+        "pyscript": f"{runtime}/core.js",
+        "katex": katex,
+        "interpreter": _listing(interpreter | starters),
+        "bundles": {name: _listing(files)[0] for name, files in sorted(bundles.items())},
+        "bundleOf": BUNDLE_OF,
+    }
+    entries = ["static/js/main.js", "static/js/preflight.js", "static/css/style.css"]
+    code = _esbuild(entries, {"RUNTIME": manifest}, "--format=esm")
+    app, application = _hashed(
+        "app", code | {p.name: p.read_bytes() for p in sorted(STATIC.glob("icons/*"))}
+    )
+    page = (ROOT / "index.html").read_text(encoding="utf-8").replace(' data-unbuilt=""', "")
+    page = re.sub(r'"static/(?:\w+/)?', f'"{app}/', page)
+    page = re.sub(r'"(?:py/)?(pyscript\.toml|worker\.py)"', rf'"{bridge}/\1"', page)
+    site = {
+        "index.html": page.encode(),
+        "manifest.webmanifest": (STATIC / "manifest.webmanifest")
+        .read_bytes()
+        .replace(b"static/icons", app.encode()),
+        "licences.txt": licences(wheels).encode(),
+    }
+    for files in (interpreter, starters, typesetter, application, *bundles.values()):
+        site |= files
+    return site
+
+
+def write_site(site: Files, folder: Path) -> None:
+    # With its integrity, a file of another deployment cannot get into the offline copy.
+    precache = [
+        {
+            "url": url,
+            "revision": None if "/" in url else digest([content]),
+            "integrity": _integrity(content),
+        }
+        for url, content in sorted(site.items())
+    ]
+    constants = {"PRECACHE": precache, "process.env.NODE_ENV": "production"}
+    worker = _esbuild(["static/service-worker.js"], constants)
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, content in (site | worker | {".nojekyll": b""}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def build() -> None:
+    site = assemble()
+    write_site(site, DIST)
+    print(
+        f"Built dist/: {len(site)} files, {sum(map(len, site.values())) / 1e6:.1f} MB.", flush=True
+    )
+
+
+if __name__ == "__main__":
+    build()

@@ -1,0 +1,31 @@
+"""Run the linters, the type checkers and the tests. Arguments go to pytest, and skip the rest."""
+
+import sys
+
+from tools.browsers import install_browsers
+from tools.build import build
+from tools.environment import run
+
+STATIC_CHECKS = (
+    ("ruff", "check"),
+    ("ruff", "format", "--check"),
+    ("mypy",),
+    ("npx", "biome", "ci", "--error-on-warnings"),
+    ("npx", "tsc", "--project", "tsconfig.json"),
+    ("npx", "tsc", "--project", "tsconfig.worker.json"),
+)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments:
+        for command in STATIC_CHECKS:
+            print(" ".join(command), flush=True)
+            run(*command)
+    install_browsers(others=True)
+    build()
+    run("pytest", *(arguments or ["-q", "--numprocesses", "2", "--dist", "loadfile"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Turn the wheels and the engine into the bundles that the page downloads."""

@@ -1,0 +1,158 @@
+"""Ship only the modules that are imported, as bytecode, in bundles that load when needed."""
+
+import gzip
+import io
+import json
+import marshal
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from fontTools import subset
+
+from tools.environment import CACHE, ROOT, digest, run
+from tools.wheels import PYODIDE
+
+HERE = Path(__file__).parent
+STDLIB = "python_stdlib.zip"
+# The bundle that holds each top-level package. All the others serve matplotlib.
+BUNDLE_OF = {
+    "bestline": "engine",
+    "numpy": "arrays",
+    "matplotlib": "plotting",
+    "mpl_toolkits": "plotting-3d",
+    "charset_normalizer": "encodings",
+    "openpyxl": "workbooks",
+    "et_xmlfile": "workbooks",
+}
+_FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
+_FONT_LIST = "matplotlib/fontlist.json"
+_DATA_FILES = (_FONT, _FONT_LIST, "matplotlib/mpl-data/matplotlibrc")
+# The browser draws the text. matplotlib only measures it, for which Latin is enough.
+_MEASURED_CHARACTERS = [*range(0x20, 0x100), 0x2026, 0x2212]
+
+
+def in_pyodide(script: Path, mounts: Mapping[str, Path], stdlib: Path = PYODIDE / STDLIB) -> None:
+    places = (f"{inside}={outside}" for inside, outside in mounts.items())
+    run("node", ROOT / "tools/pyodide.mjs", stdlib, script, *places)
+
+
+def packed_runtime(wheels: Sequence[Path]) -> list[Path]:
+    """The standard library and the bundles. Both steps are slow, so their results are cached."""
+    engine = {
+        p.relative_to(ROOT / "py").as_posix(): p.read_bytes()
+        for p in sorted((ROOT / "py").rglob("*.py"))
+    }
+    tools = [path.read_bytes() for path in (*sorted(HERE.glob("*.py")), PYODIDE / "package.json")]
+    imports = {
+        line.strip()
+        for source in engine.values()
+        for line in re.findall(rb"(?m)^ *(?:from|import) (?!bestline)[\w.]+", source)
+    }
+    libraries = _cached(
+        [*tools, engine["bundles.py"], *sorted(imports), *(w.name.encode() for w in wheels)],
+        lambda: _pack_libraries(wheels, engine["bundles.py"]),
+    )
+    own = {name: source for name, source in engine.items() if name.startswith("bestline/")}
+    return libraries + _cached(
+        [*tools, *map(str.encode, own), *own.values()],
+        lambda: {"engine.bundle": _bundle(_compiled(own)[1], {})},
+    )
+
+
+def _cached(inputs: list[bytes], make: Callable[[], dict[str, bytes]]) -> list[Path]:
+    folder = CACHE / "packed" / digest(inputs)
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        files, staging = make(), Path(tempfile.mkdtemp(dir=folder.parent))
+        for name, content in files.items():
+            (staging / name).write_bytes(content)
+        staging.rename(folder)
+    return sorted(folder.iterdir())
+
+
+def _compiled(sources: dict[str, bytes]) -> tuple[bytes, dict[str, bytes]]:
+    with tempfile.TemporaryDirectory() as work:
+        Path(work, "in").write_bytes(marshal.dumps(sources, 4))
+        in_pyodide(HERE / "compile.py", {"/work": Path(work)})
+        magic, compiled = marshal.loads(Path(work, "out").read_bytes())
+    return magic, compiled
+
+
+def _pack_libraries(wheels: Sequence[Path], importer: bytes) -> dict[str, bytes]:
+    print("Compiling the Python runtime (about a minute, once).", flush=True)
+    standard, packages = _imported_files(wheels)
+    standard["bundles.py"] = importer
+    sources = {name: content for name, content in packages.items() if name.endswith(".py")}
+    magic, compiled = _compiled(standard | sources)
+    archive = io.BytesIO()
+    with ZipFile(archive, "w") as stdlib:
+        for name in standard:
+            stdlib.writestr(
+                ZipInfo(f"{name}c"), magic + bytes(12) + compiled[name], ZIP_DEFLATED, 9
+            )
+    packed = {STDLIB: archive.getvalue()}
+    for bundle in set(BUNDLE_OF.values()) - {"engine"}:
+        names = [name for name in packages if _bundle_of(name) == bundle]
+        modules = {name: compiled[name] for name in names if name in sources}
+        files = {name: packages[name] for name in names if name not in sources}
+        packed[f"{bundle}.bundle"] = _bundle(modules, files)
+    return packed
+
+
+def _bundle_of(path: str) -> str:
+    # charset-normalizer keeps its compiled parts in a top-level module with a generated name.
+    return "encodings" if "__mypyc" in path else BUNDLE_OF.get(path.split("/")[0], "plotting")
+
+
+def _imported_files(wheels: Sequence[Path]) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    with tempfile.TemporaryDirectory() as work:
+        site = Path(work, "site")
+        for wheel in wheels:
+            shutil.unpack_archive(wheel, site, "zip")
+        _keep_one_small_font(site)
+        # As an ordinary package it can be found without a folder.
+        (site / "mpl_toolkits/__init__.py").touch()
+        in_pyodide(HERE / "trace.py", {"/work": Path(work), "/py": ROOT / "py"})
+        imported = json.loads(Path(work, "imported.json").read_bytes())
+        used = [
+            path.removeprefix("/work/site/") for path in imported if path.startswith("/work/site/")
+        ]
+        used += [
+            *_DATA_FILES,
+            *(p.relative_to(site).as_posix() for p in site.glob("matplotlib-cache/*")),
+        ]
+        packages = {name: (site / name).read_bytes() for name in used}
+    with ZipFile(PYODIDE / STDLIB) as stdlib:
+        names = {path.partition(".zip/")[2] for path in imported}
+        return {n: stdlib.read(n) for n in stdlib.namelist() if n in names}, packages
+
+
+def _keep_one_small_font(site: Path) -> None:
+    options = subset.Options(hinting=False, layout_features=[], notdef_outline=True, name_IDs=["*"])
+    options.drop_tables += ["FFTM", "MATH"]
+    font, cutter = (
+        subset.load_font(io.BytesIO((site / _FONT).read_bytes()), options),
+        subset.Subsetter(options),
+    )
+    cutter.populate(unicodes=_MEASURED_CHARACTERS)
+    cutter.subset(font)
+    shutil.rmtree(site / "matplotlib/mpl-data/fonts")
+    # matplotlib writes the list again when the trace imports it.
+    (site / _FONT_LIST).unlink()
+    (site / _FONT).parent.mkdir(parents=True)
+    subset.save_font(font, site / _FONT, options)
+
+
+def _bundle(compiled: Mapping[str, bytes], files: Mapping[str, bytes]) -> bytes:
+    modules = {
+        re.sub(r"(/__init__)?\.py$", "", path).replace("/", "."): (
+            path.endswith("/__init__.py"),
+            code,
+        )
+        for path, code in compiled.items()
+    }
+    return gzip.compress(marshal.dumps((modules, dict(files)), 2), mtime=0)

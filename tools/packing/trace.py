@@ -1,0 +1,65 @@
+"""Runs inside Pyodide: use every feature once, and record which modules that took."""
+
+import importlib
+import io
+import json
+import sys
+from pathlib import Path
+
+sys.path[:0] = ["/work/site", "/py"]
+
+# What PyScript imports, and what the standard library imports only on a rare path.
+ALSO_NEEDED = """
+    asyncio base64 html inspect json pyodide.code pyodide.ffi pyodide.ffi.wrappers pyodide.http
+    bundles _strptime encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1
+    encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be
+    encodings.utf_16_le encodings.utf_32 traceback
+""".split()
+NOT_FOR_THE_PAGE = ("bestline.cli", "bestline.figures.files")
+SETTINGS = (
+    {"confidence_band": True, "prediction_band": True, "squares": True, "anchors": True},
+    {"sigma_y": 3, "y_transform": "ln", "predict": ["3"], "unknowns": ["5"]},
+    {"sigma_y": 3, "sigma_x": 3},
+    {"method": "theil-sen"},
+)
+
+
+def use_everything() -> None:
+    from openpyxl import Workbook
+
+    from bestline.figures.catalogue import NAMES
+    from bestline.page.session import Session, open_file
+
+    session = Session()
+
+    def ask(text: str, settings: object, kind: str, **details: object) -> None:
+        request = {"kind": kind, "settings": settings, "route": "", "page": 1, **details}
+        reply = json.loads(session.handle(json.dumps(request), text))
+        assert "problem" not in reply, reply
+
+    small, dense = ("\n".join(f"{i + 2},{i + 1 + i % 7},0.5" for i in range(n)) for n in (12, 2500))
+    for settings in SETTINGS:
+        for kind in ("result", "statistics", "checks", "predict", "points", "working"):
+            ask(small, settings, kind)
+        ask(small, settings, "figure", name="fit", look={})
+    for name in NAMES:
+        ask(dense, {}, "figure", name=name, look={"title": "温度"})
+    workbook, saved = Workbook(), io.BytesIO()
+    workbook.worksheets[0].append([1, 2])
+    workbook.save(saved)
+    for content in (
+        saved.getvalue(),
+        *("é,x\n1,2".encode(e) for e in ("utf-8", "utf-16", "cp1252")),
+    ):
+        assert "problem" not in json.loads(open_file(content, None))
+
+
+use_everything()
+engine = (
+    ".".join(p.relative_to("/py").with_suffix("").parts) for p in Path("/py/bestline").rglob("*.py")
+)
+for module in [*ALSO_NEEDED, *engine]:
+    if module not in NOT_FOR_THE_PAGE:
+        importlib.import_module(module.removesuffix(".__init__"))
+files = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
+Path("/work/imported.json").write_text(json.dumps(sorted(files)))
