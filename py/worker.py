@@ -1,5 +1,6 @@
 """The bridge to the browser: JSON text in, JSON text out."""
 
+import gc
 import json
 import traceback
 from collections.abc import Callable
@@ -32,17 +33,15 @@ def install(bundle: Any) -> str:
     return "{}"
 
 
-def handle(message: str, text: str | None = None) -> str:
-    return _guarded(lambda: _session().handle(message, text))
+def handle(message: str, data: Any = None) -> str:
+    """The data comes as UTF-8, which crosses many times faster than a long string."""
+    return _guarded(
+        lambda: _session().handle(message, None if data is None else data.to_bytes().decode())
+    )
 
 
 def open_file(content: Any, sheet: str | None = None) -> str:
-    def read() -> str:
-        from bestline.page.session import open_file
-
-        return open_file(content.to_bytes(), sheet)
-
-    return _guarded(read)
+    return _guarded(lambda: _session().open_file(content.to_bytes(), sheet))
 
 
 def heap_size() -> int:
@@ -60,6 +59,9 @@ def _session() -> "Session":
 
 
 def _guarded(work: Callable[[], str]) -> str:
+    # One sweep between requests frees the last figure, and costs less than many during them.
+    gc.collect(0)
+    gc.disable()
     try:
         return work()
     except ModuleNotFoundError as error:
@@ -69,3 +71,5 @@ def _guarded(work: Callable[[], str]) -> str:
     except Exception:
         js.console.error(traceback.format_exc())
         return json.dumps({"failure": "fault"})
+    finally:
+        gc.enable()

@@ -9,6 +9,8 @@ interface Asset {
 declare const RUNTIME: {
   pyscript: string;
   katex: string;
+  /** PyScript, its configuration and the worker's script. */
+  starters: Asset[];
   interpreter: Asset[];
   bundles: Record<string, Asset>;
   /** The bundle that holds each top-level Python package. */

@@ -1,4 +1,4 @@
-"""Write the whole site to dist/. Every file but the page itself has its content's hash in its path."""
+"""Write the whole site to dist/, with a hash of their content in the paths of its files."""
 
 import base64
 import hashlib
@@ -18,13 +18,14 @@ Files = dict[str, bytes]
 
 STATIC = ROOT / "static"
 _PYSCRIPT = NODE_MODULES / "@pyscript/core/dist"
-_PYSCRIPT_FILES = ("core.js", "core-*.js", "error-*.js", "toml-*.js")
+_PYSCRIPT_FILES = ("core.js", "core-*.js", "error-*.js", "toml-V*.js")
 # No package is loaded through Pyodide's own machinery, so its lock file lists none.
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 
 
 def _hashed(folder: str, files: Files) -> tuple[str, Files]:
-    place = f"{folder}/{digest(part for name in sorted(files) for part in (name.encode(), files[name]))}"
+    parts = (part for name in sorted(files) for part in (name.encode(), files[name]))
+    place = f"{folder}/{digest(parts)}"
     return place, {f"{place}/{name}": content for name, content in files.items()}
 
 
@@ -80,19 +81,19 @@ def assemble() -> Files:
         path.stem: _hashed("runtime", {path.name: path.read_bytes()})[1] for path in packed.values()
     }
     config = (
-        (ROOT / "pyscript.toml")
-        .read_text(encoding="utf-8")
-        .replace("./runtime", f"./{runtime}")
+        (ROOT / "pyscript.toml").read_text(encoding="utf-8").replace("./runtime", f"./{runtime}")
     )
     bridge, starters = _hashed(
         "runtime",
         {"pyscript.toml": config.encode(), "worker.py": (ROOT / "py/worker.py").read_bytes()},
     )
+    pyscript = {url: content for url, content in interpreter.items() if url.endswith(".js")}
     katex, typesetter = _typesetter()
     manifest = {
         "pyscript": f"{runtime}/core.js",
         "katex": katex,
-        "interpreter": _listing(interpreter | starters),
+        "starters": _listing(pyscript | starters),
+        "interpreter": _listing({url: c for url, c in interpreter.items() if url not in pyscript}),
         "bundles": {name: _listing(files)[0] for name, files in sorted(bundles.items())},
         "bundleOf": BUNDLE_OF,
     }
@@ -104,6 +105,8 @@ def assemble() -> Files:
     page = (ROOT / "index.html").read_text(encoding="utf-8").replace(' data-unbuilt=""', "")
     page = re.sub(r'"static/(?:\w+/)?', f'"{app}/', page)
     page = re.sub(r'"(?:py/)?(pyscript\.toml|worker\.py)"', rf'"{bridge}/\1"', page)
+    preloads = (f'<link rel="modulepreload" href="{url}">' for url in pyscript)
+    page = page.replace("<!-- preloads -->", "\n  ".join(preloads))
     site = {
         "index.html": page.encode(),
         "manifest.webmanifest": (STATIC / "manifest.webmanifest")

@@ -13,6 +13,9 @@ from tools.environment import NODE_MODULES, ROOT
 _LICENCE_FILE = re.compile(r"(?:^|/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE)
 # Needed to resolve matplotlib's dependencies, but no file of theirs is shipped.
 _NOT_SHIPPED = ("fonttools", "pytz")
+_CHANGES = {
+    "matplotlib": "Changed here: it composes no help texts, and its font is cut to Latin.\n"
+}
 
 
 def _npm_packages() -> Iterator[tuple[str, str]]:
@@ -34,7 +37,8 @@ def _wheels(wheels: Sequence[Path]) -> Iterator[tuple[str, str]]:
             with ZipFile(wheel) as archive:
                 names = filter(_LICENCE_FILE.search, archive.namelist())
                 texts = dict.fromkeys(archive.read(name).decode(errors="replace") for name in names)
-            yield " ".join(wheel.name.split("-")[:2]), "\n".join(texts)
+            name, version, *_ = wheel.name.split("-")
+            yield f"{name} {version}", "\n".join([_CHANGES.get(name, ""), *texts])
 
 
 def _interpreter() -> Iterator[tuple[str, str]]:

@@ -1,11 +1,13 @@
 """Exact columns as floats, for drawing and for per-point diagnostics."""
 
+from array import array
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bestline.exact import Column
+from bestline.machine import Integers, view
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -28,13 +30,9 @@ def to_floats(
     return near - float((shift - whole) * step)
 
 
-def _machine_integers(column: Column) -> NDArray[np.int64] | None:
-    # Kept on the column, as a cached property would be: every figure asks again.
-    cache = column.__dict__
-    if "machine_integers" not in cache:
-        fits = len(column) and max(-column.low, column.high) * column.denominator < _MACHINE_INTEGER
-        cache["machine_integers"] = (
-            np.fromiter(column.numerators, np.int64, len(column)) if fits else None
-        )
-    integers: NDArray[np.int64] | None = cache["machine_integers"]
-    return integers
+def _machine_integers(column: Column) -> Integers | None:
+    if isinstance(column.numerators, array):
+        return view(column.numerators)
+    if len(column) and max(-column.low, column.high) * column.denominator < _MACHINE_INTEGER:
+        return np.fromiter(column.numerators, np.int64, len(column))
+    return None

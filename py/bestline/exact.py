@@ -1,5 +1,6 @@
 """Exact numbers: a column of them, and the roots and conversions that come after the sums."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
@@ -74,16 +75,25 @@ class Column:
         return (Fraction(numerator, self.denominator) for numerator in self.numerators)
 
     @cached_property
-    def low(self) -> Fraction:
-        return Fraction(min(self.numerators), self.denominator)
+    def _bounds(self) -> tuple[int, int]:
+        if isinstance(self.numerators, array):
+            from bestline.machine import view
 
-    @cached_property
+            return int(view(self.numerators).min()), int(view(self.numerators).max())
+        return min(self.numerators), max(self.numerators)
+
+    @property
+    def low(self) -> Fraction:
+        return Fraction(self._bounds[0], self.denominator)
+
+    @property
     def high(self) -> Fraction:
-        return Fraction(max(self.numerators), self.denominator)
+        return Fraction(self._bounds[1], self.denominator)
 
     def take(self, indices: Iterable[int]) -> "Column":
         taken = list(map(self.numerators.__getitem__, indices))
-        return Column(taken, self.denominator, self.rounded)
+        compact = isinstance(self.numerators, array) and taken
+        return Column(array("q", taken) if compact else taken, self.denominator, self.rounded)
 
     def minus(self, origin: Fraction) -> "Column":
         common = lcm(self.denominator, origin.denominator)

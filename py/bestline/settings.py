@@ -112,7 +112,7 @@ class Settings:
     def from_flat(cls, flat: Mapping[str, Any]) -> "Settings":
         """Check and sort the flat mapping that the page, saved work and the command supply."""
         given = {key: value for key, value in flat.items() if value not in (None, "", [])}
-        groups = [
+        groups: list[Any] = [
             group(
                 **{
                     field.name: _checked(field.name, field.type, given.pop(field.name))

@@ -1,7 +1,7 @@
-// Fetch the runtime's files, checking each against the hash that the build recorded.
+// Fetch the runtime's files, with progress, and tell a missing one from a damaged one.
 import { Failure } from "./problems.js";
 
-/** @type {Map<string, Promise<Blob>>} */
+/** @type {Map<string, Promise<any>>} */
 const started = new Map();
 /** @type {Set<string>} */
 const failedBefore = new Set();
@@ -20,58 +20,69 @@ export function shareDownloaded(assets) {
   return assets.reduce((sum, asset) => sum + (received.get(asset.url) ?? 0), 0) / total;
 }
 
-/** @param {Asset} asset */
-export function download(asset) {
-  const pending = started.get(asset.url) ?? fetchChecked(asset);
+/** @param {Asset} asset @param {"missing" | "damaged"} fault */
+function failure({ url }, fault) {
+  started.delete(url);
+  failedBefore.add(url);
+  const name = url.split("/").at(-1);
+  return new Failure(
+    fault === "missing"
+      ? `Bestline could not download its file ${name}. Check your connection, and try again.`
+      : `Bestline's file ${name} arrived damaged. Try again, and if it persists, build and publish the site afresh.`,
+  );
+}
+
+/**
+ * @template T
+ * @param {Asset} asset
+ * @param {(stream: ReadableStream) => Promise<T>} consume
+ * @returns {Promise<T>}
+ */
+function once(asset, consume) {
+  const pending = started.get(asset.url) ?? fetchCounting(asset, consume);
   started.set(asset.url, pending);
-  pending.catch(() => {
-    started.delete(asset.url);
-    failedBefore.add(asset.url);
-  });
   return pending;
 }
 
-/** @param {Asset} asset */
-async function fetchChecked(asset) {
-  const name = asset.url.split("/").at(-1);
-  const content = await fetchCounting(asset).catch(() => {
-    throw new Failure(
-      `Bestline could not download its file ${name}. Check your connection, and try again.`,
-    );
-  });
-  if (content.byteLength !== asset.size || !(await isIntact(content, asset))) {
-    throw new Failure(
-      `Bestline's file ${name} arrived damaged. Try again, and if it persists, build and publish the site afresh.`,
-    );
-  }
-  return new Blob([content]);
-}
-
-/** @param {Asset} asset */
-async function fetchCounting({ url }) {
-  const response = await fetch(url, { cache: failedBefore.has(url) ? "reload" : "default" });
-  if (!response.ok || !response.body) throw new Error(response.statusText);
-  received.set(url, 0);
+/** @template T @param {Asset} asset @param {(stream: ReadableStream) => Promise<T>} consume */
+async function fetchCounting(asset, consume) {
+  const cache = failedBefore.has(asset.url) ? "reload" : "default";
+  const response = await fetch(asset.url, { cache }).catch(() => undefined);
+  if (!response?.ok || !response.body) throw failure(asset, "missing");
+  let size = 0;
   const counter = new TransformStream({
     transform(chunk, controller) {
-      received.set(url, received.get(url) + chunk.byteLength);
+      size += chunk.byteLength;
+      received.set(asset.url, size);
       listener();
       controller.enqueue(chunk);
     },
   });
-  return new Response(response.body.pipeThrough(counter)).arrayBuffer();
+  const result = await consume(response.body.pipeThrough(counter)).catch(() => {
+    size = -1;
+  });
+  if (size !== asset.size) throw failure(asset, "damaged");
+  return /** @type {T} */ (result);
 }
 
-/** @param {ArrayBuffer} content @param {Asset} asset */
-async function isIntact(content, { integrity }) {
-  // Browsers offer hashing only over HTTPS and on this machine.
-  if (!isSecureContext) return true;
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", content));
-  return `sha256-${btoa(String.fromCharCode(...hash))}` === integrity;
+/** Bring files into the browser's cache, where the worker finds them. @param {Asset[]} assets */
+export function prefetch(assets) {
+  return Promise.all(assets.map((asset) => once(asset, (stream) => stream.pipeTo(new WritableStream()))));
 }
 
-/** @param {Asset} asset */
-export async function unpack(asset) {
-  const stream = (await download(asset)).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+/** A bundle's content. Gzip's own checksum vouches for it. @param {Asset} asset */
+export function unpack(asset) {
+  return once(asset, async (stream) => {
+    const unpacked = new Response(stream.pipeThrough(new DecompressionStream("gzip")));
+    return new Uint8Array(await unpacked.arrayBuffer());
+  });
+}
+
+/** Check files against the hashes of the build. It takes time, so it waits for a doubt. @param {Asset[]} assets */
+export function verify(assets) {
+  const checks = assets.map(async (asset) => {
+    const attempt = (integrity = "") => fetch(asset.url, { integrity }).then(({ ok }) => ok, () => false);
+    if (!(await attempt(asset.integrity))) throw failure(asset, (await attempt()) ? "damaged" : "missing");
+  });
+  return Promise.all(checks);
 }

@@ -1,12 +1,16 @@
 // One life of the Python worker: start it through PyScript, call it, and notice if it dies.
 import { fromTemplate } from "./dom.js";
-import { download } from "./downloads.js";
+import { prefetch, verify } from "./downloads.js";
 import { Failure } from "./problems.js";
 
 /** @typedef {Worker & { ready: Promise<unknown>, sync: Record<string, (...values: unknown[]) => Promise<string>> }} XWorker */
 
+const SUSPICIOUSLY_SLOW_MS = 4_000;
 const START_DEADLINE_MS = 60_000;
 const NO_START = "Python did not start. Close other tabs to free some memory, and try again.";
+
+/** @param {number} ms */
+const delay = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Crash extends Error {}
 
@@ -31,38 +35,33 @@ export class Interpreter {
 
   /** @param {(activity: string) => void} onProgress */
   async #start(onProgress) {
-    const downloads = Promise.all(RUNTIME.interpreter.map(download));
-    downloads.then(
-      () => setTimeout(() => started || this.stop(new Failure(NO_START)), START_DEADLINE_MS),
-      (reason) => this.stop(reason),
-    );
-    let started = false;
-    // PyScript turns to a CDN if its own files are wrong, so it runs only once they are checked.
-    const own = RUNTIME.interpreter.filter(({ url }) => !/pyodide|stdlib/.test(url));
-    await Promise.all(own.map(download));
-    try {
-      const worker = await this.#spawn();
-      worker.addEventListener("message", ({ data }) => {
-        if (data === "locked") navigator.locks.request(this.#lock, () => this.stop(new Crash()));
-        else if (typeof data === "string") onProgress(data.replace("progress:", ""));
-      });
-      worker.addEventListener("error", () =>
-        this.stop(started ? new Crash() : new Failure(NO_START)),
-      );
-      await worker.ready;
-      // `ready` resolves even if the script failed, so the script has to answer for itself.
-      started = (await worker.sync.handshake(this.#lock)) === "bestline";
-    } catch (error) {
-      console.warn(error);
-    }
-    await downloads;
-    if (!started) throw new Failure(NO_START);
+    const starting = this.#greet(onProgress).catch(console.warn);
+    await prefetch(RUNTIME.interpreter);
+    // A damaged file can make the start hang without a word.
+    if (await Promise.race([starting, delay(SUSPICIOUSLY_SLOW_MS)])) return;
+    await verify([...RUNTIME.starters, ...RUNTIME.interpreter]);
+    if (!(await Promise.race([starting, delay(START_DEADLINE_MS)]))) throw new Failure(NO_START);
+  }
+
+  /** @param {(activity: string) => void} onProgress */
+  async #greet(onProgress) {
+    const worker = await this.#spawn();
+    worker.addEventListener("message", ({ data }) => {
+      if (data === "locked") navigator.locks.request(this.#lock, () => this.stop(new Crash()));
+      else if (typeof data === "string") onProgress(data.replace("progress:", ""));
+    });
+    await worker.ready;
+    worker.addEventListener("error", () => this.stop(new Crash()));
+    // `ready` resolves even if the script failed, so the script has to answer for itself.
+    return (await worker.sync.handshake(this.#lock)) === "bestline";
   }
 
   async #spawn() {
-    await import(new URL(RUNTIME.pyscript, document.baseURI).href);
+    const { config } = await import(new URL(RUNTIME.pyscript, document.baseURI).href);
+    // Without its configuration, PyScript would turn to a CDN.
+    if (!config.py?.interpreter) throw new Error("PyScript has no configuration");
     if (this.alive) document.body.append(this.#script);
-    while (this.alive && !this.#script.xworker) await new Promise((next) => setTimeout(next, 1));
+    while (this.alive && !this.#script.xworker) await delay(1);
     return /** @type {XWorker} */ (this.#script.xworker);
   }
 

@@ -1,5 +1,5 @@
 // The one way to Python. Calls go one at a time, and those that are overtaken are never sent.
-import { download, onDownloadProgress, shareDownloaded, unpack } from "./downloads.js";
+import { onDownloadProgress, prefetch, shareDownloaded, unpack } from "./downloads.js";
 import { Crash, Interpreter } from "./interpreter.js";
 import { Failure, Problem } from "./problems.js";
 import { showProgress } from "./views/status.js";
@@ -39,8 +39,8 @@ export function interpreter() {
     else showProgress("Working");
   });
   // The plotting library waits its turn on the line, so that numbers come first.
-  Promise.all(FOR_NUMBERS.map(download))
-    .then(() => Promise.all(FOR_PLOTS.map(download)))
+  prefetch(RUNTIME.interpreter)
+    .then(() => Promise.all(FOR_PLOTS.map(unpack)))
     .catch(() => {});
   Promise.all([next.ready, install(next, "engine")]).then(
     () => {
@@ -135,7 +135,7 @@ export function ask(kind, details = {}, signal) {
     (python) => {
       const known = python.text === text;
       python.text = text;
-      return known ? python.call("handle", message) : python.call("handle", message, text);
+      return python.call("handle", message, ...(known ? [] : [new TextEncoder().encode(text)]));
     },
     signal,
     draws ? ["arrays", "plotting"] : [],
@@ -148,5 +148,9 @@ export function ask(kind, details = {}, signal) {
  * @returns {Promise<{ text: string, sheets: string[], sheet: string | null, decimal: string | null }>}
  */
 export function readFile(content, ...sheet) {
-  return exchange((python) => python.call("open_file", content, ...sheet));
+  return exchange(async (python) => {
+    const reply = await python.call("open_file", content, ...sheet);
+    python.text = reply.text ?? python.text;
+    return reply;
+  });
 }

@@ -76,9 +76,8 @@ async function showPlots(signal) {
   one("#curve").hidden = !overview.result?.transformed;
   try {
     if (overview.result) {
-      const drawing = await showFigure(one("#plot"), signal);
-      showVerdict(drawing.verdict);
-      showPaperPlot(drawing);
+      showPaperPlot(await showFigure(one("#plot"), signal));
+      showVerdict(await ask("verdict", {}, signal));
       if (overview.result.transformed) await showFigure(one("#curve"), signal);
     }
   } catch (error) {

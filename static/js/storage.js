@@ -8,6 +8,7 @@ import { history, onChange, resume, work } from "./work.js";
 
 // Two copies of Bestline on one origin keep apart by their paths.
 const NAME = `bestline:${new URL(".", location.href).pathname}`;
+const LONG_TEXT = 1_000_000;
 const STORES = ["entries", "work", "undo"];
 const NOT_SAVING =
   "Your work is not being saved: this browser's storage is blocked or full. Use “Share and keep” to save it as a file.";
@@ -137,7 +138,8 @@ export async function startSaving() {
     const steps = await takeUp();
     if (steps.length) resume(steps);
     if (work.text) save();
-    onChange(save);
+    // Copying a long text takes a moment, so it gets a turn of its own, after the page has drawn.
+    onChange(() => (work.text.length > LONG_TEXT ? setTimeout(save, 50) : save()));
   } catch {
     database = undefined;
     one("#saving-note").textContent = NOT_SAVING;

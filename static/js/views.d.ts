@@ -84,8 +84,7 @@ interface Drawing {
   height: number;
   frame: [left: number, top: number, width: number, height: number];
   targets: Target[];
-  verdict?: Verdict;
-  on_paper?: string | null;
+  on_paper?: string;
 }
 
 interface Step {

@@ -29,6 +29,7 @@ BUNDLE_OF = {
     "et_xmlfile": "workbooks",
 }
 _FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
+_ARTIST = "matplotlib/artist.py"
 _FONT_LIST = "matplotlib/fontlist.json"
 _DATA_FILES = (_FONT, _FONT_LIST, "matplotlib/mpl-data/matplotlibrc")
 # The browser draws the text. matplotlib only measures it, for which Latin is enough.
@@ -86,6 +87,11 @@ def _pack_libraries(wheels: Sequence[Path], importer: bytes) -> dict[str, bytes]
     print("Compiling the Python runtime (about a minute, once).", flush=True)
     standard, packages = _imported_files(wheels)
     standard["bundles.py"] = importer
+    # Start-up makes little garbage, so looking for it is wasted. The worker turns this back on.
+    standard["sitecustomize.py"] = b"import gc; gc.disable()"
+    # asyncio does without it, and it is slow to import.
+    del standard["ssl.py"]
+    packages[_ARTIST] = _without_generated_help(packages[_ARTIST])
     sources = {name: content for name, content in packages.items() if name.endswith(".py")}
     magic, compiled = _compiled(standard | sources)
     archive = io.BytesIO()
@@ -101,6 +107,16 @@ def _pack_libraries(wheels: Sequence[Path], importer: bytes) -> dict[str, bytes]
         files = {name: packages[name] for name in names if name not in sources}
         packed[f"{bundle}.bundle"] = _bundle(modules, files)
     return packed
+
+
+def _without_generated_help(source: bytes) -> bytes:
+    """matplotlib spends a fifth of its import on composing help texts that nobody can see here."""
+    for function in (b"def _update_set_signature_and_docstring(cls):\n", b"def kwdoc(artist):\n"):
+        before, found, after = source.partition(function)
+        if not found:
+            raise LookupError(f"This matplotlib has no {function!r}")
+        source = before + found + after[: -len(after.lstrip())] + b'return ""\n' + after
+    return source
 
 
 def _bundle_of(path: str) -> str:
@@ -121,10 +137,7 @@ def _imported_files(wheels: Sequence[Path]) -> tuple[dict[str, bytes], dict[str,
         used = [
             path.removeprefix("/work/site/") for path in imported if path.startswith("/work/site/")
         ]
-        used += [
-            *_DATA_FILES,
-            *(p.relative_to(site).as_posix() for p in site.glob("matplotlib-cache/*")),
-        ]
+        used += _DATA_FILES
         packages = {name: (site / name).read_bytes() for name in used}
     with ZipFile(PYODIDE / STDLIB) as stdlib:
         names = {path.partition(".zip/")[2] for path in imported}

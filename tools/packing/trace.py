@@ -3,18 +3,20 @@
 import importlib
 import io
 import json
+import logging
 import sys
 from pathlib import Path
 
 sys.path[:0] = ["/work/site", "/py"]
+logging.disable(logging.WARNING)
 
 # What PyScript imports, and what the standard library imports only on a rare path.
 ALSO_NEEDED = """
     asyncio base64 html inspect json pyodide.code pyodide.ffi pyodide.ffi.wrappers pyodide.http
-    bundles _strptime encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1
+    bundles _strptime traceback encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1
     encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be
-    encodings.utf_16_le encodings.utf_32 traceback
-""".split()
+    encodings.utf_16_le encodings.utf_32
+"""
 NOT_FOR_THE_PAGE = ("bestline.cli", "bestline.figures.files")
 SETTINGS = (
     {"confidence_band": True, "prediction_band": True, "squares": True, "anchors": True},
@@ -28,7 +30,7 @@ def use_everything() -> None:
     from openpyxl import Workbook
 
     from bestline.figures.catalogue import NAMES
-    from bestline.page.session import Session, open_file
+    from bestline.page.session import Session
 
     session = Session()
 
@@ -51,14 +53,14 @@ def use_everything() -> None:
         saved.getvalue(),
         *("é,x\n1,2".encode(e) for e in ("utf-8", "utf-16", "cp1252")),
     ):
-        assert "problem" not in json.loads(open_file(content, None))
+        assert "problem" not in json.loads(session.open_file(content, None))
 
 
 use_everything()
 engine = (
     ".".join(p.relative_to("/py").with_suffix("").parts) for p in Path("/py/bestline").rglob("*.py")
 )
-for module in [*ALSO_NEEDED, *engine]:
+for module in [*ALSO_NEEDED.split(), *engine]:
     if module not in NOT_FOR_THE_PAGE:
         importlib.import_module(module.removesuffix(".__init__"))
 files = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}

@@ -17,8 +17,16 @@ from bestline.report.sentences import verdict
 from bestline.working.derivation import derive
 
 _FIT_KEYS = (
-    "n slope intercept sse r r_squared adjusted_r_squared residual_sd df f chi_squared"
-).split()
+    "n",
+    "sse",
+    "r",
+    "r_squared",
+    "adjusted_r_squared",
+    "residual_sd",
+    "df",
+    "f",
+    "chi_squared",
+)
 
 
 def json_report(answer: Answer, sections: Collection[str]) -> str:
@@ -32,6 +40,8 @@ def json_report(answer: Answer, sections: Collection[str]) -> str:
         "y_name": points.y_variable.label,
         "x_origin": calendar.show(Fraction(0)) if calendar else None,
         "reading": reading_line(answer.table, points),
+        "slope": fit.slope,
+        "intercept": fit.intercept,
         **{key: getattr(fit, key) for key in _FIT_KEYS},
         "exact": {
             "slope": _exact(fit.slope) if fit.exact else None,
@@ -83,12 +93,12 @@ def _exact(value: Fraction) -> str:
 
 
 def _estimate(name: str, estimate: Estimate) -> dict[str, Any]:
-    zero, expected = estimate.against_zero, estimate.against_expected
+    expected = estimate.against_expected
     return {
         f"{name}_se": estimate.se,
         f"{name}_ci": estimate.interval,
-        f"{name}_t": zero and zero.t,
-        f"{name}_p": zero and zero.p,
+        f"{name}_t": estimate.t,
+        f"{name}_p": estimate.p,
         f"{name}_expected_t": expected and expected.t,
         f"{name}_expected_p": expected and expected.p,
     }

@@ -94,7 +94,8 @@ def python_script(answer: Answer) -> str:
         f"import {m}\n" for m in ("itertools", "math", "statistics") if _uses(body, m)
     )
     title = method_line(answer.fit).replace("–", "-").replace("²", "^2").replace("−", "-")
-    return f'"""{title}, as fitted in Bestline."""\n\n{imports}from fractions import Fraction\n\n{body}'
+    heading = f'"""{title}, as fitted in Bestline."""'
+    return f"{heading}\n\n{imports}from fractions import Fraction\n\n{body}"
 
 
 def _uses(body: str, module: str) -> bool:

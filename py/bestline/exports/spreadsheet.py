@@ -84,8 +84,8 @@ def results(answer: Answer, mark: str) -> str:
         ("", "Estimate", "Standard error", f"Lower {percent}", f"Upper {percent}", "t", "p"),
     ]
     for name, estimate in (("Slope", parameters.slope), ("Intercept", parameters.intercept)):
-        test, bounds = estimate.against_zero, estimate.interval or (None, None)
-        rows.append((name, estimate.value, estimate.se, *bounds, test and test.t, test and test.p))
+        bounds = estimate.interval or (None, None)
+        rows.append((name, estimate.value, estimate.se, *bounds, estimate.t, estimate.p))
     rows += [(), ("n", fit.n), ("r", fit.r), ("R²", fit.r_squared)]
     rows += [("Adjusted R²", fit.adjusted_r_squared), ("Residual SD", fit.residual_sd)]
     if fit.chi_squared is not None:

@@ -85,7 +85,9 @@ class Picture:
         text = io.StringIO()
         with matplotlib.rc_context(_SVG_SETTINGS), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            FigureCanvasSVG(self.figure).print_svg(text, metadata=_NO_METADATA)
+            # savefig would draw the figure twice.
+            canvas: Any = FigureCanvasSVG(self.figure)
+            canvas.print_svg(text, metadata=_NO_METADATA)
         drawing = text.getvalue()
         drawing = drawing[drawing.index("<svg") :]
         return re.sub(r"""(<text style="[^"]*?)'DejaVu Sans'[^;"]*""", rf"\1{_FONTS}", drawing)

@@ -49,7 +49,7 @@ def draw_points(
         shown = _thinned(chart, x, y) if hollow else _draw_density(chart, x, y)
     chart.line(x[shown], y[shown], **marker_style(chart.look, count, hollow))
     chart.targets += zip(
-        x[shown].tolist(), y[shown].tolist(), (rows[i] for i in shown), strict=True
+        x[shown].tolist(), y[shown].tolist(), (rows[i] for i in shown.tolist()), strict=True
     )
 
 

@@ -16,6 +16,7 @@ from bestline.reading.dates import SECONDS_PER_DAY
 from bestline.report.rounding import MINUS, magnitude, rounded, spell, to_place
 
 _LONGEST_TICK = 10
+_FAR = Fraction(10**6)
 _CLOCK_STEPS = [
     *(count * unit for unit in (1, 60) for count in (1, 2, 5, 10, 15, 30)),
     *(hours * 3600 for hours in (1, 2, 3, 6, 12, 24, 48, 168, 336)),
@@ -46,7 +47,7 @@ class Scale:
         calendar: Calendar | None = None,
         margin: Fraction = Fraction(1, 16),
     ) -> "Scale":
-        exact = list(map(Fraction, values))
+        exact = [Fraction(value) for value in values]
         low, high = min(exact), max(exact)
         room = (high - low) * margin or abs(high) / 2 or Fraction(1)
         return cls(low - room, high + room, title, calendar)
@@ -57,7 +58,7 @@ class Scale:
 
     def place(self, value: Fraction) -> float:
         # Far outside the frame only the direction matters, and a float must hold the number.
-        return float(max(-(10**6), min((value - self.low) / self.span, 10**6)))
+        return float(max(-_FAR, min((value - self.low) / self.span, _FAR)))
 
     def place_all(self, column: Column) -> Floats:
         return to_floats(column, self.low, self.span)

@@ -1,9 +1,11 @@
 """The exact sums that every linear fit is made from."""
 
 import math
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from operator import mul
 
 from bestline.exact import Column
@@ -28,15 +30,18 @@ class Sums:
     @classmethod
     def of(cls, x: Column, y: Column, weights: Column | None = None) -> "Sums":
         wx, wy = (weights.times(x), weights.times(y)) if weights else (x, y)
+        if isinstance(wx.numerators, array) and isinstance(wy.numerators, array):
+            from bestline import machine
 
-        def total(column: Column) -> Fraction:
-            return Fraction(sum(column.numerators), column.denominator)
-
-        def dot(a: Column, b: Column) -> Fraction:
-            return Fraction(_dot(a.numerators, b.numerators), a.denominator * b.denominator)
-
-        w = total(weights) if weights else Fraction(len(x))
-        return cls(w, total(wx), total(wy), dot(wx, x), dot(wx, y), dot(wy, y))
+            totals = machine.sums(wx.numerators, wy.numerators)
+        else:
+            a, b = wx.numerators, wy.numerators
+            products = _dot(a, x.numerators), _dot(a, y.numerators), _dot(b, y.numerators)
+            totals = sum(a), sum(b), *products
+        p, q = wx.denominator, wy.denominator
+        denominators = p, q, p * x.denominator, p * y.denominator, q * y.denominator
+        w = Fraction(sum(weights.numerators), weights.denominator) if weights else Fraction(len(x))
+        return cls(w, *map(Fraction, totals, denominators))
 
     def about(self, x0: Fraction, y0: Fraction) -> "Sums":
         """The sums of x − x0 and y − y0."""
@@ -58,7 +63,7 @@ class Sums:
     def mean_y(self) -> Fraction:
         return self.y / self.w
 
-    @property
+    @cached_property
     def centred(self) -> "Sums":
         """Sxx, Sxy and Syy."""
         return self.about(self.mean_x, self.mean_y)

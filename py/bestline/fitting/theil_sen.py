@@ -1,8 +1,10 @@
 """The Theil–Sen line: the median of the slopes between all pairs of points."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import itemgetter
 from statistics import median
 from typing import Any
 
@@ -68,7 +70,8 @@ def _differences(sample: Sample) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
     ordered = sorted(zip(sample.x.numerators, sample.y.numerators, strict=True))
     small = max(max(abs(x), abs(y)) for x, y in ordered) < 2**62
     x, y = np.array(ordered, dtype=np.int64 if small else object).T
-    for i, start in enumerate(np.searchsorted(x, x, side="right")):
+    for i, point in enumerate(ordered):
+        start = bisect_right(ordered, point[0], key=itemgetter(0))
         yield y[start:] - y[i], x[start:] - x[i]
 
 

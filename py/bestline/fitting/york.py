@@ -120,7 +120,7 @@ def _scan(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) ->
     # The steepest directions are a millionth of a radian from the vertical.
     angles = np.linspace(-1, 1, _DIRECTIONS) * (np.pi / 2 - 1e-6)
     trials = [(t.descent, t.chi_squared) for t in map(cloud.at, np.tan(angles))]
-    minima = []
+    minima: list[tuple[float, float]] = []
     for i in range(_DIRECTIONS - 1):
         if trials[i][0] > 0 >= trials[i + 1][0] and len(minima) < 8:
             low, high = angles[i], angles[i + 1]

@@ -10,7 +10,7 @@ import numpy as np
 
 from bestline.arrays import Floats
 from bestline.fitting.fit import Fit
-from bestline.inference.diagnostics import ROUNDING, Diagnostics
+from bestline.inference.diagnostics import ROUNDING, Diagnostics, has_leverage
 from bestline.inference.distributions import f_tail
 
 MIN_POINTS = 5
@@ -62,7 +62,7 @@ class _Residuals:
 
 
 def can_check(fit: Fit) -> bool:
-    return fit.sample.is_least_squares and fit.n >= MIN_POINTS
+    return has_leverage(fit) and fit.n >= MIN_POINTS
 
 
 def run_checks(fit: Fit, points: Diagnostics) -> list[Finding]:
@@ -105,14 +105,14 @@ def _curvature(r: _Residuals) -> Finding | None:
 
 def _lack_of_fit(r: _Residuals) -> Finding | None:
     """Whether replicates agree with each other better than they agree with the line."""
-    ordered = np.sort(r.x)
-    pure_df = int((ordered[1:] == ordered[:-1]).sum())
+    order = np.argsort(r.x)
+    x, e, w = r.x[order], r.e[order], r.w[order]
+    group = np.cumsum(np.append(False, x[1:] != x[:-1]))
+    pure_df = len(x) - 1 - int(group[-1])
     if pure_df < 2 or r.df <= pure_df:
         return None
-    levels = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    group = np.searchsorted(levels, r.x)
-    within = r.e - (np.bincount(group, r.w * r.e) / np.bincount(group, r.w))[group]
-    pure, whole = r.dot(within, within), r.dot(r.e, r.e)
+    within = e - (np.bincount(group, w * e) / np.bincount(group, w))[group]
+    pure, whole = float((w * within * within).sum()), r.dot(r.e, r.e)
     # Identical repeats are copied rows or coarse rounding, and no measure of the scatter.
     if pure <= ROUNDING * whole:
         return None

@@ -34,6 +34,12 @@ class Diagnostics:
     cooks_distance: Floats
 
 
+def has_leverage(fit: Fit) -> bool:
+    """It belongs to least squares, and needs weights whose products fit in a float."""
+    weights = fit.sample.weights
+    return fit.sample.is_least_squares and not (weights and weights.high > 10**60 * weights.low)
+
+
 def exact_residuals(fit: Fit) -> Column:
     x, y = fit.sample.x, fit.sample.y
     if fit.sse == 0:
@@ -61,11 +67,11 @@ def diagnose(fit: Fit) -> Diagnostics:
         weights = to_floats(sample.weights, unit=sample.weights.high)
     undefined = np.full(fit.n, np.nan)
     leverage = standardized = studentized = cooks_distance = undefined
-    if sample.is_least_squares:
+    if has_leverage(fit):
         spread = weights * position**2
         leverage = spread / spread.sum() + (0 if fit.is_fixed else weights / weights.sum())
         leverage = np.where(leverage > 1 - ROUNDING, 1.0, leverage)
-    if sample.is_least_squares and fit.df and fit.sse:
+    if has_leverage(fit) and fit.df and fit.sse:
         free = np.where(leverage < 1, 1 - leverage, np.nan)
         scaled = np.sqrt(weights) * residuals
         standardized = scaled / np.sqrt((scaled**2).sum() / fit.df * free)

@@ -120,7 +120,7 @@ def _gamma_tail(a: Decimal, x: Decimal) -> tuple[Decimal, Decimal]:
     """The upper tail, and its rate of fall with log x."""
     power = a * x.ln() - x - _log_gamma(a)
     front = power.exp() if power > -100_000 else Decimal(0)
-    if x < max(a + 1, 8):
+    if x < a + 1 or x < 8:
         return 1 - front * _rising_series(x, None, a + 1) / a, front
     terms = ((-k * (k - a), x + 2 * k + 1 - a) for k in count(1))
     return front / _continued_fraction(x + 1 - a, terms), front

@@ -30,6 +30,14 @@ class Estimate:
     against_zero: Comparison | None = None
     against_expected: Comparison | None = None
 
+    @property
+    def t(self) -> Fraction | None:
+        return self.against_zero.t if self.against_zero else None
+
+    @property
+    def p(self) -> float | None:
+        return self.against_zero.p if self.against_zero else None
+
 
 @dataclass(frozen=True)
 class Parameters:

@@ -69,24 +69,23 @@ def _rewritten(
     columns = {"x": ROW_NUMBER if roles.x is None else roles.x + 1, "y": roles.y + 1}
     layout = {
         "orientation": "rows" if table.sideways else "columns",
+        "header": "yes" if table.has_header else None,
         "table": table.number if len(table.siblings) > 1 else None,
     }
     for pins in ({}, columns, columns | layout):
         after = Answer(text, Settings.from_flat(request["settings"] | change | pins))
         with suppress(InputError):
-            same_place = (after.table.sideways, after.table.number) == (
-                table.sideways,
-                table.number,
-            )
-            if (
-                same_place
-                and len(after.table.body) == len(table.body) + growth
-                and _roles(after) == roles
-            ):
+            as_long = len(after.table.body) == len(table.body) + growth
+            if as_long and _interpretation(after) == _interpretation(answer):
                 return {"text": text, "change": change | pins | _conventions(answer, after)}
     raise InputError(
         "That would change how the other rows are read. Make the change in the data box."
     )
+
+
+def _interpretation(answer: Answer) -> tuple[object, ...]:
+    table, roles = answer.table, _roles(answer)
+    return table.sideways, table.number, roles, table.headings[roles.y]
 
 
 def _conventions(before: Answer, after: Answer) -> View:

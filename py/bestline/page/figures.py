@@ -9,7 +9,6 @@ from bestline.figures.chart import Picture
 from bestline.figures.guess_plot import HANDLES, Guess, guess_through, handle_heights
 from bestline.figures.look import DARK, LIGHT, Look
 from bestline.page.session import Request, View
-from bestline.page.tabs import verdict_view
 from bestline.progress import announce
 from bestline.reading.variable import Variable
 from bestline.report.rounding import plain, rounded, show
@@ -36,8 +35,8 @@ def figure_view(answer: Answer, request: Request) -> View:
         "frame": [box.x0, look.height - box.y1, box.width, box.height],
         "targets": [] if look.standalone else _targets(answer, picture),
     }
-    if request["name"] == "fit" and not look.standalone:
-        view |= {"verdict": verdict_view(answer), "on_paper": _on_paper(svg) if look.dark else None}
+    if request["name"] == "fit" and look.dark:
+        view["on_paper"] = _on_paper(svg)
     return view
 
 

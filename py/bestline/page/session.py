@@ -20,6 +20,7 @@ _HANDLERS = {
     "guess": "figures.guess_view",
     "prepare": "figures.prepare",
     "statistics": "tabs.statistics_view",
+    "verdict": "tabs.verdict_view",
     "checks": "tabs.checks_view",
     "predict": "tabs.predict_view",
     "points": "tabs.points_view",
@@ -48,14 +49,16 @@ class Session:
         except InputError as error:
             return _to_json({"problem": str(error)})
 
+    def open_file(self, content: bytes, sheet: str | None) -> str:
+        """The file's text becomes the data, so the page need not send it back."""
+        from bestline.reading.files import open_bytes
 
-def open_file(content: bytes, sheet: str | None) -> str:
-    from bestline.reading.files import open_bytes
-
-    try:
-        return _to_json(open_bytes(content, sheet))
-    except InputError as error:
-        return _to_json({"problem": str(error)})
+        try:
+            opened = open_bytes(content, sheet)
+        except InputError as error:
+            return _to_json({"problem": str(error)})
+        self._answer = Answer(opened.text, Settings())
+        return _to_json(opened)
 
 
 def _to_json(view: object) -> str:

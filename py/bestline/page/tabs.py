@@ -29,7 +29,7 @@ def statistics_view(answer: Answer, _: Request) -> View:
     return {"blocks": statistics_blocks(answer.fit, answer.parameters, answer.notation)}
 
 
-def verdict_view(answer: Answer) -> View:
+def verdict_view(answer: Answer, _: Request) -> View:
     from bestline.inference.checks import MIN_POINTS, can_check
 
     quiet = "No sign of curvature, outliers or uneven spread."
@@ -42,7 +42,7 @@ def verdict_view(answer: Answer) -> View:
     }
 
 
-def checks_view(answer: Answer, _: Request) -> View:
+def checks_view(answer: Answer, request: Request) -> View:
     import numpy as np
 
     found, least_squares = answer.diagnostics, answer.sample.is_least_squares
@@ -63,7 +63,7 @@ def checks_view(answer: Answer, _: Request) -> View:
             "points have no scatter to compare it with."
         )
     return {
-        **verdict_view(answer),
+        **verdict_view(answer, request),
         "blocks": [Block(title, ("Line", *_MEASURES), rows, notes)],
         "figures": ["residuals", "normal", *["influence"] * least_squares],
     }

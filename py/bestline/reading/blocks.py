@@ -59,13 +59,13 @@ def find_blocks(lines: Shaped, splitter: Splitter, header: str | None) -> list[B
     if kinds.count(DATA) < min(2, kinds.count(LONE)):
         kinds = kinds.replace(LONE, DATA)
     page = _Page(lines, splitter, kinds)
-    extents: list[list[int]] = []
+    extents: list[tuple[int, int]] = []
     for run in re.finditer(f"{DATA}[{DATA}{MISSING}{RULE}{BLANK}]*", kinds):
         start, end = run.start(), kinds.rfind(DATA, *run.span()) + 1
         if extents and not _starts_new_table(page, *extents[-1], start, end):
-            extents[-1][1] = end
+            extents[-1] = extents[-1][0], end
         else:
-            extents.append([start, end])
+            extents.append((start, end))
     floors = [0, *(end for _, end in extents)]
     found = [(start, end, floor) for (start, end), floor in zip(extents, floors, strict=False)]
     tables = [extent for extent in found if extent[1] - extent[0] > 1] or found[-1:]
@@ -86,6 +86,7 @@ def _kind(line: str, splitter: Splitter) -> str:
         elif cell:
             marks += is_missing(cell)
             words += not is_missing(cell)
+    values = values or ("9" in line and not any(map(str.isalpha, line)))
     return LONE if values else TEXT if words else MISSING if marks else BLANK
 
 
@@ -119,7 +120,7 @@ def _starts_new_table(page: _Page, top: int, bottom: int, start: int, end: int) 
 
 def _is_prose(page: _Page, index: int) -> bool:
     kind = page.kinds[index]
-    return kind in (TEXT, NOTE) or (kind == LONE and not _is_partial_row(page, index, 0))
+    return kind in (TEXT, NOTE) or (kind == LONE and not _is_partial_row(page, index, None))
 
 
 def _value_positions(cells: list[str]) -> list[bool]:
@@ -133,15 +134,25 @@ def _counts_on(before: list[str], after: list[str]) -> bool:
     return False
 
 
-def _is_partial_row(page: _Page, index: int, beside: int) -> bool:
+def _is_partial_row(page: _Page, index: int, beside: int | None) -> bool:
     """Whether a line with under two values is a damaged row of the table, and not prose."""
     cells = page.cells(index)
     if page.kinds[index] not in (LONE, MISSING):
         return False
     if not any(map(is_word, cells)):
         return page.kinds[index] == LONE or len(cells) > 1
-    pattern = _value_positions(page.cells(beside)) if beside else []
-    return _value_positions(cells) == pattern or (len(cells) > 1 and is_value(cells[0]))
+    if len(cells) > 1 and is_value(cells[0]):
+        return True
+    if beside is None or len(cells) != len(neighbour := page.cells(beside)):
+        return False
+    # 'abc,2' under a header is a mistyped row. With nothing above it, it is the header.
+    return _value_positions(cells) == _value_positions(neighbour) or (
+        index > 0 and page.kinds[index - 1] == TEXT and _is_as_wide(page, index - 1, len(cells))
+    )
+
+
+def _is_as_wide(page: _Page, index: int, width: int) -> bool:
+    return sum(map(bool, page.cells(index))) == width
 
 
 def _block(page: _Page, start: int, end: int, floor: int, wanted: str | None) -> Block:
@@ -172,8 +183,6 @@ def _extend_up(page: _Page, start: int, floor: int) -> int:
             # Above the first full row, a number alone may be a title and dashes may be units.
             alone = len(cells) == 1 and index < start - 1
             if alone or page.kinds[index] == MISSING or not _is_partial_row(page, index, first):
-                break
-            if any(map(is_word, cells)) and not any(map(is_word, page.cells(first))):
                 break
             start = index
     return start

@@ -72,7 +72,7 @@ def _kind(cells: list[str], heading: str) -> Kind:
     units = [form.unit_in(shape) for shape, form in forms]
     if len(forms) < len(cells) or any(units) or any("/" in shape for shape in shapes):
         moments = [cell for cell in cells if is_moment(cell)]
-        if moments and 2 * len(moments) >= len(cells):
+        if moments and 2 * len(moments) >= len(cells) and not all(map(_is_season, cells)):
             return Kind.TIME if all(map(is_time_alone, moments)) else Kind.DATE
     if cells and _DATE_HEADING.search(heading) and all(map(_COMPACT_DATE.fullmatch, cells)):
         return Kind.COMPACT_DATE
@@ -85,14 +85,21 @@ def _kind(cells: list[str], heading: str) -> Kind:
     return Kind.NUMBER if forms and 2 * len(forms) >= len(cells) and not labels else Kind.TEXT
 
 
+def _is_season(cell: str) -> bool:
+    """2009-10, 2010-11 and so on are years that overlap two, and not months."""
+    match = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell)
+    return bool(match and int(match[1]) + 1 == int(match[2]))
+
+
 def find_column(table: Table, reference: ColumnRef) -> int:
     """A header's text, else a position counted from 1."""
     if isinstance(reference, str):
         wanted = " ".join(reference.split())
-        spellings = (str, str.casefold, lambda heading: split_heading(heading)[0].casefold())
-        for spell, target in zip(spellings, (wanted, *[wanted.casefold()] * 2), strict=True):
-            if target in (headings := [spell(heading) for heading in table.headings]):
-                return headings.index(target)
+        if wanted in table.headings:
+            return table.headings.index(wanted)
+        for names in (table.headings, [split_heading(heading)[0] for heading in table.headings]):
+            if wanted.casefold() in (folded := [name.casefold() for name in names]):
+                return folded.index(wanted.casefold())
     if re.fullmatch(r"[0-9]{1,6}", str(reference)) and 1 <= int(reference) <= len(table.headings):
         return int(reference) - 1
     known = ", ".join(quoted(table.title(c)) for c in range(min(len(table.headings), 12)))

@@ -116,7 +116,7 @@ def _date_order(cells: Shaped, lines: Sequence[int], wanted: str | None) -> str 
             f"The dates disagree: {quoted(cells.texts[one])} on line {lines[one]} has the day "
             f"first, and {quoted(cells.texts[other])} on line {lines[other]} the month."
         )
-    doubtful = next((row for row, (a, b) in fields.items() if a != b and 0 < a * b), None)
+    doubtful = next((row for row, (a, b) in fields.items() if a != b and a * b > 0), None)
     if day_first or month_first or doubtful is None:
         return "mdy" if month_first else "dmy"
     a, b = (min(field, 12) for field in fields[doubtful])

@@ -45,17 +45,17 @@ TIME = (
     r"(?:\s?(?P<half>[ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT))?"
     r"(?:(?:(?<!\d)| ?(?=[+-]\d\d:?\d\d)|(?<=:\d\d))(?P<zone>[+-]\d\d(?::?\d\d)?))?"
 )
-_MOMENT = re.compile(
+# Compiled on first use, since most data has no dates and this pattern is slow to compile.
+_MOMENT = (
     rf"(?P<date>{_WEEKDAY}(?:{NUMERIC_DATE})|{NAMED_DATE}|{_PARTIAL_DATE})?"
-    rf"(?:(?(date)(?:T|,? {{1,2}}|_| at )){TIME})?",
-    re.IGNORECASE,
+    rf"(?:(?(date)(?:T|,? {{1,2}}|_| at )){TIME})?"
 )
 _DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d\-/.])(\d\d?)[-/.](\d\d?)[-/.]'?\d")
 
 
 def match_moment(cell: str) -> re.Match[str] | None:
     """The parts of a cell that is laid out as a date, a time or both."""
-    return _MOMENT.fullmatch(cell) if cell else None
+    return re.fullmatch(_MOMENT, cell, re.IGNORECASE) if cell else None
 
 
 def leading_fields(cell: str) -> tuple[int, int] | None:

@@ -31,6 +31,8 @@ def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -
     mark = _winner(own or _table_evidence(table, column))
     if mark or not unsettled:
         return mark or "point"
+    if not own and (mark := _mark_of_zero(cells, unsettled)):
+        return mark
     if not own and _may_assume_points(table, column, cells, unsettled):
         return "point"
     example = next((cell for cell in unsettled if "," in cell), unsettled[0])
@@ -71,6 +73,14 @@ def _table_evidence(table: Table, column: int) -> Counter[str]:
 def _winner(evidence: Counter[str]) -> str | None:
     for mark, other in (("point", "comma"), ("comma", "point")):
         if evidence[mark] and evidence[mark] >= 2 * evidence[other]:
+            return mark
+    return None
+
+
+def _mark_of_zero(cells: Shaped, unsettled: list[str]) -> str | None:
+    """0,000 beside 1,250 shows what the comma is, though it says nothing of a point."""
+    for mark, sign in (("point", "."), ("comma", ",")):
+        if f"0{sign}000" in cells.texts and all(sign in cell for cell in unsettled):
             return mark
     return None
 

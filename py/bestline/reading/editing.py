@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bestline.errors import InputError, quoted
 from bestline.reading.cells import is_value
-from bestline.reading.source import with_plain_line_ends
+from bestline.reading.source import with_plain_line_ends, without_bullets
 from bestline.reading.table import Splice, Table
 
 
@@ -18,7 +18,7 @@ def checked_cell(typed: str, name: str) -> str:
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    text = with_plain_line_ends(text)
+    text = without_bullets(with_plain_line_ends(text))
     for start, end, replacement in sorted(splices, reverse=True):
         text = text[:start] + replacement + text[end:]
     return text

@@ -31,8 +31,9 @@ def open_bytes(content: bytes, sheet: str | None = None) -> Opened:
         raise InputError("Only an .xlsx workbook has sheets to choose from.")
     from charset_normalizer import from_bytes
 
-    # A table is mostly digits and punctuation, which the default threshold takes for noise.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\x00" in str(match):
+    # Every valid reading is kept and UTF-8 wins, since a short table is too little to score.
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    match = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if match is None or str(match).count("\x00") > 2:
         raise InputError("This file is not text. Open a CSV, TSV, TXT, DAT or .xlsx file.")
     return Opened(str(match))

@@ -85,7 +85,8 @@ def _names_few(names: list[str], rows: Sequence[str], splitter: Splitter) -> boo
 def _divisions(line: str, splitter: Splitter) -> Iterator[list[str]]:
     """A header is typed more freely than its rows, so try each way that it could divide."""
     comment = COMMENT.match(line)
-    versions = [line[comment.end() :], line] if comment else [line]
+    is_name = splitter.name != "space" and re.match(r"# of |% ?[^\W\d]{3}", line)
+    versions = [line[comment.end() :], line] if comment and not is_name else [line]
     for version in versions:
         if splitter.name != "space":
             yield list(splitter.cells(version))
@@ -112,7 +113,7 @@ def _plain(name: str) -> str:
 def _has_row_names(line: str, rows: Sequence[str], splitter: Splitter) -> bool:
     """R and pandas print no heading over the row names."""
     firsts = [next(splitter.cells(row)) for row in rows]
-    if all(row.startswith('"') for row in rows) or all(map(is_word, firsts)):
+    if line[0] == rows[0][0] == '"' or all(map(is_word, firsts)):
         return True
     if splitter.name == "space":
         indent = len(line) - len(line.lstrip())

@@ -26,6 +26,6 @@ def check_rows(count: int) -> None:
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise LimitError(
-            f"The table has {count:,} columns, over the limit of {MAX_COLUMNS:,} columns. "
+            f"The table is over the limit of {MAX_COLUMNS:,} columns. "
             "Keep only the columns to be fitted, with one point on each line."
         )

@@ -93,8 +93,10 @@ class PairBody(ListBody):
         start, end = self.groups[-1]
         between = self.text[self.groups[-2][1] : start] if len(self) > 1 else ", "
         group = self.text[start:end]
-        for column in reversed(range(len(self.spans))):
-            ((left, right, cell),) = self.replace(len(self) - 1, column, cells.get(column, "NA"))
+        changes = (
+            self.replace(len(self) - 1, c, cells.get(c, "NA")) for c in range(len(self.spans))
+        )
+        for ((left, right, cell),) in sorted(changes, reverse=True):
             group = group[: left - start] + cell + group[right - start :]
         return [(end, end, (between if not between.strip(",; \n\t") else ", ") + group)]
 

@@ -11,6 +11,7 @@ from bestline.reading.cells import is_missing, is_value
 from bestline.reading.headers import axis_named
 from bestline.reading.limits import check_columns, check_rows
 from bestline.reading.list_body import ListBody, PairBody
+from bestline.reading.numbers import form_of
 from bestline.reading.splitters import Span, trimmed
 from bestline.reading.table import Table
 
@@ -46,7 +47,7 @@ def read_brackets(text: str) -> Table | None:
     ]
     if len(groups) == 1 and ";" in text[slice(*groups[0].inside)]:
         return _read_bare_pairs(text, groups[0].inside)
-    if not groups:
+    if not groups or _are_negative_amounts(text, groups):
         return None
     joiner, items = _divide(text, groups)
     if not _are_mostly_values(text, items):
@@ -59,17 +60,19 @@ def read_brackets(text: str) -> Table | None:
 
 def read_labelled_lists(text: str) -> Table | None:
     """'x: 1, 2, 3' over 'y: 2, 4, 6', or 'x=1, y=2' on each line."""
-    lines = [line for line in text[:_GLANCE].split("\n")[:200] if re.search(r"\d", line)]
+    start = re.sub(r"([:=]) *\n", r"\1", text[:_GLANCE])
+    lines = [line for line in start.split("\n")[:200] if re.search(r"\d", line)]
     labelled = sum(bool(_LABEL.match(line.lstrip())) for line in lines)
     if 2 * labelled <= len(lines):
         return None
     labels = list(_LABEL.finditer(text))
     groups = []
     for label, limit in zip(labels, [*(m.start() for m in labels[1:]), len(text)], strict=True):
-        content = text[label.end() : limit].partition("\n")[0].rstrip(" ,;.")
-        start = label.end() + len(content) - len(content.lstrip())
+        # The values follow the label on its line, or else on the next.
+        first = limit - len(text[label.end() : limit].lstrip())
+        content = text[first:limit].partition("\n")[0].rstrip(" ,;.")
         if re.search(r"\d", content):
-            span = start, label.end() + len(content)
+            span = first, first + len(content)
             groups.append(_Group(label[1].strip(), span, span))
     if len(groups) >= 2 * len({group.name for group in groups}) >= 4:
         return _keyed_points(text, groups)
@@ -101,6 +104,14 @@ def _read_bare_pairs(text: str, extent: Span) -> Table | None:
     if len(set(map(len, items))) > 1 or len(items[0]) < 2 or not _are_mostly_values(text, items):
         return None
     return _pairs(text, groups, items, joiner)
+
+
+def _are_negative_amounts(text: str, groups: Sequence[_Group]) -> bool:
+    """In a table, (1,200) is an accountant's −1200."""
+    forms = [form_of(text[slice(*group.whole)]) for group in groups[:50]]
+    in_table = "\t" in text or any(form and form.currency for form in forms)
+    grouped = all(form and "point" in form.decimals for form in forms)
+    return grouped and (in_table or _has_loose_numbers(text, groups, 1))
 
 
 def _name_before(text: str, position: int) -> str:
@@ -182,9 +193,18 @@ def _pairs(text: str, groups: Sequence[_Group], items: list[list[Span]], joiner:
         for row, spans in enumerate(items)
         if len(spans) != width
     }
+    names = sorted(_KEY.findall(text, *groups[0].inside), key=lambda key: axis_named(key) or "z")
+    if len(names) == width:
+        # Records may give their keys in any order.
+        for row, group in enumerate(groups):
+            found = dict(zip(_KEY.findall(text, *group.inside), items[row], strict=False))
+            if found.keys() == set(names):
+                items[row] = [found[name] for name in names]
+            else:
+                flaws[row] = f"{quoted(text[slice(*group.whole)])} has other keys than the first"
+    else:
+        names = _names_above(text, groups[0].whole[0], width)
     columns = [[spans[min(c, len(spans) - 1)] for spans in items] for c in range(width)]
-    keys = [key[1] for key in _KEY.finditer(text[slice(*groups[0].inside)])]
-    names = keys if len(keys) == width else _names_above(text, groups[0].whole[0], width)
     body = PairBody(text, columns, joiner, [group.whole for group in groups])
     return Table(body, tuple(names), "Pairs", flaws=flaws)
 

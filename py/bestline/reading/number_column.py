@@ -5,20 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import gcd
-from operator import mul
 
 from bestline.errors import InputError, name_lines, quoted
 from bestline.exact import Column
+from bestline.reading.bulk import read_in_bulk
 from bestline.reading.cells import is_missing
 from bestline.reading.limits import LimitError
-from bestline.reading.numbers import Form, form_of, is_negative, read_number
+from bestline.reading.numbers import Form, form_of, read_number
 from bestline.reading.shapes import Shaped
 from bestline.reading.units import is_currency, is_known_unit, unit_key
 
-_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\n"))
-# Within these, no cell can pass a limit, so none needs checking by itself.
-_BULK_DIGITS = 35
-_BULK_EXPONENT = 60
 _MULTIPLIERS = ("%", "‰", "k", "K", "M", "B", "bn", "mn", "million", "billion")
 
 
@@ -33,10 +29,7 @@ class Numbers:
 
 def read_numbers(cells: Shaped, mark: str, lines: Sequence[int], heading_unit: str = "") -> Numbers:
     forms = [form_of(shape) for shape in cells.shapes]
-    in_bulk = [
-        f if f and _suits_bulk(f, s) else None for f, s in zip(forms, cells.shapes, strict=True)
-    ]
-    column, passed_over = _read_in_bulk(cells, in_bulk, mark)
+    column, passed_over = read_in_bulk(cells, mark)
     singles: dict[int, Fraction] = {}
     faults: dict[int, str] = {}
     for row in sorted(passed_over):
@@ -56,59 +49,6 @@ def fault_in(cell: str, error: InputError) -> str:
     if is_missing(cell):
         return f"{quoted(cell)} marks a missing value" if cell else "the cell is empty"
     return str(error)
-
-
-def _suits_bulk(form: Form, shape: str) -> bool:
-    """Whether the cell's digits are just its mantissa followed by its exponent."""
-    digits, exponent = shape[form.mantissa].count("9"), shape[form.exponent].count("9")
-    plain = shape.count("9") == digits + exponent and bool(exponent) == bool(shape[form.exponent])
-    western = digits == sum(map(str.isdigit, shape[form.mantissa]))
-    return plain and western and 0 < digits <= _BULK_DIGITS and exponent <= 3
-
-
-def _read_in_bulk(cells: Shaped, forms: list[Form | None], mark: str) -> tuple[Column, set[int]]:
-    """Read the digits of every cell as one integer, then scale each as its shape requires."""
-    passed_over = set(cells.where([form is None for form in forms]))
-    # Read as thousands, 0,123 would be wrong, and a shape does not show the zero.
-    for row in cells.where([f and f.ambiguous and not f.places(mark) for f in forms]):
-        if (form := forms[cells.ids[row]]) and cells.texts[row][form.mantissa.start] == "0":
-            passed_over.add(row)
-    integers = _digits_as_integers(cells.texts, passed_over)
-    places = [form.places(mark) if form else 0 for form in forms]
-    signs = [-1 if form and form.negative else 1 for form in forms]
-    exponents = [s[f.exponent] if f else "" for f, s in zip(forms, cells.shapes, strict=True)]
-    if not any(exponents):
-        most = max(places)
-        factors = [sign * 10 ** (most - own) for sign, own in zip(signs, places, strict=True)]
-        if set(factors) != {1}:
-            integers = list(map(mul, integers, cells.spread(factors)))
-        return Column(integers, 10**most), passed_over
-    plans = [
-        (10 ** text.count("9"), -1 if text and is_negative(text) else 1, own)
-        for text, own in zip(exponents, places, strict=True)
-    ]
-    powers = [
-        integer % modulus * sign - own
-        for integer, (modulus, sign, own) in zip(integers, cells.spread(plans), strict=True)
-    ]
-    scales = {power for power in set(powers) if abs(power) <= _BULK_EXPONENT}
-    if len(scales) < len(set(powers)):
-        passed_over |= {row for row, power in enumerate(powers) if power not in scales}
-    lowest = min(scales | {0})
-    factor_of = {power: 10 ** (power - lowest) for power in scales}.get
-    moduli, row_signs = cells.spread([plan[0] for plan in plans]), cells.spread(signs)
-    integers = [
-        integer // modulus * sign * factor_of(power, 0)
-        for integer, modulus, sign, power in zip(integers, moduli, row_signs, powers, strict=True)
-    ]
-    return Column(integers, 10**-lowest), passed_over
-
-
-def _digits_as_integers(texts: Sequence[str], passed_over: set[int]) -> list[int]:
-    digits = "\n".join(texts).encode(errors="replace").translate(None, _NOT_DIGITS).split(b"\n")
-    for row in passed_over:
-        digits[row] = b"0"
-    return list(map(int, digits))
 
 
 def _merged(column: Column, singles: dict[int, Fraction]) -> Column:

@@ -205,9 +205,9 @@ def _unusable_rows(
 def _from_earliest(
     column: Column, variable: Variable, unusable: dict[int, LeftOut]
 ) -> tuple[Column, Variable]:
-    usable = (n for row, n in enumerate(column.numerators) if row not in unusable)
     if variable.calendar is None:
         return column, variable
+    usable = (n for row, n in enumerate(column.numerators) if row not in unusable)
     origin = Fraction(min(usable, default=0), column.denominator)
     calendar = replace(variable.calendar, origin=origin)
     return column.minus(origin), replace(variable, calendar=calendar)

@@ -16,7 +16,7 @@ def read_table(text: str, layout: Layout) -> Table:
     text = tidy(text)
     if not text or text.isspace():
         raise NoDataError("There is no data: the input is empty.")
-    announce("Reading", text.count("\n"))
+    announce("Reading", text.count("\n", 0, -1))
     if not layout.separator:
         for read in LAYOUTS:
             if table := read(text):

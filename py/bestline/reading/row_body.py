@@ -1,10 +1,10 @@
 """The usual table: one row on each line."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
-from operator import getitem
 
 from bestline.reading.cells import is_value
 from bestline.reading.shapes import Shaped
@@ -39,8 +39,11 @@ class RowBody(Body):
     def column(self, column: int) -> Shaped:
         if column not in self._columns:
             slices = [self._slice(shape, column) for shape in self.rows.shapes]
-            texts = list(map(getitem, self.rows.texts, self.rows.spread(slices)))
-            shapes = list(map(getitem, self.rows.shapes, slices))
+            texts = [
+                text[part]
+                for text, part in zip(self.rows.texts, self.rows.spread(slices), strict=True)
+            ]
+            shapes = [shape[part] for shape, part in zip(self.rows.shapes, slices, strict=True)]
             self._columns[column] = Shaped(texts, self.rows.ids, shapes)
         return self._columns[column]
 
@@ -65,7 +68,8 @@ class RowBody(Body):
                 break
             if may_be_summary(line[span]):
                 return span
-        return None
+        trailing = re.search(r"(?<=[,;\t ])total$", line[-7:].rstrip(), re.IGNORECASE)
+        return slice(line.lower().rindex("total"), None) if trailing else None
 
     def _slice(self, line: str, column: int) -> slice:
         whole = self._field(line, column)

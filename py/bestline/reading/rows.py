@@ -8,7 +8,7 @@ from bestline.errors import AmbiguityError, Choice, InputError, NoDataError, quo
 from bestline.reading.blocks import Block, find_blocks
 from bestline.reading.cells import is_value, is_word
 from bestline.reading.headers import axis_named
-from bestline.reading.limits import check_columns, check_rows
+from bestline.reading.limits import MAX_COLUMNS, check_columns, check_rows
 from bestline.reading.list_body import ListBody
 from bestline.reading.row_body import RowBody
 from bestline.reading.separator import choose_splitter
@@ -26,6 +26,7 @@ _COMMA_IN_NUMBER = re.compile(r"^[^.]*\d,\d[^.]*$|(?<![\d.])\d{1,3},\d{3}(?!\d)"
 def read_rows(text: str, layout: Layout) -> Table:
     source = Source.of(text)
     splitter = choose_splitter(source.records.texts, layout.separator)
+    _refuse_endless_lines(source.records, splitter)
     blocks = find_blocks(source.records, splitter, layout.header)
     if not blocks:
         first = next(line for line in source.records.texts if line.strip())
@@ -47,6 +48,14 @@ def read_rows(text: str, layout: Layout) -> Table:
         table = _upright(source, block, rows, widths, splitter)
     siblings = tuple(_describe(source, block) for block in blocks[:_MOST_TABLES_LISTED])
     return replace(table, siblings=siblings, number=number)
+
+
+def _refuse_endless_lines(lines: Shaped, splitter: Splitter) -> None:
+    """A quick count, before any line is divided with care. The margin allows for a long note."""
+    for shape in lines.shapes:
+        if len(shape) > 5 * MAX_COLUMNS:
+            pieces = len(shape.split(splitter.joiner.strip(" ") or None, 5 * MAX_COLUMNS))
+            check_columns(pieces if pieces > 5 * MAX_COLUMNS else 0)
 
 
 def _describe(source: Source, block: Block) -> str:

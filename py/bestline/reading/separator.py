@@ -74,7 +74,9 @@ def _try(splitter: Splitter, shapes: Counter[str]) -> _Trial:
         elif isinstance(splitter, Spaced) or splitter is ALIGNED or _is_in(splitter, shape):
             rows += count
             widths[len(cells)] += count
-            clean += count * all(is_value(c) or not re.search(r"\d", c) for c in cells)
+            stray_comma = splitter.name == "space" and re.search(r",\s|\s,", shape)
+            readable = all(is_value(cell) or not re.search(r"\d", cell) for cell in cells)
+            clean += count * (readable and not stray_comma)
     headed = bool(widths) and heading_width == widths.most_common(1)[0][0]
     return _Trial(splitter, rows, headed and clean == rows, clean, len(widths) == 1)
 

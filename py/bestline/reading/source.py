@@ -13,6 +13,7 @@ _LOOK_ALIKES = {
     **dict.fromkeys("│┃┆", "|"),
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u202a\u202c\x00\x1a", " "),
 }
+_BULLET = re.compile(r"^ *[-*•] (?=\S)", re.MULTILINE)
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t]")(?:[^"]++|"")*+"(?![^\n,;\t])')
 # Titles, headers and notes do not count as rows.
 _ROOM_FOR_NOTES = 1_000
@@ -33,7 +34,14 @@ def tidy(text: str) -> str:
         check_rows(max(lines - 2 * text.count("\n\n"), lines // 2))
     for odd, plain in _LOOK_ALIKES.items():
         text = text.replace(odd, plain)
-    return text
+    return without_bullets(text)
+
+
+def without_bullets(text: str) -> str:
+    """In a list where every line begins '- ', the dash is no minus sign."""
+    lines = [line for line in text[:2_000].split("\n") if re.search(r"\d", line)]
+    is_list = len(lines) > 1 and all(map(_BULLET.match, lines))
+    return _BULLET.sub(lambda bullet: " " * len(bullet[0]), text) if is_list else text
 
 
 @dataclass(frozen=True)

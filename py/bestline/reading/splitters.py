@@ -8,7 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from bestline.reading.cells import is_missing, is_value, is_word
@@ -23,20 +23,22 @@ Span = tuple[int, int]
 _WRAPPED = re.compile(
     r'=?"(.*)"|\'(.*)\'|\*\*(.+)\*\*|`(.+)`|\$([^$]+)\$|\\(?:textbf|mathbf|text|num|emph)\{(.*)\}'
 )
+_MOST_WRAPPINGS = 4
 _PLAIN_NUMBERS = re.compile(r"[-+\d.eE \t]*")
 
 
 def trimmed(line: str, start: int, end: int) -> Span:
     """A cell's content, without the spaces, quotes or emphasis around it."""
-    cell = line[start:end]
-    content = cell.strip()
-    start += cell.find(content) if content else 0
-    match = _WRAPPED.fullmatch(content)
-    if match and match.lastindex:
-        return trimmed(
-            line, start + match.start(match.lastindex), start + match.end(match.lastindex)
-        )
-    return start, start + len(content)
+    for _ in range(_MOST_WRAPPINGS):
+        cell = line[start:end]
+        content = cell.strip()
+        start += cell.find(content) if content else 0
+        end = start + len(content)
+        match = _WRAPPED.fullmatch(line, start, end)
+        if not (match and match.lastindex):
+            break
+        start, end = match.span(match.lastindex)
+    return start, end
 
 
 class Splitter(ABC):
@@ -53,10 +55,16 @@ class Splitter(ABC):
         return (line[slice(*trimmed(line, *field))] for field in self.fields(line))
 
     def field(self, line: str, column: int) -> Span | None:
-        return next(islice(self.fields(line), column, None), None)
+        spans = _all_fields(self, line)
+        return spans[column] if column < len(spans) else None
 
     def width(self, line: str) -> int:
-        return sum(1 for _ in self.fields(line))
+        return len(_all_fields(self, line))
+
+
+@lru_cache(maxsize=256)
+def _all_fields(splitter: Splitter, line: str) -> list[Span]:
+    return list(splitter.fields(line))
 
 
 @dataclass(frozen=True)
@@ -101,10 +109,10 @@ class Delimited(Splitter):
 
 
 def _spaced_numbers(line: str) -> list[Span]:
-    """Someone typing a table with tabs or commas now and then types a space."""
+    """Someone typing a table with tabs or commas now and then types something else."""
     if is_value(line.strip()):
         return []
-    spans = [token.span() for token in islice(re.finditer(r"\S+", line), 20)]
+    spans = [token.span() for token in islice(re.finditer(r"[^\s;]+", line), 20)]
     return spans if all(form_of(line[start:end]) for start, end in spans) else []
 
 
@@ -163,7 +171,8 @@ class Spaced(Splitter):
             else:
                 if held:
                     yield held
-                held = token.span()
+                # The comma of '1, 2' is punctuation, and no part of the number.
+                held = token.start(), token.end() - bool(re.fullmatch(r".*\d[,;:]", token[0]))
             previous = token[0]
         if held:
             yield held

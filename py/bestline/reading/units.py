@@ -13,7 +13,7 @@ _WORDS = (
 )
 _ONE = rf"(?:[pnµμumcdhkMG]?(?:{_PREFIXED})|(?i:(?:{_WORDS})s?)|[°º][CFK]?|[℃℉%‰])"
 _POWER = r"(?:\^?-?\d|[⁻¹²³]+)?"
-_KNOWN = re.compile(
+_KNOWN = (
     rf"(?:1?/)?{_ONE}{_POWER}(?:[/·*]{_ONE}{_POWER}){{0,3}}|[{CURRENCY_SIGNS}]|{CURRENCY_CODES}"
 )
 _IN_BRACKETS = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]{1,20})[)\]]")
@@ -21,7 +21,7 @@ _AFTER_MARK = re.compile(r"(.*\S)(?: ?/ ?|, | in |_)(\S{1,12})")
 
 
 def is_known_unit(text: str) -> bool:
-    return bool(_KNOWN.fullmatch(text))
+    return bool(re.fullmatch(_KNOWN, text))
 
 
 def is_currency(unit: str) -> bool:

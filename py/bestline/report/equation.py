@@ -61,7 +61,8 @@ def _shortest(value: Fraction, tolerance: Fraction, fewest: int) -> Decimal:
         number = rounded(value, digits)
         if abs(Fraction(number) - value) <= tolerance or digits >= _MOST_DIGITS:
             break
-    return number
+    # A 3 that came through logarithms is off by their rounding, and is still plain 3.
+    return rounded(Fraction(number), digits) if rounded(value, 30) == number else number
 
 
 def right_side(

@@ -33,7 +33,8 @@ def reading_line(table: Table, points: Points) -> str:
 def data_summary(table: Table, points: Points) -> str:
     """For the printed report."""
     ranges = [
-        f"{variable.label} runs from {show_value(variable, c.low)} to {show_value(variable, c.high)}"
+        f"{variable.label} runs from {show_value(variable, c.low)} "
+        f"to {show_value(variable, c.high)}"
         for variable, c in ((points.x_variable, points.x), (points.y_variable, points.y))
         if len(c)
     ]

@@ -180,6 +180,7 @@ def methods_sentence(fit: Fit, parameters: Parameters, equation: str) -> str:
     if fit.r_squared is not None:
         details.append(f"{'uncentred ' * fit.is_fixed}R² = {show_percent(fit.r_squared)}")
     return (
-        f"A straight line was fitted to {y} against {x} in Bestline ({method}; n = {fit.n:,}{left}), "
+        f"A straight line was fitted to {y} against {x} in Bestline "
+        f"({method}; n = {fit.n:,}{left}), "
         f"giving {equation}" + (f" ({'; '.join(details)})." if details else ".")
     )

@@ -42,17 +42,16 @@ def _parameters(fit: Fit, parameters: Parameters, notation: Notation) -> Block:
         ("slope", notation.slope, parameters.slope),
         ("intercept", notation.intercept, parameters.intercept),
     ):
-        test = estimate.against_zero
         t, p = (
-            figure(test and test.t, f"{stat}_t", _four),
-            figure(test and test.p, f"{stat}_p", show_p),
+            figure(estimate.t, f"{stat}_t", _four),
+            figure(estimate.p, f"{stat}_p", show_p),
         )
         rows.append(row(f"{stat.capitalize()} {symbol}", *_cells(estimate), t, p))
         if expected := estimate.against_expected:
             against = f"… against {show(expected.expected, 15)}"
             p = figure(expected.p, f"{stat}_expected_p", show_p)
             rows.append(row(against, "", "", "", _four(expected.t), p))
-        if test is None:
+        if estimate.t is None:
             missing = f"{letter} and p are" if estimate.se is not None else "standard error is"
             notes.append(f"The {stat}'s {missing} undefined: {why_undefined(fit, f'{stat}_se')}.")
     if crossing := parameters.x_intercept:

@@ -17,7 +17,8 @@ def objective(problem: Problem) -> list[Step]:
             "point's two uncertainties give it; there is no closed formula, so it is found by "
             "iteration.",
             [
-                rf"\chi^2 = \sum_{{i}} \frac{{{residual}}}{{\sigma_{{{y},i}}^2 + {m}^2 \sigma_{{{x},i}}^2}}"
+                rf"\chi^2 = \sum_{{i}} \frac{{{residual}}}"
+                rf"{{\sigma_{{{y},i}}^2 + {m}^2 \sigma_{{{x},i}}^2}}"
             ],
             [],
         ),

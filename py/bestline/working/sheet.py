@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 from bestline.exact import Column
 from bestline.report.rounding import DIGITS, is_short_fraction, latex, magnitude, rounded
@@ -63,7 +64,7 @@ class Sheet:
     def finish(self) -> list[Step]:
         while lacking := {n for claim in self._claims for n in self._needs_digits(*claim)}:
             for name in lacking:
-                self.digits[name] = self.digits.get(name, DIGITS) + 1
+                self.digits[name] += 1 + self.digits[name] // 20
         return [
             Step(text, list(map(self._line, symbols)), list(map(self._line, numbers)))
             for text, symbols, numbers in self._steps
@@ -146,7 +147,7 @@ class Sheet:
             pieces.append(piece)
         pieces = list(dict.fromkeys(pieces))
         written = pieces[0][0]
-        for (_, was_exact), (text, is_exact) in zip(pieces, pieces[1:], strict=False):
+        for (_, was_exact), (text, is_exact) in pairwise(pieces):
             written += (" = " if was_exact and is_exact else r" \approx ") + text
         return written if len(pieces) > 1 else f"{written} = {written}"
 

@@ -1,6 +1,6 @@
 // The data box, with Clear, Undo and Redo.
 import { onClick, one } from "../dom.js";
-import { typeText } from "../edits.js";
+import { inOrder, typeText } from "../edits.js";
 import { history, onChange, replace, replaceText, travel, work } from "../work.js";
 import { holdMessage } from "./status.js";
 
@@ -18,8 +18,14 @@ const isAllSelected = () =>
 function divert(event, text) {
   if (!text || (text.length <= LONGEST_EDITABLE && !box.readOnly)) return;
   event.preventDefault();
-  if (isAllSelected()) replaceText(text);
-  else typeText(box.value.slice(0, box.selectionStart) + text + box.value.slice(box.selectionEnd));
+  const whole = isAllSelected();
+  const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  inOrder(async () => {
+    // Reading a long clipboard is slow enough for one turn of the page.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (whole) replaceText(text);
+    else typeText(before + text + after);
+  });
 }
 
 function show() {

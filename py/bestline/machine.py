@@ -1,0 +1,51 @@
+"""Long columns whose integers fit in 64 bits are held as arrays, and worked on by numpy.
+
+Every result is still exact. Callers import this module late, so that short data never waits
+for numpy.
+"""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+# Two million products of two such limbs still add up within 63 bits.
+_LIMB_BITS = 21
+
+
+def view(integers: "array[int]") -> Integers:
+    return np.frombuffer(integers, dtype=np.int64)
+
+
+def parse(lines: bytes, ids: Sequence[int], factors: Sequence[int]) -> "array[int]":
+    """Each line's digits as an integer, times the factor of its shape."""
+    integers = np.fromstring(lines, dtype=np.int64, sep="\n")
+    if set(factors) != {1}:
+        integers *= np.array(factors, dtype=np.int64)[np.fromiter(ids, np.intp, len(ids))]
+    return array("q", integers.tobytes())
+
+
+def _limbs(integers: Integers) -> list[Integers]:
+    """Low limb first. Only the last one has a sign."""
+    limbs = []
+    while max(-int(integers.min()), int(integers.max())) >> _LIMB_BITS:
+        limbs.append(integers & ((1 << _LIMB_BITS) - 1))
+        integers = integers >> _LIMB_BITS
+    return [*limbs, integers]
+
+
+def sums(x: "array[int]", y: "array[int]") -> tuple[int, int, int, int, int]:
+    """Σx, Σy, Σx², Σxy and Σy²."""
+    a, b = _limbs(view(x)), _limbs(view(y))
+
+    def total(limbs: list[Integers]) -> int:
+        return sum(int(limb.sum()) << _LIMB_BITS * i for i, limb in enumerate(limbs))
+
+    def dot(left: list[Integers], right: list[Integers]) -> int:
+        pairs = ((i + j, p, q) for i, p in enumerate(left) for j, q in enumerate(right))
+        return sum(int(p @ q) << _LIMB_BITS * place for place, p, q in pairs)
+
+    return total(a), total(b), dot(a, a), dot(a, b), dot(b, b)
