@@ -1,0 +1,110 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from bestline.cli import main
+from tests.support import CASES, MARKS, needs_shared_cases, shared_cases
+from tools.environment import BIN
+
+
+@pytest.fixture
+def bestline(tmp_path, capsys):
+    def run(content, *options):
+        (tmp_path / "data").write_bytes(content if isinstance(content, bytes) else content.encode())
+        status = main([str(tmp_path / "data"), *map(str, options)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@needs_shared_cases
+@pytest.mark.parametrize(
+    "case", shared_cases("core", "reading", "statistics"), ids=lambda case: case["name"]
+)
+def test_shared_case(bestline, case):
+    content = (
+        (CASES / case["file"]).read_bytes()
+        if "file" in case
+        else case["text"].encode(case.get("encoding", "utf-8"))
+    )
+    status, output, errors = bestline(content, "--json", *case.get("args", []))
+    if "refuse" in case:
+        assert status == 2
+        assert re.search(case["refuse"], errors, re.IGNORECASE)
+    for path, expected in case.get("expect", {}).items():
+        found = json.loads(output)
+        for key in path.split("."):
+            found = found[int(key) if key.isdigit() else key]
+        if isinstance(expected, int | float):
+            expected = pytest.approx(expected, rel=10.0 ** -case.get("digits", 14), abs=0)
+        assert found == expected, path
+
+
+def test_the_installed_command_reads_standard_input():
+    run = subprocess.run(
+        [BIN / "bestline", "-"], input=MARKS, capture_output=True, encoding="utf-8"
+    )
+    assert (run.returncode, run.stderr, run.stdout.splitlines()[0]) == (0, "", "y = 4.8x + 47.6")
+
+
+def test_the_report_has_each_section_asked_for(bestline):
+    _, output, _ = bestline(
+        MARKS + "6,", "--points", "--limits", "--working", "--predict", "-1e1", "--unknown", "-5 -6"
+    )
+    for part in (
+        "line 7 left out",
+        "Predictions",
+        "Unknowns",
+        "DIN 32645",
+        "cooks_distance",
+        "## Two points",
+    ):
+        assert part in output
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("1\t1,200\n2\t1,450", "--decimal comma"),
+        ("d,v\n01/02/24,1\n03/04/24,2", "--date-order mdy"),
+        ("3\n5\n8", "--x row"),
+    ],
+)
+def test_a_question_names_the_option_that_answers_it(bestline, text, option):
+    status, output, errors = bestline(text)
+    assert (status, output) == (2, "")
+    assert option in errors
+    assert bestline(text, *option.split())[0] == 0
+
+
+def test_a_number_for_sigma_is_one_uncertainty_for_all(bestline):
+    assert json.loads(bestline(MARKS, "--json", "--sigma-y", "2.0")[1])["chi_squared"] == 10.9
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
+)
+def test_the_figure_is_written(bestline, tmp_path, kind, start):
+    status, _, errors = bestline(
+        MARKS.replace("x,y", "温度,$5 to $10"), "--plot", tmp_path / f"out.{kind}"
+    )
+    assert (status, errors) == (0, "")
+    assert (tmp_path / f"out.{kind}").read_bytes().startswith(start)
+
+
+def test_files_that_cannot_be_read_or_written(bestline, tmp_path):
+    assert main([str(tmp_path / "absent.csv")]) == 2
+    assert "Cannot write" in bestline(MARKS, "--plot", tmp_path / "absent" / "out.png")[2]
+    assert ".svg, .png or .pdf" in bestline(MARKS, "--plot", "out.gif")[2]
+
+
+def test_numbers_never_wait_for_numpy_or_matplotlib():
+    script = (
+        "import sys; from bestline.page.session import Session\n"
+        """Session().handle('{"kind": "result", "settings": {}}', '1,2\\n2,3\\n3,5')\n"""
+        "print({'numpy', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

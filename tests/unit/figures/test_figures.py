@@ -1,0 +1,94 @@
+import random
+from xml.etree import ElementTree
+
+import pytest
+
+from bestline.figures.catalogue import NAMES
+from bestline.figures.surface import error_surface
+from tests.support import EVERY_KIND_OF_FIT, MARKS, TIMESTAMPS, WITH_ERRORS, answer, as_text, ask
+
+EVERYTHING = dict.fromkeys(
+    ["confidence_band", "prediction_band", "residuals", "squares", "anchors"], True
+)
+AWKWARD = {
+    "timestamps": TIMESTAMPS,
+    "two points": "1,2\n3,8",
+    "constant y": "1,0\n2,0\n4,0",
+    "mean x zero": "-1,1\n0,3\n1,4",
+    "extremes": "1e-100,1e100\n2e-100,-1e100\n3e-100,1e99",
+    "beyond floats": as_text([10**30 + k for k in (1, 2, 4)], [f"1.{k:030}" for k in (3, 1, 8)]),
+    "dates": "d,v\n0001-01-01,1\n2024-01-01,3\n9999-12-31,4",
+    "times": "t,v\n00:00,1\n00:20,3\n01:00,4",
+}
+
+
+def drawing(text, name="fit", settings=None, **look):
+    return ask(text, "figure", settings, name=name, look={"standalone": False, **look})
+
+
+def words(found):
+    return [node.text for node in ElementTree.fromstring(found["svg"]).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
+def test_every_figure_keeps_awkward_points_in_its_frame(text):
+    for name in NAMES:
+        found = drawing(text, name, EVERYTHING)
+        assert "nan" not in found["svg"].replace("dominant", "")
+        assert all(0 <= x <= 1 and 0 <= y <= 1 for x, y, *_ in found["targets"])
+    assert len({x for x, *_ in drawing(text)["targets"]}) == answer(text).fit.n
+
+
+@pytest.mark.parametrize("settings", EVERY_KIND_OF_FIT, ids=str)
+def test_every_kind_of_fit_is_drawn(settings):
+    for name in ("fit", "curve", "residuals", "normal"):
+        assert len(drawing(WITH_ERRORS, name, settings | EVERYTHING)["targets"]) == 5
+
+
+@pytest.mark.parametrize(
+    "label", ["<script>", "$5 to $10", "温度", "_x", "a & b", r"$\frac$", "الطول"]
+)
+def test_a_label_shows_as_typed(label):
+    assert words(drawing(MARKS, settings={"x_name": label}, title=label)).count(label) == 2
+
+
+def test_dates_and_distant_values_get_readable_ticks():
+    assert {"Jan 2024", "Jul 2024"} <= set(words(drawing("d,v\n2024-01-01,1\n2024-12-01,2")))
+    assert "x − 1e30" in words(drawing(AWKWARD["beyond floats"]))
+
+
+def test_a_distant_second_point_does_not_wreck_the_scale():
+    text, anchors = "-2,1\n-1,2\n1,4\n2.001,6", {"anchors": True}
+    assert drawing(text, settings=anchors)["targets"] == drawing(text)["targets"]
+    assert any("off the plot" in word for word in words(drawing(text, settings=anchors)))
+
+
+def test_a_cloud_is_drawn_as_density_with_its_outlying_point():
+    chance = random.Random(0)
+    x = [round(chance.random(), 4) for _ in range(5000)]
+    found = drawing(as_text([*x, 0.5], [*(round(v + chance.random() / 9, 4) for v in x), 3]))
+    assert "<image" in found["svg"]
+    assert 5001 in [row for _, _, row, _ in found["targets"]]
+    assert len(found["targets"]) < 50
+
+
+@pytest.mark.parametrize("text", [MARKS, TIMESTAMPS])
+def test_the_contours_are_level_lines_of_the_error_and_the_valley_is_legible(text):
+    import numpy as np
+
+    found = answer(text)
+    surface = error_surface(found)
+    for p, q in zip(*surface.ring(0.5, np.arange(6.0)), strict=True):
+        slope = surface.slope.value(p)
+        error = found.fit.sums.squared_error(
+            slope, surface.height.value(q) - slope * surface.origin
+        )
+        assert float(error) == pytest.approx(float(surface.least + surface.rise / 4))
+    assert abs(surface.rho) <= 0.95
+
+
+def test_a_guess_is_scored_beside_the_best_line():
+    found = ask(MARKS, "guess", guess={"slope": "5", "intercept": "47"})
+    assert (found["error"], found["least"]) == ("44", "43.6")
+    dragged = ask(MARKS, "guess", guess={"heights": [y for _, y in found["handles"]]})
+    assert (dragged["slope"], dragged["intercept"]) == ("5", "47")

@@ -1,0 +1,79 @@
+import pytest
+
+from tests.support import MARKS, ask, pairs, points_of
+from tests.unit.reading.test_layouts import LAYOUTS, POINTS
+
+
+def edited(text, edit, settings=None, **details):
+    reply = ask(text, "edit", settings, edit=edit, **details)
+    assert "problem" not in reply, reply["problem"]
+    return reply.get("text", text), (settings or {}) | reply["change"]
+
+
+def points_after(*arguments, **details):
+    text, settings = edited(*arguments, **details)
+    return points_of(text, **settings)
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+def test_every_layout_can_be_edited(text):
+    assert points_after(text, "add", x="7.5", y="-3") == POINTS + pairs(7.5, -3)
+    changed = points_after(text, "set", row=2, axis="y", cell="4,75")
+    assert changed == [POINTS[0], *pairs(2.5, 4.75), *POINTS[2:]]
+    for row in (1, 4):
+        assert points_after(text, "remove", row=row) == POINTS[: row - 1] + POINTS[row:]
+
+
+def test_an_edit_touches_only_its_cell():
+    text = 'Title\nid,x,"a, note",y\nA, 1 ,"say ""hi"", 2",3\nB,2,,5\n\nSource: made up'
+    assert edited(text, "set", row=1, axis="y", cell="4")[0] == text.replace('",3', '",4')
+    assert edited(text, "add", x="3", y="7")[0] == text.replace(",,5\n", ",,5\n,3,,7\n")
+
+
+def test_a_blank_cell_can_be_filled():
+    for text in ("1\t2\n2\t\n3\t6", "1 2\n2\n3 6", "1,2\n2\n3,6"):
+        assert points_after(text, "set", row=2, axis="y", cell="4") == pairs(1, 2, 2, 4, 3, 6)
+
+
+@pytest.mark.parametrize("start", ["", "a,b\n", "a;b", "My title"])
+def test_points_can_be_added_from_nothing(start):
+    text = start
+    for x in "123":
+        text, _ = edited(text, "add", x=x, y="0,5")
+    assert points_of(text) == pairs(1, 0.5, 2, 0.5, 3, 0.5)
+
+
+def test_removing_a_row_does_not_change_how_the_others_are_read():
+    assert points_after("#,a,b\n1,10,5\n2,20,7\n3,30,8", "remove", row=1) == pairs(20, 7, 30, 8)
+    assert points_after("1\t0,5\n2\t1,200\n3\t1,450", "remove", row=1) == pairs(2, 1.2, 3, 1.45)
+
+
+def test_left_out_points_stay_left_out_when_rows_move():
+    assert edited(MARKS, "remove", {"exclude": [2, 4]}, row=2)[1]["exclude"] == [3]
+    for typed, rows in (
+        (MARKS.replace("1,52", "0,50\n1,52"), [4]),
+        (MARKS.replace("1,52\n", ""), [2]),
+        (MARKS.replace("3,57", "3,58"), [3]),
+        (MARKS.replace("3,57\n", ""), []),
+    ):
+        assert edited(typed, "follow", {"exclude": [3]}, before=MARKS)[1]["exclude"] == rows
+
+
+def test_a_point_is_left_out_and_put_back():
+    _, settings = edited(MARKS, "toggle", row=3)
+    assert len(points_of(MARKS, **settings)) == 4
+    assert len(points_after(MARKS, "toggle", settings, row=3)) == 5
+
+
+def test_swapping_takes_names_and_transforms_along():
+    _, settings = edited(MARKS, "swap", {"x_name": "Hours", "y_transform": "ln"})
+    assert points_of(MARKS, **settings)[0] == (52, 1)
+    assert (settings["y_name"], settings["x_transform"], settings["y_transform"]) == (
+        "Hours",
+        "ln",
+        None,
+    )
+
+
+def test_a_cell_that_is_no_value_is_refused():
+    assert "not a number" in ask(MARKS, "edit", edit="add", x="1\n2,3", y="2")["problem"]
