@@ -1,0 +1,1 @@
+"""Measure Bestline beside a stock PyScript page."""

@@ -1,0 +1,120 @@
+"""Measure Bestline and the stock page in turn, and print medians and ratios."""
+
+import argparse
+import os
+import platform
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tools.bench.measures import Figures, Subject, made_up_rows, shared_line
+from tools.bench.stock_site import write_stock_site
+from tools.browsers import install_browsers, launch_chromium
+from tools.build import build
+from tools.environment import DIST
+from tools.server import Site, serving
+
+PARTS = ("start", "edit", "rows", "memory")
+
+
+def in_turn(
+    subjects: Sequence[Subject], runs: int, measure: Callable[[Subject], Figures]
+) -> list[Figures]:
+    """Alternating, so that whatever else the machine does falls on both alike."""
+    rounds = [[measure(subject) for subject in subjects] for _ in range(runs)]
+    return [
+        {name: median(run[name] for run in own) for name in own[0]}
+        for own in zip(*rounds, strict=True)
+    ]
+
+
+def row(
+    measure: str,
+    ours: float,
+    stock: float | None,
+    unit: str,
+    bar: float | None = None,
+    of: str = "×",
+) -> None:
+    """`bar` is a ratio to the stock page, or with `of=unit` a plain amount."""
+    scale, digits = {"s": (1e3, 2), "ms": (1, 0), "MB": (1e6, 1), "×": (1, 1)}[unit]
+    amounts = ["" if v is None else f"{v / scale:.{digits}f} {unit}" for v in (ours, stock)]
+    judged = ours / stock if stock and of == "×" else ours / scale
+    verdict = "" if bar is None else f"{bar:g} {of}: {'holds' if judged <= bar else 'MISSED'}"
+    ratio = f"{ours / stock:.2f} ×" if stock else ""
+    print(f"| {' | '.join([measure, *amounts, ratio, verdict])} |", flush=True)
+
+
+def start(both: Sequence[Subject], runs: int) -> None:
+    # The first visits fill the server's own cache of gzipped files.
+    in_turn(both, 1, Subject.cold_start)
+    ours, stock = in_turn(both, runs, Subject.cold_start)
+    row("Cold start to the first plot", ours["plot"], stock["plot"], "s", 0.5)
+    row("Cold start to the first numbers", ours["numbers"], stock["plot"], "s", 0.3)
+    row("Bytes to the first plot", ours["bytes"], stock["bytes"], "MB", 14, "MB")
+    again = both[0].second_visit()
+    row("Second visit: runtime bytes", again["bytes"], None, "MB", 0, "MB")
+    row("Second visit to the first plot", again["plot"], None, "s")
+    site, full_speed = both[0].site, both[0].site.pace
+    site.pace = shared_line(20)
+    ours, stock = in_turn(both, min(runs, 3), Subject.cold_start)
+    site.pace = full_speed
+    row("At 20 Mbit/s, to the first plot", ours["plot"], stock["plot"], "s")
+    row("At 20 Mbit/s, to the first numbers", ours["numbers"], stock["plot"], "s")
+
+
+def edit(both: Sequence[Subject], runs: int) -> None:
+    ours, stock = in_turn(both, min(runs, 3), Subject.edits)
+    row("An edit of 100 points, to new numbers", ours["numbers"], stock["plot"], "ms", 0.5)
+    row("The same, to the new plot", ours["plot"], stock["plot"], "ms", 1.5)
+
+
+def rows(both: Sequence[Subject], runs: int, scratch: Path) -> None:
+    file, times = scratch / "rows.csv", []
+    for count in (100_000, 1_000_000):
+        file.write_text(made_up_rows(count))
+        ours, stock = in_turn(both, min(runs, 3), lambda subject: subject.open_file(file))
+        row(f"{count:,} rows, from file to numbers and plot", ours["plot"], stock["plot"], "s", 3)
+        times.append(ours["plot"])
+    row("1,000,000 rows against 100,000", times[1] / times[0], None, "×", 12, "times")
+    row("Python's memory at 1,000,000 rows", ours["heap"], None, "MB", 1000, "MB")
+    (pasted,) = in_turn(both[:1], min(runs, 3), lambda subject: subject.paste(file.read_text()))
+    row("Longest freeze in a 1,000,000-row paste", pasted["freeze"], stock["plot"], "ms", 0.1)
+
+
+def memory(ours: Subject) -> None:
+    growth = ours.memory_growth()
+    row("Python's memory gained over 300 edits", growth["python"], None, "MB", 0, "MB")
+    row("The page's memory gained over 300 edits", growth["page"], None, "MB", 1, "MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="run.py bench", description=__doc__)
+    parser.add_argument("--runs", type=int, default=5, help="of the cold start; others stop at 3")
+    parser.add_argument("--only", choices=PARTS, action="append")
+    options = parser.parse_args()
+    parts = options.only or PARTS
+    install_browsers(others=False)
+    build()
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        write_stock_site(Path(scratch, "stock"))
+        browser = launch_chromium(playwright)
+        with serving(Site({"/bestline/": DIST, "/stock/": Path(scratch, "stock")})) as site:
+            both = [Subject(browser, site, path) for path in site.folders]
+            print(f"\nChromium {browser.version}, {platform.machine()}, {os.cpu_count()} cores\n")
+            print("| Measure | Bestline | Stock | Ratio | Bar |\n|---|--:|--:|--:|---|")
+            if "start" in parts:
+                start(both, options.runs)
+            if "edit" in parts:
+                edit(both, options.runs)
+            if "rows" in parts:
+                rows(both, options.runs, Path(scratch))
+            if "memory" in parts:
+                memory(both[0])
+
+
+if __name__ == "__main__":
+    main()
