@@ -1,0 +1,139 @@
+"""The built page, as a user sees it, with a guard on everything that it should never do."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+PATH = "/some/repo/"
+PATIENCE_MS = 20_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class App:
+    def __init__(self, context, site):
+        self.context, self.site = context, site
+        self.page = context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.troubles, self.allowed = [], []
+        # Policy violations arrive as console errors too.
+        self.page.on("console", lambda m: m.type == "error" and self.troubles.append(m.text))
+        self.page.on("pageerror", lambda error: self.troubles.append(str(error)))
+        self.page.on("request", self._check_request)
+
+    def _check_request(self, request):
+        if not request.url.startswith((self.site.origin, "blob:", "data:", "file:")):
+            self.troubles.append(f"OFF SITE {request.url}")
+
+    def allow(self, pattern):
+        """For an error that the test causes on purpose. A request off the site is never allowed."""
+        self.allowed.append(pattern)
+
+    def check(self):
+        missing = [f"404 {served.path}" for served in self.site.log if served.status == 404]
+        troubles, allowed = self.troubles + missing, self.allowed
+        self.troubles, self.allowed = [], []
+        self.site.log.clear()
+        assert not [
+            trouble
+            for trouble in troubles
+            if trouble.startswith("OFF SITE") or not any(re.search(p, trouble) for p in allowed)
+        ]
+
+    def open(self, address=PATH, state="ready"):
+        self.page.goto(address if "://" in address else self.site.origin + address)
+        return self.wait(state) if state else self
+
+    def wait(self, state="ready"):
+        self.page.wait_for_selector("body:is([data-state=ready], [data-state=failed])")
+        assert self.page.get_attribute("body", "data-state") == state, self.message
+        return self
+
+    def reset(self):
+        self.page.evaluate(
+            """() => {
+                for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+                for (const panel of document.querySelectorAll("details")) panel.open = false;
+                for (const id of ["tab-statistics", "clear"]) document.getElementById(id).click();
+            }"""
+        )
+        self.page.set_viewport_size({"width": 1280, "height": 800})
+        self.page.emulate_media(color_scheme="light", media="null")
+        return self.wait()
+
+    def paste(self, text):
+        self.page.fill("#paste", text)
+        return self.wait()
+
+    def open_file(self, name, content):
+        self.page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": content})
+        return self.wait()
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name).click()
+        return self.wait()
+
+    def tab(self, name):
+        return self.press(name, "tab")
+
+    def set(self, **settings):
+        """Through the controls, opening whatever they are folded away in."""
+        for name, value in settings.items():
+            control = self.page.locator(f"[data-setting={name}]")
+            for panel in self.page.locator("details:not([open])", has=control).all():
+                panel.locator("summary").click()
+            for option in self.page.locator(".option", has=control).all():
+                option.get_by_role("checkbox").check()
+            if isinstance(value, bool):
+                control.set_checked(value)
+            elif control.evaluate("control => control.tagName") == "SELECT":
+                control.select_option(value)
+            else:
+                control.fill(value)
+            self.wait()
+        return self
+
+    def stat(self, key):
+        value = self.page.get_attribute(f'[data-stat="{key}"]', "data-value")
+        return float(value) if value else None
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    def svg(self, selector="#plot"):
+        """The figure's source. The page's own policy does not let a script fetch it."""
+        address = self.page.get_attribute(f"{selector} img", "src")
+        viewer = self.context.new_page()
+        viewer.goto(address)
+        source = viewer.evaluate("document.documentElement.outerHTML")
+        viewer.close()
+        return source
+
+    def copied(self, button):
+        self.page.get_by_role("button", name=button, exact=True).click()
+        expect(self.page.locator("dialog[open] .outcome").last).to_contain_text("Copied")
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=button).click()
+        return download.value.path().read_bytes()
+
+    @property
+    def message(self):
+        return self.text("#message")
+
+    @property
+    def data(self):
+        return self.page.input_value("#paste")
+
+
+@contextmanager
+def profile(browser, **options):
+    defaults = {"viewport": {"width": 1280, "height": 800}, "permissions": ["clipboard-read", "clipboard-write"]}
+    context = browser.new_context(**defaults | options)
+    try:
+        yield context
+    finally:
+        context.close()

@@ -1,0 +1,68 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import MARKS, WITH_ERRORS
+from tools.environment import NODE_MODULES
+
+AXE = (NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
+RUN_AXE = """async () => {
+    const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+    const {violations} = await axe.run({runOnly: tags, preload: false, resultTypes: ["violations"]});
+    return violations.map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}"""
+
+
+def audit(app):
+    assert app.page.evaluate(RUN_AXE) == []
+    assert app.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
+def test_no_violation_in_any_view(app, theme, width):
+    app.page.emulate_media(color_scheme=theme)
+    app.page.set_viewport_size({"width": width, "height": 800})
+    app.page.evaluate(AXE)
+    audit(app.wait())
+    audit(app.paste("1\t1,200\n2\t1,450"))
+    app.paste(WITH_ERRORS + "6,n/a,1,1").set(sigma_y="4", x_name="Time", separator="comma", y_transform="ln")
+    for tab in ("Statistics", "Working", "Checks", "Predict", "Points"):
+        audit(app.tab(tab))
+    for button in ("Share and keep", "Copy, save, print", "Save the fit figure"):
+        audit(app.press(button))
+        app.page.keyboard.press("Escape")
+
+
+def test_the_main_job_by_keyboard_alone(app):
+    keyboard = app.page.keyboard
+
+    def tab_to(selector):
+        for _ in range(40):
+            keyboard.press("Tab")
+            if app.page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"Tab never reaches {selector}")
+
+    app.page.focus("#clear")
+    tab_to("#x")
+    for point in ("1\n2\n", "2\n4\n", "3\n9\n"):
+        keyboard.type(point)
+    assert app.wait().stat("slope") == 3.5
+    tab_to("[role=tab]")
+    keyboard.press("End")
+    app.wait()
+    tab_to("[aria-label='Use row 3']")
+    keyboard.press("Space")
+    assert app.wait().stat("slope") == 2
+    expect(app.page.get_by_label("Use row 3")).to_be_focused()
+
+
+def test_a_handle_is_dragged_by_touch(visitor):
+    app = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800}).open().paste(MARKS)
+    app.page.tap("#tab-working")
+    handle = app.wait().page.get_by_role("slider", name="Right handle")
+    handle.scroll_into_view_if_needed()
+    box, debugger = handle.bounding_box(), app.context.new_cdp_session(app.page)
+    for kind, rise in (("touchStart", 0), ("touchMove", 20), ("touchMove", 60), ("touchEnd", 60)):
+        point = {"x": box["x"] + 22, "y": box["y"] + 22 - rise}
+        debugger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point] * (kind != "touchEnd")})
+    expect(app.page.locator("#guess-slope")).not_to_have_value("0")

@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import MARKS
+from tools.environment import DIST, ROOT
+
+FAULTS = {
+    "missing": lambda content: None,
+    "cut short": lambda content: content[: len(content) // 2],
+    "scrambled": lambda content: content[:40] + content[40:][::-1],
+}
+WORKER = "document.querySelector('script[type=py]').xworker"
+
+
+def break_file(site, name, fault):
+    site.alter = lambda path, content: FAULTS[fault](content) if path.endswith(name) else content
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("pyodide.asm.wasm", "missing"),
+        ("pyodide.asm.wasm", "scrambled"),
+        ("python_stdlib.zip", "cut short"),
+        ("pyscript.toml", "missing"),
+        ("pyscript.toml", "scrambled"),
+        ("worker.py", "missing"),
+        ("core.js", "cut short"),
+        ("engine.bundle", "scrambled"),
+    ],
+)
+def test_a_broken_runtime_file_is_named_and_the_input_is_kept(visitor, site, name, fault):
+    break_file(site, name, fault)
+    app = visitor()
+    app.allow(".")
+    app.open(state=None).page.fill("#paste", MARKS)
+    assert name in app.wait("failed").message
+    assert ("download" if fault == "missing" else "damaged") in app.message
+    assert "Traceback" not in app.text("body")
+    site.alter = lambda _path, content: content
+    app.page.get_by_role("button", name="Try again").click()
+    expect(app.page.locator("#equation")).to_have_text("y = 4.8x + 47.6")
+
+
+def test_a_plot_that_fails_leaves_the_numbers(visitor, site):
+    break_file(site, "plotting.bundle", "missing")
+    app = visitor()
+    app.allow("404")
+    app.open(state=None).page.fill("#paste", MARKS)
+    expect(app.page.locator("#message")).to_contain_text("plotting.bundle")
+    assert app.wait("failed").stat("slope") == 4.8
+    site.alter = lambda _path, content: content
+    assert app.press("Try again").page.locator("#plot img").count() == 1
+
+
+def test_a_missing_application_script_is_reported(visitor, site):
+    break_file(site, "main.js", "missing")
+    app = visitor()
+    app.allow("404")
+    assert "reload" in app.open(state="failed").message
+
+
+def test_a_worker_that_dies_is_replaced(app):
+    app.paste(MARKS).page.evaluate(f"{WORKER}.terminate()")
+    assert app.paste("1,2\n2,4").stat("slope") == 2
+    app.allow("on purpose")
+    app.page.workers[-1].evaluate("setTimeout(() => { throw new Error('on purpose') })")
+    assert app.paste(MARKS).stat("slope") == 4.8
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(app):
+    rows = "\n".join(f"{i},{i * 7 % 1001}" for i in range(1, 400_000))
+    app.paste(MARKS).set(sigma_y_value="1", sigma_x_value="1")
+    app.page.set_input_files("#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": rows.encode()})
+    expect(app.page.locator("#progress")).to_contain_text("Fitting 399,999 rows")
+    app.page.click("#cancel")
+    assert "Cancelled" in app.wait("failed").message
+    assert app.page.locator("#result [data-stat]").count() == 0
+    assert app.press("Undo").stat("n") == 5
+
+
+def test_without_webassembly(visitor):
+    app = visitor()
+    app.page.add_init_script("delete window.WebAssembly")
+    assert "WebAssembly" in app.open(state="failed").message
+
+
+@pytest.mark.parametrize("where", ["unbuilt", "unbuilt from disk", "built from disk"])
+def test_unbuilt_or_from_disk(visitor, site, where):
+    site.folders = {"/": ROOT}
+    address = {"unbuilt": "/", "unbuilt from disk": (ROOT / "index.html").as_uri(), "built from disk": (DIST / "index.html").as_uri()}
+    app = visitor()
+    app.allow("404|CORS|ERR_FAILED|RUNTIME is not defined")
+    assert "python3 run.py serve" in app.open(address[where], "failed").message

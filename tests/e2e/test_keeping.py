@@ -1,0 +1,136 @@
+import base64
+import json
+import random
+import zlib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.app import PATH
+from tests.support import MARKS
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+OTHER = "1,2\n2,4\n3,6"
+
+
+def link(saved):
+    return "#data=" + base64.urlsafe_b64encode(zlib.compress(json.dumps(saved).encode())).decode().rstrip("=")
+
+
+def follow(app, fragment):
+    app.page.evaluate("fragment => { location.hash = fragment }", fragment)
+
+
+def saved_texts(app):
+    return app.page.evaluate(
+        """name => new Promise((resolve) => {
+            indexedDB.open(name).onsuccess = ({target}) => {
+                const store = target.result.transaction("work").objectStore("work");
+                store.getAll().onsuccess = ({target}) => resolve(target.result.map((w) => w.text));
+            };
+        })""",
+        f"bestline:{PATH}",
+    )
+
+
+def test_work_survives_a_reload_and_a_crash_and_tabs_keep_apart(visitor):
+    first = visitor().open().paste(MARKS).set(intercept="40")
+    second = visitor(beside=first).open()
+    assert second.data == ""
+    second.paste(OTHER)
+    first.page.reload()
+    assert (first.wait().data, first.stat("intercept")) == (MARKS, 40)
+    first.press("Share and keep")
+    expect(first.page.locator("#saved-work")).to_contain_text("1,2")
+    with second.page.expect_event("crash"), pytest.raises(Exception, match="."):
+        second.page.goto("chrome://crash")
+    second.troubles.clear()
+    second.page.close()
+    assert visitor(beside=first).open().data == OTHER
+
+
+def test_clear_an_example_and_a_link_can_be_undone(app):
+    assert app.paste(OTHER).press("Clear").press("Undo").data == OTHER
+    app.press("Clear").page.locator("#examples button").first.click()
+    assert app.wait().press("Undo").press("Undo").data == OTHER
+    follow(app, link({"format": "bestline", "version": 1, "text": MARKS, "settings": {}}))
+    expect(app.page.locator("#paste")).to_have_value(MARKS)
+    app.page.reload()
+    assert app.wait().press("Undo").data == OTHER
+    assert app.press("Redo").data == MARKS
+
+
+def test_what_is_saved_can_be_erased(app):
+    assert saved_texts(app.paste(MARKS)) == [MARKS]
+    app.press("Share and keep").press("Erase everything saved")
+    expect(app.page.locator("#keep-dialog .outcome")).to_contain_text("Erased")
+    assert (saved_texts(app), app.data) == ([], MARKS)
+
+
+@pytest.mark.parametrize(
+    "sabotage",
+    [
+        "for (const name of ['indexedDB', 'sessionStorage']) Object.defineProperty(window, name,"
+        " {get() { throw new DOMException('', 'SecurityError') }})",
+        "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
+    ],
+    ids=["blocked", "full"],
+)
+def test_without_storage_the_page_works_and_says_so(visitor, sabotage):
+    app = visitor()
+    app.page.add_init_script(sabotage)
+    assert app.open().paste(MARKS).stat("slope") == 4.8
+    assert "not being saved" in app.text("#saving-note")
+
+
+def test_a_link_opens_in_a_fresh_profile_and_no_server_sees_it(app, visitor, site):
+    app.paste(MARKS.replace("x,y", "温度,y")).set(y_transform="ln", residuals=True)
+    address = app.press("Share and keep").copied("Copy link")
+    assert address.startswith(f"{app.site.origin}{PATH}#data=")
+    other = visitor().open(PATH + address[address.index("#") :])
+    assert (other.data, other.stat("slope")) == (app.data, app.stat("slope"))
+    assert other.page.is_checked("[data-setting=residuals]")
+    assert not any("data=" in served.path for served in site.log)
+
+
+def test_work_too_large_for_a_link_goes_as_a_file(app):
+    chance = random.Random(0)
+    text = "\n".join(f"{i},{chance.random()}" for i in range(5000))
+    slope = app.paste(text).set(intercept="0.5").stat("slope")
+    app.press("Share and keep").press("Copy link")
+    expect(app.page.locator("#keep-dialog .outcome")).to_contain_text("Save it as a file")
+    saved = app.download("Save as a file")
+    assert app.reset().open_file("renamed.json", saved).stat("slope") == slope
+
+
+def test_version_1_opens_whole(app):
+    sample = (SAMPLES / "version-1.bestline.json").read_bytes()
+    for opening in (lambda: app.open_file("a.bestline.json", sample), lambda: follow(app, (SAMPLES / "version-1.link").read_text().strip())):
+        app.reset()
+        opening()
+        expect(app.page.locator("#equation")).to_have_text("ln y = 0.6931x")
+        assert (app.wait().message, app.stat("n")) == ("", 3)
+        assert json.loads(app.press("Share and keep").download("Save as a file")) == json.loads(sample)
+
+
+@pytest.mark.parametrize(
+    ("fragment", "message"),
+    [
+        (link({"format": "bestline", "version": 1, "text": OTHER, "settings": {}})[:-9], "damaged"),
+        ("#data=%%%", "damaged"),
+        (link({"format": "bestline", "version": 1, "text": 5, "settings": {}}), "damaged"),
+        (link({"format": "bestline", "version": 2}), "newer"),
+        ("#data=" + "A" * 40_000, "32,000"),
+    ],
+    ids=["cut short", "garbled", "wrong type", "newer", "oversized"],
+)
+def test_a_bad_link_gets_a_message_and_loses_nothing(app, fragment, message):
+    follow(app.paste(MARKS), fragment)
+    expect(app.page.locator("#message")).to_contain_text(message)
+    assert app.data == MARKS
+
+
+def test_a_link_with_a_wrong_setting_still_gives_up_its_data(app):
+    follow(app, link({"format": "bestline", "version": 1, "text": MARKS, "settings": {"method": {"a": 1}}}))
+    assert app.press("Reset the settings").stat("slope") == 4.8

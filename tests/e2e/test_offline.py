@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+from tests.e2e.app import PATH
+from tests.support import MARKS
+from tests.unit.reading.test_files import workbook
+from tools.build import assemble, write_site
+from tools.environment import DIST
+
+
+def installed(app):
+    app.page.wait_for_function("navigator.serviceWorker.controller?.scriptURL.startsWith(location.href)")
+    return app
+
+
+def test_after_one_visit_everything_works_offline(visitor, site):
+    app = installed(visitor().open().paste(MARKS))
+    debugger = app.context.new_cdp_session(app.page)
+    errors = debugger.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert [error["errorId"] for error in errors] in ([], ["in-incognito"])
+    debugger.send("Network.clearBrowserCache")
+    site.alter = lambda _path, _content: None
+    app.context.set_offline(True)
+    app.allow("service-worker.js|fetching the script")
+    app.page.reload()
+    assert app.wait().stat("slope") == 4.8
+    for tab in ("Checks", "Predict", "Points", "Working"):
+        app.tab(tab)
+    assert app.page.locator("#bowl img").count() == app.page.locator("#steps math").first.count() == 1
+    assert app.open_file("a.xlsx", workbook(Data=[[1, 2], [2, 4]])).stat("slope") == 2
+    assert app.open_file("a.csv", b"1,3\n2,6").stat("slope") == 3
+
+
+def test_a_new_deployment_is_picked_up_whole_and_a_second_copy_is_undisturbed(visitor, site, tmp_path):
+    # The second build has other paths for all of the application's files, and lacks the first's.
+    files = assemble()
+    old = next(name for name in files if name.startswith("app/")).rpartition("/")[0]
+    renamed = {name.replace(old, "app/second"): content.replace(old.encode(), b"app/second") for name, content in files.items()}
+    write_site(renamed, tmp_path)
+    site.folders = {f"{PATH}copy/": DIST, PATH: DIST}
+    app = installed(visitor().open().paste(MARKS))
+    copy = installed(visitor(beside=app).open(f"{PATH}copy/"))
+    assert copy.data == ""
+    copy.paste("1,2\n2,4")
+
+    def versions(page):
+        script = "[...document.querySelectorAll('[src*=\"app/\"], [href*=\"app/\"]')].map(e => e.src ?? e.href)"
+        return {"second" if "app/second" in address else "first" for address in page.evaluate(script)}
+
+    site.folders[PATH] = tmp_path
+    site.log.clear()
+    app.page.reload()
+    assert (app.wait().stat("slope"), versions(app.page)) == (4.8, {"first"})
+    expect(app.page.locator("#toast")).to_contain_text("new version")
+    with app.page.expect_navigation():
+        app.page.get_by_role("button", name="Reload").click()
+    assert (app.wait().stat("slope"), versions(app.page)) == (4.8, {"second"})
+    assert not [served for served in site.log if "/runtime/" in served.path]
+    app.context.set_offline(True)
+    copy.allow("service-worker.js|fetching the script")
+    copy.page.reload()
+    assert (copy.wait().stat("slope"), versions(copy.page)) == (2, {"first"})
