@@ -2,12 +2,14 @@
 
 from array import array
 from fractions import Fraction
+from itertools import repeat
+from operator import rshift, sub
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bestline.exact import Column
-from bestline.machine import Integers, view
+from bestline.machine import view
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -22,17 +24,13 @@ def to_floats(
     shift = origin * column.denominator
     whole = round(shift)
     step = 1 / (unit * column.denominator)
-    integers = _machine_integers(column)
-    if integers is not None and abs(whole) < _MACHINE_INTEGER and 1e-250 < abs(step) < 1e250:
-        return ((integers - whole) - float(shift - whole)) * float(step)
-    top, bottom = step.as_integer_ratio()
-    near = np.array([(n - whole) * top / bottom for n in column.numerators], dtype=np.float64)
-    return near - float((shift - whole) * step)
-
-
-def _machine_integers(column: Column) -> Integers | None:
-    if isinstance(column.numerators, array):
-        return view(column.numerators)
-    if len(column) and max(-column.low, column.high) * column.denominator < _MACHINE_INTEGER:
-        return np.fromiter(column.numerators, np.int64, len(column))
-    return None
+    rest = float((shift - whole) * step)
+    if isinstance(column.numerators, array) and abs(whole) < _MACHINE_INTEGER:
+        return (view(column.numerators) - whole) * float(step) - rest
+    reach = max(column.high - origin, origin - column.low) * column.denominator
+    # Drop the bits that a float has no room for, so that none of the integers overflows one.
+    excess = max(0, int(reach).bit_length() - 400)
+    integers = map(sub, column.numerators, repeat(whole))
+    shortened = map(rshift, integers, repeat(excess)) if excess else integers
+    near = np.fromiter(shortened, np.float64, len(column))
+    return near * float(step * 2**excess) - rest

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import cached_property
-from math import isfinite, isqrt, lcm
+from functools import cache, cached_property
+from math import isqrt, lcm
 
 GUARD_DIGITS = 40
 # Large enough for any column of decimals within the input limits.
 LARGEST_DENOMINATOR = 10**160
 
 
+@cache
 def context(digits: int = GUARD_DIGITS) -> Context:
     return Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
@@ -23,10 +24,10 @@ def to_decimal(value: Fraction, digits: int = GUARD_DIGITS) -> Decimal:
 
 def to_float(value: Fraction | None) -> float | None:
     """The nearest float, or None where there is no value or no finite float holds it."""
-    if value is None:
+    try:
+        return None if value is None else float(value)
+    except OverflowError:
         return None
-    nearest = float(to_decimal(value))
-    return nearest if isfinite(nearest) else None
 
 
 def sqrt(value: Fraction) -> Fraction:

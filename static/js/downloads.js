@@ -65,9 +65,19 @@ async function fetchCounting(asset, consume) {
   return /** @type {T} */ (result);
 }
 
+/** Replace the browser's cached copies of the files that failed. */
+export function fetchFailedAfresh() {
+  const fetches = [...failedBefore].map(async (url) =>
+    (await fetch(url, { cache: "reload" })).blob(),
+  );
+  return Promise.allSettled(fetches);
+}
+
 /** Bring files into the browser's cache, where the worker finds them. @param {Asset[]} assets */
 export function prefetch(assets) {
-  return Promise.all(assets.map((asset) => once(asset, (stream) => stream.pipeTo(new WritableStream()))));
+  return Promise.all(
+    assets.map((asset) => once(asset, (stream) => stream.pipeTo(new WritableStream()))),
+  );
 }
 
 /** A bundle's content. Gzip's own checksum vouches for it. @param {Asset} asset */
@@ -81,8 +91,13 @@ export function unpack(asset) {
 /** Check files against the hashes of the build. It takes time, so it waits for a doubt. @param {Asset[]} assets */
 export function verify(assets) {
   const checks = assets.map(async (asset) => {
-    const attempt = (integrity = "") => fetch(asset.url, { integrity }).then(({ ok }) => ok, () => false);
-    if (!(await attempt(asset.integrity))) throw failure(asset, (await attempt()) ? "damaged" : "missing");
+    const attempt = (integrity = "") =>
+      fetch(asset.url, { integrity }).then(
+        ({ ok }) => ok,
+        () => false,
+      );
+    if (!(await attempt(asset.integrity)))
+      throw failure(asset, (await attempt()) ? "damaged" : "missing");
   });
   return Promise.all(checks);
 }

@@ -1,4 +1,5 @@
 // Install the site for offline use, and move to a new deployment whole.
+import { isSaving } from "./storage.js";
 import { toast } from "./views/status.js";
 import { work } from "./work.js";
 
@@ -10,8 +11,7 @@ export async function takeWaitingUpdate() {
     let ours = workers.controller?.scriptURL === `${scope}service-worker.js`;
     workers.addEventListener("controllerchange", () => {
       // The old files are gone now. Unsaved work is worth more than a lazily loaded one.
-      const unsaved = work.text && document.querySelector("#saving-note:not(:empty)");
-      if (ours && !unsaved) location.reload();
+      if (ours && (isSaving() || !work.text)) location.reload();
       ours = true;
     });
     if (ours) (await workers.getRegistration())?.waiting?.postMessage("if alone");

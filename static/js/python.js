@@ -16,6 +16,9 @@ const FAILURES = {
     "Python stopped twice while working on this. Your data is kept: try again, or with fewer rows.",
 };
 
+/** Short data is slow only while a library loads, which a restart would have to do again. */
+const isLong = (text = "") => text.length > 200_000;
+
 /** A call that was cut short for the sake of another, and should be made again. */
 class Interrupted extends Error {}
 
@@ -29,7 +32,8 @@ let hasStarted = false;
 export function interpreter() {
   if (current?.alive) return current;
   // A worker that dies while idle is replaced at once, so that the next edit does not wait.
-  const next = new Interpreter(showProgress, () => setTimeout(interpreter));
+  let worked = false;
+  const next = new Interpreter(showProgress, () => worked && setTimeout(interpreter));
   current = next;
   onDownloadProgress(() => {
     const [numbers, plots] = [FOR_NUMBERS, FOR_PLOTS].map(shareDownloaded);
@@ -44,7 +48,7 @@ export function interpreter() {
     .catch(() => {});
   Promise.all([next.ready, install(next, "engine")]).then(
     () => {
-      hasStarted = true;
+      hasStarted = worked = true;
     },
     () => {},
   );
@@ -77,7 +81,7 @@ function inTurn(python, send, signal) {
     await python.ready;
     signal?.throwIfAborted();
     const watch = setInterval(
-      () => signal?.aborted && python.stop(new Interrupted()),
+      () => signal?.aborted && isLong(python.text) && python.stop(new Interrupted()),
       LONGEST_STALE_WORK_MS,
     );
     return send(python).finally(() => clearInterval(watch));

@@ -1,9 +1,11 @@
 // Bring the page up to date: numbers first, then the plot, then the open tab.
 // A newer refresh aborts an older one, so no reply is shown beside data that did not produce it.
 import { all, one } from "./dom.js";
+import { fetchFailedAfresh } from "./downloads.js";
 import { editsSettled } from "./edits.js";
 import { explain, Problem } from "./problems.js";
-import { ask } from "./python.js";
+import { ask, isStarting } from "./python.js";
+import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
 import { showReading } from "./views/reading.js";
 import { showPaperPlot, showReportData } from "./views/report.js";
@@ -12,6 +14,7 @@ import { setState, showMessage } from "./views/status.js";
 import { showOpenTab } from "./views/tabs.js";
 import { change, replace, work } from "./work.js";
 
+const IDLE_MS = 500;
 const NOTHING = { reading: null, result: null, message: null };
 
 let running = new AbortController();
@@ -36,10 +39,15 @@ export async function refresh({ redraw = false } = {}) {
     await showOpenTab(overview, signal);
     signal.throwIfAborted();
     setState("ready");
-    if (!overview.result) ask("prepare", { settings: {} }).catch(() => {});
+    if (!shown?.text) setTimeout(prepareToDraw, IDLE_MS, signal);
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }
+}
+
+/** Load matplotlib while an empty page is idle. @param {AbortSignal} signal */
+function prepareToDraw(signal) {
+  ask("prepare", { settings: {} }, signal).catch(() => {});
 }
 
 /** @param {AbortSignal} signal */
@@ -95,11 +103,19 @@ function dropPlots() {
   showPaperPlot(undefined);
 }
 
+async function tryAgain() {
+  setState("working");
+  await fetchFailedAfresh();
+  // PyScript reads its files once in a page's life. A reload is safe if the work is saved.
+  if (isStarting() && isSaving()) location.reload();
+  else await refresh();
+}
+
 /** A plot that fails leaves the numbers on screen. @param {unknown} error */
 function showFailure(error) {
   if (shown !== work) show(NOTHING);
   if (!plotIsCurrent) dropPlots();
   shown = undefined;
-  showMessage(explain(error), [{ label: "Try again", action: () => refresh() }]);
+  showMessage(explain(error), [{ label: "Try again", action: tryAgain }]);
   setState("failed");
 }

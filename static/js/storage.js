@@ -65,6 +65,7 @@ async function entries() {
 }
 
 export const hasStorage = () => Boolean(database);
+export const isSaving = () => hasStorage() && one("#saving-note").textContent !== NOT_SAVING;
 
 export async function otherWork() {
   return database ? (await entries()).filter(({ id, excerpt }) => id !== tab && excerpt) : [];

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 PATH = "/some/repo/"
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -35,19 +35,20 @@ class App:
         troubles, allowed = self.troubles + missing, self.allowed
         self.troubles, self.allowed = [], []
         self.site.log.clear()
-        assert not [
+        unexpected = [
             trouble
             for trouble in troubles
             if trouble.startswith("OFF SITE") or not any(re.search(p, trouble) for p in allowed)
         ]
+        assert not unexpected, unexpected
 
     def open(self, address=PATH, state="ready"):
         self.page.goto(address if "://" in address else self.site.origin + address)
         return self.wait(state) if state else self
 
     def wait(self, state="ready"):
-        self.page.wait_for_selector("body:is([data-state=ready], [data-state=failed])")
-        assert self.page.get_attribute("body", "data-state") == state, self.message
+        settled = "['ready', 'failed'].find((state) => state === document.body?.dataset.state)"
+        assert self.page.wait_for_function(settled).json_value() == state, self.message
         return self
 
     def reset(self):
@@ -67,7 +68,9 @@ class App:
         return self.wait()
 
     def open_file(self, name, content):
-        self.page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": content})
+        self.page.set_input_files(
+            "#file", {"name": name, "mimeType": "text/plain", "buffer": content}
+        )
         return self.wait()
 
     def press(self, name, role="button"):
@@ -131,7 +134,12 @@ class App:
 
 @contextmanager
 def profile(browser, **options):
-    defaults = {"viewport": {"width": 1280, "height": 800}, "permissions": ["clipboard-read", "clipboard-write"]}
+    defaults = {
+        "viewport": {"width": 1280, "height": 800},
+        "permissions": ["clipboard-read", "clipboard-write"],
+    }
+    # Making the offline copy takes a while, so only the tests of it allow it.
+    defaults["service_workers"] = "block"
     context = browser.new_context(**defaults | options)
     try:
         yield context

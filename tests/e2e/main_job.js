@@ -3,7 +3,9 @@
   const one = (selector) => document.querySelector(selector);
   const errors = [];
   for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
-    addEventListener(type, (event) => errors.push(`${type} ${event.message ?? event.reason ?? event.blockedURI}`));
+    addEventListener(type, (event) =>
+      errors.push(`${type} ${event.message ?? event.reason ?? event.blockedURI}`),
+    );
   }
   const until = async (condition) => {
     while (!condition()) await new Promise((next) => setTimeout(next, 50));

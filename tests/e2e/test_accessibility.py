@@ -7,7 +7,7 @@ from tools.environment import NODE_MODULES
 AXE = (NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
 RUN_AXE = """async () => {
     const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-    const {violations} = await axe.run({runOnly: tags, preload: false, resultTypes: ["violations"]});
+    const {violations} = await axe.run({runOnly: tags, preload: false});
     return violations.map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }"""
 
@@ -24,7 +24,9 @@ def test_no_violation_in_any_view(app, theme, width):
     app.page.evaluate(AXE)
     audit(app.wait())
     audit(app.paste("1\t1,200\n2\t1,450"))
-    app.paste(WITH_ERRORS + "6,n/a,1,1").set(sigma_y="4", x_name="Time", separator="comma", y_transform="ln")
+    app.paste(WITH_ERRORS + "6,n/a,1,1").set(
+        sigma_y="4", x_name="Time", separator="comma", y_transform="ln"
+    )
     for tab in ("Statistics", "Working", "Checks", "Predict", "Points"):
         audit(app.tab(tab))
     for button in ("Share and keep", "Copy, save, print", "Save the fit figure"):
@@ -57,12 +59,19 @@ def test_the_main_job_by_keyboard_alone(app):
 
 
 def test_a_handle_is_dragged_by_touch(visitor):
-    app = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800}).open().paste(MARKS)
+    app = (
+        visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800})
+        .open()
+        .paste(MARKS)
+    )
     app.page.tap("#tab-working")
     handle = app.wait().page.get_by_role("slider", name="Right handle")
     handle.scroll_into_view_if_needed()
     box, debugger = handle.bounding_box(), app.context.new_cdp_session(app.page)
     for kind, rise in (("touchStart", 0), ("touchMove", 20), ("touchMove", 60), ("touchEnd", 60)):
         point = {"x": box["x"] + 22, "y": box["y"] + 22 - rise}
-        debugger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point] * (kind != "touchEnd")})
+        debugger.send(
+            "Input.dispatchTouchEvent",
+            {"type": kind, "touchPoints": [point] * (kind != "touchEnd")},
+        )
     expect(app.page.locator("#guess-slope")).not_to_have_value("0")

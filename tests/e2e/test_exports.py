@@ -25,7 +25,9 @@ def test_everything_can_be_copied(app):
 def test_spreadsheet_exports_follow_the_datas_decimal_mark(app):
     app.paste("=1+1;b\n1,5;3\n2,5;4,5\n3,5;6").press("Copy, save, print")
     assert "\n1,5\t0,75\tslope\tintercept\n" in app.copied("Copy results")
-    rows = list(csv.reader(io.StringIO(app.download("points as CSV").decode("utf-8-sig")), delimiter=";"))
+    rows = list(
+        csv.reader(io.StringIO(app.download("points as CSV").decode("utf-8-sig")), delimiter=";")
+    )
     assert (rows[0][2], rows[1][2:6]) == ("'=1+1", ["1,5", "3", "3", "0"])
 
 
@@ -43,12 +45,17 @@ def test_a_figure_is_saved_on_white_with_its_own_labels_in_any_script(app):
     assert png.convert("L").crop((600, 0, 1400, 90)).getextrema()[0] < 100
     app.page.get_by_role("button", name="Copy image").click()
     expect(app.page.locator("#figure-dialog .outcome")).to_have_text("Copied.")
-    assert app.page.evaluate("async () => (await navigator.clipboard.read())[0].types") == ["image/png"]
+    assert app.page.evaluate("async () => (await navigator.clipboard.read())[0].types") == [
+        "image/png"
+    ]
 
 
 @pytest.mark.parametrize(
     ("tab", "figures"),
-    [("Working", ["curve", "guess", "bowl", "contours"]), ("Checks", ["residuals", "normal", "influence"])],
+    [
+        ("Working", ["curve", "guess", "bowl", "contours"]),
+        ("Checks", ["residuals", "normal", "influence"]),
+    ],
 )
 def test_every_figure_can_be_saved(app, tab, figures):
     app.paste(MARKS).set(y_transform="ln").tab(tab)

@@ -71,7 +71,9 @@ def test_a_worker_that_dies_is_replaced(app):
 def test_long_work_shows_progress_and_can_be_cancelled(app):
     rows = "\n".join(f"{i},{i * 7 % 1001}" for i in range(1, 400_000))
     app.paste(MARKS).set(sigma_y_value="1", sigma_x_value="1")
-    app.page.set_input_files("#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": rows.encode()})
+    app.page.set_input_files(
+        "#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    )
     expect(app.page.locator("#progress")).to_contain_text("Fitting 399,999 rows")
     app.page.click("#cancel")
     assert "Cancelled" in app.wait("failed").message
@@ -88,7 +90,11 @@ def test_without_webassembly(visitor):
 @pytest.mark.parametrize("where", ["unbuilt", "unbuilt from disk", "built from disk"])
 def test_unbuilt_or_from_disk(visitor, site, where):
     site.folders = {"/": ROOT}
-    address = {"unbuilt": "/", "unbuilt from disk": (ROOT / "index.html").as_uri(), "built from disk": (DIST / "index.html").as_uri()}
+    address = {
+        "unbuilt": "/",
+        "unbuilt from disk": (ROOT / "index.html").as_uri(),
+        "built from disk": (DIST / "index.html").as_uri(),
+    }
     app = visitor()
     app.allow("404|CORS|ERR_FAILED|RUNTIME is not defined")
     assert "python3 run.py serve" in app.open(address[where], "failed").message

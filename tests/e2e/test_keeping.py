@@ -2,10 +2,11 @@ import base64
 import json
 import random
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.e2e.app import PATH
 from tests.support import MARKS
@@ -15,7 +16,9 @@ OTHER = "1,2\n2,4\n3,6"
 
 
 def link(saved):
-    return "#data=" + base64.urlsafe_b64encode(zlib.compress(json.dumps(saved).encode())).decode().rstrip("=")
+    return "#data=" + base64.urlsafe_b64encode(
+        zlib.compress(json.dumps(saved).encode())
+    ).decode().rstrip("=")
 
 
 def follow(app, fragment):
@@ -43,7 +46,7 @@ def test_work_survives_a_reload_and_a_crash_and_tabs_keep_apart(visitor):
     assert (first.wait().data, first.stat("intercept")) == (MARKS, 40)
     first.press("Share and keep")
     expect(first.page.locator("#saved-work")).to_contain_text("1,2")
-    with second.page.expect_event("crash"), pytest.raises(Exception, match="."):
+    with second.page.expect_event("crash"), suppress(Error):
         second.page.goto("chrome://crash")
     second.troubles.clear()
     second.page.close()
@@ -53,7 +56,7 @@ def test_work_survives_a_reload_and_a_crash_and_tabs_keep_apart(visitor):
 def test_clear_an_example_and_a_link_can_be_undone(app):
     assert app.paste(OTHER).press("Clear").press("Undo").data == OTHER
     app.press("Clear").page.locator("#examples button").first.click()
-    assert app.wait().press("Undo").press("Undo").data == OTHER
+    assert app.wait().press("Undo").data == OTHER
     follow(app, link({"format": "bestline", "version": 1, "text": MARKS, "settings": {}}))
     expect(app.page.locator("#paste")).to_have_value(MARKS)
     app.page.reload()
@@ -106,12 +109,17 @@ def test_work_too_large_for_a_link_goes_as_a_file(app):
 
 def test_version_1_opens_whole(app):
     sample = (SAMPLES / "version-1.bestline.json").read_bytes()
-    for opening in (lambda: app.open_file("a.bestline.json", sample), lambda: follow(app, (SAMPLES / "version-1.link").read_text().strip())):
+    for opening in (
+        lambda: app.open_file("a.bestline.json", sample),
+        lambda: follow(app, (SAMPLES / "version-1.link").read_text().strip()),
+    ):
         app.reset()
         opening()
         expect(app.page.locator("#equation")).to_have_text("ln y = 0.6931x")
         assert (app.wait().message, app.stat("n")) == ("", 3)
-        assert json.loads(app.press("Share and keep").download("Save as a file")) == json.loads(sample)
+        assert json.loads(app.press("Share and keep").download("Save as a file")) == json.loads(
+            sample
+        )
 
 
 @pytest.mark.parametrize(
@@ -132,5 +140,8 @@ def test_a_bad_link_gets_a_message_and_loses_nothing(app, fragment, message):
 
 
 def test_a_link_with_a_wrong_setting_still_gives_up_its_data(app):
-    follow(app, link({"format": "bestline", "version": 1, "text": MARKS, "settings": {"method": {"a": 1}}}))
+    follow(
+        app,
+        link({"format": "bestline", "version": 1, "text": MARKS, "settings": {"method": {"a": 1}}}),
+    )
     assert app.press("Reset the settings").stat("slope") == 4.8

@@ -32,17 +32,23 @@ def test_an_error_bar_fit_from_paste_to_result(app):
 
 @pytest.mark.parametrize("settings", EVERY_KIND_OF_FIT, ids=str)
 def test_every_fit_in_every_tab_gives_what_the_command_gives(app, settings):
-    app.paste(WITH_ERRORS).set(**{name: COLUMNS.get(value, value) for name, value in settings.items()})
+    app.paste(WITH_ERRORS).set(
+        **{name: COLUMNS.get(value, value) for name, value in settings.items()}
+    )
     expected = report(WITH_ERRORS, **settings)
     for key in ("slope", "intercept", "slope_se", "slope_p"):
         assert app.stat(key) == expected[key]
-    assert app.page.locator("#curve img:visible").count() == any("transform" in name for name in settings)
+    assert app.page.locator("#curve img:visible").count() == any(
+        "transform" in name for name in settings
+    )
     for tab in ("Working", "Checks", "Predict", "Points"):
         assert app.tab(tab).text("#tab-problem") == ""
 
 
 def test_bands_the_level_and_a_test_against_an_expected_value(app):
-    app.paste(MARKS).set(confidence="90%", confidence_band=True, prediction_band=True, expected_slope="4.8")
+    app.paste(MARKS).set(
+        confidence="90%", confidence_band=True, prediction_band=True, expected_slope="4.8"
+    )
     assert "90% confidence band" in app.svg()
     assert "90% prediction band" in app.svg()
     assert app.stat("slope_expected_p") == 1

@@ -103,7 +103,9 @@ def test_the_policy_blocks_other_origins(app):
     # The same test server under another name is another origin.
     app.allow("Content Security Policy")
     elsewhere = app.site.origin.replace("127.0.0.1", "localhost")
-    assert app.page.evaluate("url => fetch(url, {mode: 'no-cors'}).then(() => false, () => true)", elsewhere)
+    assert app.page.evaluate(
+        "url => fetch(url, {mode: 'no-cors'}).then(() => false, () => true)", elsewhere
+    )
     assert all(served.path != "/" for served in app.site.log)
 
 

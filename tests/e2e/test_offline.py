@@ -8,12 +8,14 @@ from tools.environment import DIST
 
 
 def installed(app):
-    app.page.wait_for_function("navigator.serviceWorker.controller?.scriptURL.startsWith(location.href)")
+    app.page.wait_for_function(
+        "navigator.serviceWorker.controller?.scriptURL.startsWith(location.href)"
+    )
     return app
 
 
 def test_after_one_visit_everything_works_offline(visitor, site):
-    app = installed(visitor().open().paste(MARKS))
+    app = installed(visitor(service_workers="allow").open().paste(MARKS))
     debugger = app.context.new_cdp_session(app.page)
     errors = debugger.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert [error["errorId"] for error in errors] in ([], ["in-incognito"])
@@ -25,26 +27,35 @@ def test_after_one_visit_everything_works_offline(visitor, site):
     assert app.wait().stat("slope") == 4.8
     for tab in ("Checks", "Predict", "Points", "Working"):
         app.tab(tab)
-    assert app.page.locator("#bowl img").count() == app.page.locator("#steps math").first.count() == 1
+    assert (
+        app.page.locator("#bowl img").count() == app.page.locator("#steps math").first.count() == 1
+    )
     assert app.open_file("a.xlsx", workbook(Data=[[1, 2], [2, 4]])).stat("slope") == 2
     assert app.open_file("a.csv", b"1,3\n2,6").stat("slope") == 3
 
 
-def test_a_new_deployment_is_picked_up_whole_and_a_second_copy_is_undisturbed(visitor, site, tmp_path):
+def test_a_new_deployment_is_picked_up_whole_and_a_second_copy_is_undisturbed(
+    visitor, site, tmp_path
+):
     # The second build has other paths for all of the application's files, and lacks the first's.
     files = assemble()
     old = next(name for name in files if name.startswith("app/")).rpartition("/")[0]
-    renamed = {name.replace(old, "app/second"): content.replace(old.encode(), b"app/second") for name, content in files.items()}
+    renamed = {
+        name.replace(old, "app/second"): content.replace(old.encode(), b"app/second")
+        for name, content in files.items()
+    }
     write_site(renamed, tmp_path)
     site.folders = {f"{PATH}copy/": DIST, PATH: DIST}
-    app = installed(visitor().open().paste(MARKS))
+    app = installed(visitor(service_workers="allow").open().paste(MARKS))
     copy = installed(visitor(beside=app).open(f"{PATH}copy/"))
     assert copy.data == ""
     copy.paste("1,2\n2,4")
 
     def versions(page):
-        script = "[...document.querySelectorAll('[src*=\"app/\"], [href*=\"app/\"]')].map(e => e.src ?? e.href)"
-        return {"second" if "app/second" in address else "first" for address in page.evaluate(script)}
+        script = '[...document.querySelectorAll(\'[src*="app/"], [href*="app/"]\')].map(e => e.src ?? e.href)'
+        return {
+            "second" if "app/second" in address else "first" for address in page.evaluate(script)
+        }
 
     site.folders[PATH] = tmp_path
     site.log.clear()

@@ -51,11 +51,26 @@ def running(*command, **options):
 def firefox(folder):
     """Over WebDriver BiDi, which Firefox speaks without a separate driver."""
     program = require(find_firefox(), "Firefox")
-    preferences = (f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in FIREFOX_PREFERENCES.items())
+    preferences = (
+        f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in FIREFOX_PREFERENCES.items()
+    )
     (folder / "user.js").write_text("\n".join(preferences))
-    with running(program, "--headless", "--profile", folder, "--remote-debugging-port", "0", stderr=subprocess.PIPE) as process:
-        address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
-        socket, ids = websocket.create_connection(f"{address}/session", PATIENCE_S, suppress_origin=True), count()
+    with running(
+        program,
+        "--headless",
+        "--profile",
+        folder,
+        "--remote-debugging-port",
+        "0",
+        stderr=subprocess.PIPE,
+    ) as process:
+        address = next(
+            found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line))
+        )
+        socket, ids = (
+            websocket.create_connection(f"{address}/session", PATIENCE_S, suppress_origin=True),
+            count(),
+        )
 
         def send(method, **params):
             socket.send(json.dumps({"id": next(ids), "method": method, "params": params}))
@@ -66,7 +81,12 @@ def firefox(folder):
 
         def visit(url):
             send("browsingContext.navigate", context=context, url=url, wait="complete")
-            return send("script.evaluate", expression=MAIN_JOB, target={"context": context}, awaitPromise=True)["result"]["value"]
+            return send(
+                "script.evaluate",
+                expression=MAIN_JOB,
+                target={"context": context},
+                awaitPromise=True,
+            )["result"]["value"]
 
         yield visit
         socket.close()
@@ -74,13 +94,20 @@ def firefox(folder):
 
 @contextmanager
 def webkit(folder):
-    program = require(shutil.which("Xvfb") and shutil.which("WebKitWebDriver"), "WebKitGTK's driver and Xvfb")
+    program = require(
+        shutil.which("Xvfb") and shutil.which("WebKitWebDriver"), "WebKitGTK's driver and Xvfb"
+    )
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk*/MiniBrowser")))
     options.add_argument("--automation")
     with running("Xvfb", "-displayfd", "1", stdout=subprocess.PIPE) as screen:
-        variables = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}", "HOME": str(folder)}
-        with webdriver.WebKitGTK(options, webdriver.WebKitGTKService(program, env=variables)) as driver:
+        variables = os.environ | {
+            "DISPLAY": f":{screen.stdout.readline().strip()}",
+            "HOME": str(folder),
+        }
+        with webdriver.WebKitGTK(
+            options, webdriver.WebKitGTKService(program, env=variables)
+        ) as driver:
             driver.set_script_timeout(PATIENCE_S)
 
             def visit(url):
@@ -92,7 +119,13 @@ def webkit(folder):
 
 @pytest.mark.parametrize("browser_session", [firefox, webkit])
 def test_the_main_job_and_coming_back_to_it_with_the_server_gone(browser_session, site, tmp_path):
-    expected = {"equation": "y = 4.8x + 47.6", "message": "", "drawn": [True, True], "typeset": True, "errors": []}
+    expected = {
+        "equation": "y = 4.8x + 47.6",
+        "message": "",
+        "drawn": [True, True],
+        "typeset": True,
+        "errors": [],
+    }
     with browser_session(tmp_path) as visit:
         assert json.loads(visit(site.origin + PATH)) == expected | {"restored": False}
         assert [served.path for served in site.log if served.status == 404] == []

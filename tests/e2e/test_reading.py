@@ -18,18 +18,27 @@ def test_every_layout_passes_through_the_page(app):
 @needs_shared_cases
 def test_every_shared_reading_case_passes_through_the_page(app):
     for case in (case for case in shared_cases("reading") if "args" not in case):
-        content = (CASES / case["file"]).read_bytes() if "file" in case else case["text"].encode(case.get("encoding", "utf-8"))
+        content = (
+            (CASES / case["file"]).read_bytes()
+            if "file" in case
+            else case["text"].encode(case.get("encoding", "utf-8"))
+        )
         app.open_file("data.txt", content)
         if "refuse" in case:
             assert app.message, case["name"]
         else:
-            assert app.stat("slope") == pytest.approx(case["expect"]["slope"], rel=1e-14), case["name"]
+            assert app.stat("slope") == pytest.approx(case["expect"]["slope"], rel=1e-14), case[
+                "name"
+            ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_opens_in_its_encoding(app, encoding):
     app.open_file("data.csv", "Température;Durée\r\n1,5;3\r\n2;4\r\n".encode(encoding))
-    assert (app.stat("slope"), app.text("#reading-line")) == (2, "Semicolon-separated, decimal comma, 2 rows used")
+    assert (app.stat("slope"), app.text("#reading-line")) == (
+        2,
+        "Semicolon-separated, decimal comma, 2 rows used",
+    )
     assert "x is Température" in app.text("#variables")
 
 
@@ -110,10 +119,17 @@ def test_the_same_point_stays_left_out_when_a_row_is_typed_above_it(app):
 
 def test_a_long_paste_stays_out_of_the_box_and_every_row_is_used(app):
     x = range(50_000)
-    app.page.evaluate("text => navigator.clipboard.writeText(text)", as_text(x, [3 * v + (v in (0, 49_999)) for v in x]))
+    app.page.evaluate(
+        "text => navigator.clipboard.writeText(text)",
+        as_text(x, [3 * v + (v in (0, 49_999)) for v in x]),
+    )
     app.page.focus("#paste")
     app.page.keyboard.press("ControlOrMeta+V")
-    assert (app.wait().stat("n"), app.stat("slope"), app.stat("intercept")) == (50_000, 3, 2 / 50_000)
+    assert (app.wait().stat("n"), app.stat("slope"), app.stat("intercept")) == (
+        50_000,
+        3,
+        2 / 50_000,
+    )
     assert len(app.data) < 5_000
     assert "<image" in app.svg()
     app.tab("Points").page.fill("#page", "1000")

@@ -3,7 +3,13 @@ from playwright.sync_api import expect
 
 from tests.support import MARKS, TIMESTAMPS, WITH_ERRORS
 
-ROUTES = ["Expand first", "Two points", "Differentiate first", "Deviations", "Why it is the minimum"]
+ROUTES = [
+    "Expand first",
+    "Two points",
+    "Differentiate first",
+    "Deviations",
+    "Why it is the minimum",
+]
 
 
 def latex(app):
@@ -21,7 +27,9 @@ def test_every_route_is_typeset_and_ends_at_the_fit(app):
     for route in ROUTES:
         app.press(route, "radio")
         assert latex(app)[-1].endswith("y = 4.8x + 47.6")
-        assert app.page.locator("#steps math").count() == app.page.locator("#steps .math").count() > 10
+        assert (
+            app.page.locator("#steps math").count() == app.page.locator("#steps .math").count() > 10
+        )
     for figure in ("#guess", "#bowl", "#contours"):
         assert 'id="figure_1"' in app.svg(figure)
 
@@ -35,14 +43,21 @@ def test_the_working_follows_the_fit_and_the_notation(app):
     app.set(notation="")
 
 
-@pytest.mark.parametrize("text", [TIMESTAMPS, "1.234567,-98765.4321\n2.7182818,31415.9265\n4.5,1e5"])
+@pytest.mark.parametrize(
+    "text", [TIMESTAMPS, "1.234567,-98765.4321\n2.7182818,31415.9265\n4.5,1e5"]
+)
 def test_no_line_overflows_a_phone(app, text):
     app.page.set_viewport_size({"width": 390, "height": 800})
     app.paste(text).tab("Working")
     for route in ROUTES:
         app.press(route, "radio")
         assert app.page.evaluate("document.documentElement.scrollWidth") <= 390
-        assert app.page.locator("#steps .math").evaluate_all("lines => lines.filter(l => l.scrollWidth > l.clientWidth + 1).map(l => l.querySelector('annotation').textContent)") == []
+        assert (
+            app.page.locator("#steps .math").evaluate_all(
+                "lines => lines.filter((line) => line.scrollWidth > line.clientWidth + 1)"
+            )
+            == []
+        )
 
 
 def test_the_plots_switches(app):

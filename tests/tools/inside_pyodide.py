@@ -20,7 +20,9 @@ shipped_import, borrowed = builtins.__import__, set()
 def watched_import(name, globals=None, locals=None, fromlist=(), level=0):
     module = shipped_import(name, globals, locals, fromlist, level)
     importer = str((globals or {}).get("__file__"))
-    if importer.startswith(bundles.HOME) and SPARE in str(getattr(sys.modules.get(name), "__file__", "")):
+    if importer.startswith(bundles.HOME) and SPARE in str(
+        getattr(sys.modules.get(name), "__file__", "")
+    ):
         borrowed.add((importer, name))
     return module
 
@@ -31,7 +33,11 @@ class SpareSubmodules:
     def find_spec(self, name, path, target=None):
         from importlib.machinery import PathFinder
 
-        return PathFinder.find_spec(name, [f"{SPARE}/{name.rpartition('.')[0].replace('.', '/')}"]) if path else None
+        return (
+            PathFinder.find_spec(name, [f"{SPARE}/{name.rpartition('.')[0].replace('.', '/')}"])
+            if path
+            else None
+        )
 
 
 builtins.__import__ = watched_import
@@ -39,7 +45,15 @@ sys.meta_path.append(SpareSubmodules())
 
 import pytest  # noqa: E402
 
-options = ["-q", "--capture=sys", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+options = [
+    "-q",
+    "--capture=sys",
+    "--assert=plain",
+    "-p",
+    "no:cacheprovider",
+    "-p",
+    "no:faulthandler",
+]
 status = pytest.main([*options, "/project/tests/unit"])
 assert sys.modules["bestline.analysis"].__file__.startswith(bundles.HOME)
 assert not borrowed, borrowed

@@ -41,7 +41,7 @@ def inert(text: str) -> str:
 
 
 def number(value: Fraction | float, mark: str) -> str:
-    nearest = value if isinstance(value, float) else to_float(Fraction(value))
+    nearest = to_float(value) if isinstance(value, Fraction) else value
     text = plain(rounded(Fraction(value), 17)) if nearest is None else repr(nearest)
     return text.removesuffix(".0").replace(".", "," if mark == "comma" else ".")
 

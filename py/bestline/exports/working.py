@@ -7,15 +7,25 @@ from bestline.report.blocks import Block
 from bestline.report.summary import variables_line
 from bestline.working.derivation import Route, derive
 
+# pdfLaTeX has no Greek in text, and headings such as Δt are common.
+_GREEK = dict(
+    zip(
+        "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ",
+        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
+        "chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega".split(),
+        strict=True,
+    )
+)
 _LATEX = {
+    **{letter: f"$\\{name}$" for letter, name in _GREEK.items()},
     **{c: f"\\{c}" for c in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "–": "--"},
     **{"−": "$-$", "≈": r"$\approx$", "⋮": r"$\vdots$", "′": "$'$", "²": "$^2$"},
-    **{"₀": "$_0$", "₁": "$_1$", "σ": r"$\sigma$", "√": r"$\surd$"},
+    **{"₀": "$_0$", "₁": "$_1$", "√": r"$\surd$"},
 }
 # Display mathematics does not wrap, so a longer line is broken before a sign.
-_LATEX_WIDTH = 62
+_LATEX_WIDTH = 44
 
 
 def latex_text(text: str) -> str:

@@ -25,7 +25,9 @@ def bowl_plot(answer: Answer, look: Look) -> Picture:
         look, "The error as a bowl over slope and intercept, with its lowest point marked."
     )
     top = picture.heading(level_keys(surface, look)) / look.height
-    axes = Axes3D(picture.figure, (0, 0.05, 0.93, top), computed_zorder=False, facecolor="none")
+    # Look across the valley, not along it, and leave room on the side where E's axis falls.
+    azimuth, left = (-125, 0.16) if surface.rho > 0 else (-55, 0.0)
+    axes = Axes3D(picture.figure, (left, 0.04, 0.84, top), computed_zorder=False, facecolor="none")
     picture.figure.add_axes(axes)
     # The largest contour that fits in the square is the rim.
     rim = np.sqrt(1 - surface.rho**2)
@@ -48,12 +50,11 @@ def bowl_plot(answer: Answer, look: Look) -> Picture:
         surface.least, surface.least + surface.rise * (1 - Fraction(surface.rho) ** 2), "Error E"
     )
     _dress(axes.xaxis, surface.slope, look, look.x_label)
-    _dress(axes.yaxis, surface.height, look, look.y_label or surface.height_name)
+    _dress(axes.yaxis, surface.height, look, look.y_label or f"Intercept {surface.height_name}")
     _dress(axes.zaxis, error, look, None)
     axes.set(xlim=(0, 1), ylim=(0, 1), zlim=(0, 1))
-    # Look across the valley, not along it.
-    axes.view_init(elev=24, azim=-125 if surface.rho > 0 else -55)
-    axes.set_box_aspect((4, 4, 3), zoom=0.92)
+    axes.view_init(elev=24, azim=azimuth)
+    axes.set_box_aspect((4, 4, 3), zoom=0.98)
     return picture
 
 
@@ -62,7 +63,7 @@ def _dress(axis: Any, scale: Scale, look: Look, title: str | None) -> None:
     axis.set_ticks(ticks.positions, ticks.labels)
     axis.set_tick_params(labelsize=0.85 * size, colors=palette.muted, pad=1)
     label = ticks.title.replace(scale.title, title or scale.title, 1)
-    padding = 0.3 * size * max(map(len, ticks.labels), default=0)
+    padding = 0.2 * size * max(map(len, ticks.labels), default=0)
     axis.set_label_text(label, size=size, color=palette.ink, parse_math=False)
     axis.labelpad = max(padding, 4)
     axis.set_pane_color(to_rgba(palette.grid, 0.3))

@@ -3,7 +3,8 @@
 from bestline.analysis import Answer
 from bestline.figures.chart import Picture
 from bestline.figures.check_plots import influence_plot, normal_plot, residual_plot
-from bestline.figures.fit_plot import curve_plot, fit_plot
+from bestline.figures.curve_plot import curve_plot
+from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import Guess, guess_plot, guess_through
 from bestline.figures.look import Look
 from bestline.figures.surface import contour_plot

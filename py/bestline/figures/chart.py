@@ -28,6 +28,7 @@ from bestline.figures.scale import Scale, Ticks
 # Text stays text, so the viewer's own fonts draw it, in any script.
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "bestline"}
 _FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+_WIDTHS = dict.fromkeys(" .,()il", 0.35) | dict.fromkeys("mwMW%", 0.9)
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 
 
@@ -78,7 +79,7 @@ class Picture:
             sample = Line2D(ends, [y] * len(ends), transform=self.points, **key.style)
             self.figure.add_artist(sample)
             self.write(x + 1.95 * size, y - 0.35 * size, key.label, width - x - 2 * size)
-            x += length + 0.5 * size
+            x += length + 0.7 * size
         return top - 0.7 * size
 
     def svg(self) -> str:
@@ -95,7 +96,7 @@ class Picture:
 
 def text_width(text: str, size: float) -> float:
     """An estimate, since the viewer's fonts are not known. East Asian characters are square."""
-    return size * sum(1.0 if c >= "\u2e80" else 0.4 if c in " .,()il" else 0.6 for c in text)
+    return size * sum(1.0 if c >= "\u2e80" else _WIDTHS.get(c, 0.6) for c in text)
 
 
 class Chart(Picture):
@@ -160,9 +161,10 @@ class Chart(Picture):
         """Filled shapes, from an array of shape (polygons, corners, 2)."""
         self.add(PathPatch(Path.make_compound_path_from_polys(np.asarray(corners)), **style))
 
-    def label(self, x: float, y: float, text: str, color: str) -> None:
-        """A word beside a place in the frame."""
+    def label(self, x: float, y: float, text: str, color: str, rising: bool) -> None:
+        """A letter above a place on a line, on the side that is clear of the line."""
         size, box = self.look.font_size, self.box
-        side, align = (-1, "right") if x > 0.75 else (1, "left")
-        place = box.x0 + x * box.width + 0.7 * size * side, box.y0 + y * box.height - 1.2 * size
-        self.write(*place, text, color=color, ha=align, zorder=9)
+        across = box.x0 + x * box.width + (-0.7 if rising else 0.7) * size
+        self.write(
+            across, box.y0 + y * box.height + 0.7 * size, text, color=color, ha="center", zorder=9
+        )

@@ -1,4 +1,4 @@
-"""The main plot: the points and their line, and the same fit in the original variables."""
+"""The main plot: the points, their line, and whatever is switched on beside them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from bestline.analysis import Answer
-from bestline.arrays import to_floats
+from bestline.arrays import Floats, to_floats
 from bestline.exact import Column, sqrt
 from bestline.figures.chart import Chart, Key
 from bestline.figures.look import Look
@@ -21,13 +21,11 @@ from bestline.figures.scale import Scale
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import Transform
 from bestline.inference.parameters import interval
-from bestline.inference.prediction import restore
 from bestline.reading.variable import Variable
 from bestline.report.rounding import show
 from bestline.report.sentences import level
 
 _BAND_STEPS = 40
-_CURVE_STEPS = 120
 
 
 @dataclass(frozen=True)
@@ -86,50 +84,61 @@ def fit_plot(answer: Answer, look: Look) -> Chart:
     aside_x, aside_y, aside_rows = _aside(fit)
     shown = not display.hide_best
     anchors, anchor_keys = _anchors(fit, look) if display.anchors and shown else ({}, [])
-    x_values = [
-        *_ends(sample.x, aside_x),
-        *_bar_ends(sample.x, sample.x_variance),
-        *anchors.values(),
-    ]
-    if fit.is_fixed and min(map(abs, x_values)) <= max(x_values) - min(x_values):
-        x_values.append(Fraction(0))
+    on_line = [*_ends(sample.x), *anchors.values()]
+    # A fixed intercept is worth seeing, unless it is far from the data.
+    if fit.is_fixed and min(map(abs, on_line)) <= max(on_line) - min(on_line):
+        on_line.append(Fraction(0))
+    x_values = [*on_line, *_ends(aside_x), *_bar_ends(sample.x, sample.x_variance)]
     x = axis_scale(sample.points.x_variable, sample.x_transform, x_values)
     bands = _bands(answer, x, look) if shown else []
-    y_values = [*_ends(sample.y, aside_y), *_bar_ends(sample.y, sample.y_variance)]
-    y_values += map(fit.at, [*_ends(sample.x), *anchors.values(), *x_values[-1:] * fit.is_fixed])
+    y_values = [*map(fit.at, on_line), *_ends(sample.y, aside_y)]
+    y_values += _bar_ends(sample.y, sample.y_variance)
     y_values += [edge for band in bands for _, *edges in band.edges[2:-2] for edge in edges]
     y = axis_scale(sample.points.y_variable, sample.y_transform, y_values)
-    keys = [Key(answer.equation.text, line_style(look))] * (look.standalone and shown)
+
+    keys = [Key(answer.equation.text, line_style(look))] if look.standalone and shown else []
     keys += [band.key for band in bands] + anchor_keys
-    keys += [Key("Left out", marker_style(look, hollow=True))] * bool(aside_rows)
-    keys += [Key("Error bars: ± σ", line_style(look, look.palette.muted, linewidth=1))] * bool(
-        sample.y_variance
-    )
+    if aside_rows:
+        keys.append(Key("Left out", marker_style(look, hollow=True)))
+    if sample.y_variance:
+        keys.append(Key("Error bars: ± σ", line_style(look, look.palette.muted, linewidth=1)))
     alt = describe_points(fit, x, y) + (f" and the line {answer.equation.text}." if shown else ".")
+
     chart = Chart(look, alt, x, y, keys)
     u, v = x.place_all(sample.x), y.place_all(sample.y)
     for band in bands:
         _draw_band(chart, band)
-    if sample.y_variance:
-        bars = np.sqrt(to_floats(sample.y_variance, unit=y.span**2))
-        draw_strokes(chart, u, v - bars, u, v + bars, look.palette.muted)
-    if sample.x_variance:
-        bars = np.sqrt(to_floats(sample.x_variance, unit=x.span**2))
-        draw_strokes(chart, u - bars, v, u + bars, v, look.palette.muted)
+    _draw_error_bars(chart, fit, u, v)
     if shown:
-        start, end = (y.place(fit.at(edge)) for edge in (x.low, x.high))
-        chart.line([0, 1], [start, end], **line_style(look, zorder=6 if fit.n > 400 else 4))
-        if display.squares:
-            draw_squares(chart, u, v, start + (end - start) * u, look.palette.contrast)
-        if display.residuals:
-            draw_strokes(chart, u, v, u, start + (end - start) * u, look.palette.contrast)
+        _draw_line(chart, answer, u, v)
     draw_points(chart, u, v, sample.points.rows)
     if aside_rows:
         draw_points(chart, x.place_all(aside_x), y.place_all(aside_y), aside_rows, hollow=True)
     for name, place in anchors.items():
-        chart.line([x.place(place)], [y.place(fit.at(place))], **_anchor_style(look))
-        chart.label(x.place(place), y.place(fit.at(place)), name, look.palette.contrast)
+        across, up = x.place(place), y.place(fit.at(place))
+        chart.line([across], [up], **_anchor_style(look))
+        chart.label(across, up, name, look.palette.contrast, fit.slope > 0)
     return chart
+
+
+def _draw_error_bars(chart: Chart, fit: Fit, u: Floats, v: Floats) -> None:
+    if variance := fit.sample.y_variance:
+        bars = np.sqrt(to_floats(variance, unit=chart.y.span**2))
+        draw_strokes(chart, u, v - bars, u, v + bars, chart.palette.muted)
+    if variance := fit.sample.x_variance:
+        bars = np.sqrt(to_floats(variance, unit=chart.x.span**2))
+        draw_strokes(chart, u - bars, v, u + bars, v, chart.palette.muted)
+
+
+def _draw_line(chart: Chart, answer: Answer, u: Floats, v: Floats) -> None:
+    fit, display = answer.fit, answer.settings.display
+    start, end = (chart.y.place(fit.at(edge)) for edge in (chart.x.low, chart.x.high))
+    # Over a crowd of points, and under a few.
+    chart.line([0, 1], [start, end], **line_style(chart.look, zorder=6 if fit.n > 400 else 4))
+    if display.squares:
+        draw_squares(chart, u, v, start + (end - start) * u, chart.palette.contrast)
+    if display.residuals:
+        draw_strokes(chart, u, v, u, start + (end - start) * u, chart.palette.contrast)
 
 
 def _anchor_style(look: Look) -> dict[str, object]:
@@ -172,6 +181,7 @@ def _bands(answer: Answer, x: Scale, look: Look) -> list[_Band]:
         if not wanted:
             continue
         predictor, edges = answer.predictor, []
+        lacking = "a new reading's σ is unknown" if fit.covariance else "no standard errors"
         for place in (x.low + x.span * step / _BAND_STEPS for step in range(_BAND_STEPS + 1)):
             height = fit.at(place)
             extra = predictor.reading_variance(place, height) if name == "prediction" else 0
@@ -179,7 +189,7 @@ def _bands(answer: Answer, x: Scale, look: Look) -> list[_Band]:
                 se = sqrt(fit.covariance.of_line_at(place) + extra)
                 edges.append((place, *interval(fit, height, se, predictor.confidence)))
         label = (
-            f"{level(predictor.confidence)} {name} band" if edges else f"No {name} band is defined"
+            f"{level(predictor.confidence)} {name} band" if edges else f"No {name} band: {lacking}"
         )
         filled = line_style(look, linewidth=0.7 * look.font_size, alpha=0.18, solid_capstyle="butt")
         dashed = line_style(look, linewidth=0.09 * look.font_size, linestyle="--")
@@ -197,27 +207,3 @@ def _draw_band(chart: Chart, band: _Band) -> None:
     elif low:
         for edge in (low, high):
             chart.line(*np.transpose(edge), **band.key.style)
-
-
-def curve_plot(answer: Answer, look: Look) -> Chart:
-    fit, sample, points = answer.fit, answer.sample, answer.points
-    x = Scale.around(_ends(points.x), points.x_variable.label, points.x_variable.calendar)
-    y = Scale.around(_ends(points.y), points.y_variable.label, points.y_variable.calendar)
-    equation = answer.equation.curve or answer.equation.text
-    alt = f"{describe_points(fit, x, y)} and the curve {equation}."
-    chart = Chart(look, alt, x, y, [Key(equation, line_style(look))] * look.standalone)
-    low, high = _ends(points.x)
-    places = [low + (high - low) * step / _CURVE_STEPS for step in range(_CURVE_STEPS + 1)]
-    heights = []
-    for place in map(sample.x_transform.of, places):
-        height = None if place is None else restore(sample.y_transform, fit.at(place), points.y)
-        heights.append(np.nan if height is None else y.place(height))
-    # A reciprocal's two branches must not be joined across its pole.
-    jumps = np.abs(np.diff(heights, prepend=heights[0])) > 2
-    chart.line(list(map(x.place, places)), np.where(jumps, np.nan, heights), **line_style(look))
-    u, v = x.place_all(points.x), y.place_all(points.y)
-    if points.sigma_y:
-        bars = to_floats(points.sigma_y, unit=y.span)
-        draw_strokes(chart, u, v - bars, u, v + bars, look.palette.muted)
-    draw_points(chart, u, v, points.rows)
-    return chart

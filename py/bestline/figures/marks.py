@@ -14,7 +14,7 @@ from bestline.figures.look import Look
 
 MOST_MARKERS = 2_000
 _MOST_OUTLYING = 600
-_CELL_POINTS = 2.5
+_CELL_POINTS = 2
 # A point is outlying if its own and the neighbouring cells hold no more points than this.
 _SPARSE = 2
 
@@ -61,7 +61,7 @@ def _cells(chart: Chart, x: Floats, y: Floats, size: float) -> tuple[Indices, in
 
 def _thinned(chart: Chart, x: Floats, y: Floats) -> Indices:
     """One point from each patch of the frame that has any."""
-    cells, across, up = _cells(chart, x, y, 4 * _CELL_POINTS)
+    cells, across, up = _cells(chart, x, y, 5 * _CELL_POINTS)
     chosen = np.full(across * up, -1, dtype=np.intp)
     chosen[cells] = np.arange(len(x))
     return chosen[chosen >= 0]
@@ -76,9 +76,9 @@ def _draw_density(chart: Chart, x: Floats, y: Floats) -> Indices:
     if len(outlying) > _MOST_OUTLYING:
         outlying = outlying[np.linspace(0, len(outlying) - 1, _MOST_OUTLYING).astype(np.intp)]
     pixels = np.empty((up, across, 4), dtype=np.uint8)
-    pixels[..., :3] = np.multiply(to_rgb(chart.palette.point), 255)
+    pixels[..., :3] = np.multiply(to_rgb(chart.palette.muted), 255)
     # Even a cell with one point is plainly visible.
-    pixels[..., 3] = np.where(counts, 70 + 150 * np.log1p(counts) / np.log1p(counts.max()), 0)
+    pixels[..., 3] = np.where(counts, 80 + 100 * np.log1p(counts) / np.log1p(counts.max()), 0)
     place = TransformedBbox(chart.box, chart.points)
     image = BboxImage(place, interpolation="nearest", origin="lower", zorder=2)
     image.set_data(pixels)

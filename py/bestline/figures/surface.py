@@ -111,8 +111,8 @@ def contour_plot(answer: Answer, look: Look, guess: Guess | None) -> Chart:
     for radius in _RADII:
         ring = np.transpose(surface.ring(radius, angles))
         shade = {
-            "facecolor": (palette.line, 0.075 if radius < 1 else 0.015),
-            "edgecolor": (palette.line, 0.45),
+            "facecolor": (palette.line, 0.06 if radius < 0.8 else 0),
+            "edgecolor": (palette.line, 0.55),
         }
         chart.polygons([ring], linewidth=0.6, zorder=1, **shade)
     ends, (by_slope, by_height) = np.array([-1.0, 1.0]), level_line_styles(look)

@@ -1,17 +1,17 @@
 """The numbers beside the plot, how the data was read, and any message or question."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields
 
 from bestline.analysis import Answer
-from bestline.errors import AmbiguityError, Choice, InputError
+from bestline.errors import AmbiguityError, InputError
 from bestline.page.session import Request, View
 from bestline.reading.columns import uncertainty_columns
 from bestline.reading.points import Points
 from bestline.report.reading import data_summary, reading_line
 from bestline.report.sentences import interpret
 from bestline.report.summary import coefficient_cards, key_figures, method_line, variables_line
-from bestline.settings import Settings
+from bestline.settings import Layout, Selection, Settings
 
 _MOST_LEFT_OUT = 200
 _MOST_FAULTS_BESIDE_RESULT = 3
@@ -29,22 +29,30 @@ def result_view(answer: Answer, request: Request) -> View:
         view["result"] = _fit_view(answer)
         view["result"]["sentences"] = interpret(answer.fit, answer.parameters)
     except InputError as error:
-        choices = error.choices if isinstance(error, AmbiguityError) else ()
-        setting = getattr(error, "setting", "")
-        view["message"] = {
-            "text": str(error),
-            "choices": [_choice_view(answer, request, setting, choice) for choice in choices],
-        }
+        changes: list[tuple[str, View]] = []
+        if isinstance(error, AmbiguityError):
+            changes = [(choice.label, {error.setting: choice.value}) for choice in error.choices]
+        elif not view["reading"] or "x" not in view["reading"]:
+            changes = _way_out(request)
+        choices = [_choice_view(answer, request, *change) for change in changes]
+        view["message"] = {"text": str(error), "choices": choices}
     return view
 
 
-def _choice_view(answer: Answer, request: Request, setting: str, choice: Choice) -> View:
-    change, preview = {setting: choice.value}, ""
+def _way_out(request: Request) -> list[tuple[str, View]]:
+    """A choice made for an earlier state of the text may be why it cannot be read now."""
+    names = [field.name for group in (Layout, Selection) for field in fields(group)]
+    reset = {name: None for name in names if name in request["settings"]}
+    return [("Undo my choices about how it is read", reset)] if reset else []
+
+
+def _choice_view(answer: Answer, request: Request, label: str, change: View) -> View:
+    preview = ""
     if len(answer.text) <= _LONGEST_PREVIEWED:
         with suppress(InputError):
             settings = Settings.from_flat(request["settings"] | change)
-            preview = replace(answer, settings=settings, _stages={}).equation.text
-    return {"label": choice.label, "preview": preview, "change": change}
+            preview = Answer(answer.text, settings).equation.text
+    return {"label": label, "preview": preview, "change": change}
 
 
 def _table_view(answer: Answer) -> View:

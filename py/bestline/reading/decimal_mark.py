@@ -1,7 +1,9 @@
 """Decide whether 1,200 is a thousand and two hundred, from the whole column and table."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from bestline.errors import AmbiguityError, Choice, quoted
 from bestline.reading.numbers import form_of
@@ -9,6 +11,9 @@ from bestline.reading.shapes import Shaped, sample_of
 from bestline.reading.table import Table
 
 _OTHER_COLUMN_ROWS = 200
+_EXAMPLES = 500
+# A shape does not show this, and it rules out thousands.
+_LEADING_ZERO = re.compile(r"\n([^\d\n]{0,4}0[.,]\d{3}.*)")
 
 
 def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -> str | None:
@@ -22,15 +27,16 @@ def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -
         return wanted
     if any(form and form.currency in ("$", "£", "US$") for form in forms) and "comma" not in shown:
         return "point"
-    # A shape does not show a leading zero, so the cells themselves give the evidence.
-    own = _evidence(sample_of(cells.texts, 1_000))
-    if len(own) != 1 or not shown <= set(own):
-        own = _evidence(cells.texts[row] for row in _telling_rows(cells, doubtful))
-    texts = (cells.texts[row] for row in cells.where(doubtful)) if len(own) != 1 else ()
-    unsettled = [cell for cell in texts if (form := form_of(cell)) and form.ambiguous]
+    examples = _examples(cells)
+    own = _evidence(examples)
+    unsettled = [cell for cell in examples if (form := form_of(cell)) and form.ambiguous]
     mark = _winner(own or _table_evidence(table, column))
-    if mark or not unsettled:
-        return mark or "point"
+    if mark:
+        return mark
+    # Each cell of a long column's sample may have a leading zero, while others do not.
+    unsettled = unsettled or [cell for cell in cells.texts if (f := form_of(cell)) and f.ambiguous]
+    if not unsettled:
+        return "point"
     if not own and (mark := _mark_of_zero(cells, unsettled)):
         return mark
     if not own and _may_assume_points(table, column, cells, unsettled):
@@ -39,14 +45,16 @@ def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -
     raise _question(example, table.body.lines(column)[cells.texts.index(example)])
 
 
-def _telling_rows(cells: Shaped, doubtful: list[bool]) -> list[int]:
-    marked = [bool((form := form_of(shape)) and form.only_mark) for shape in cells.shapes]
-    zeros = [
-        row
-        for row in cells.where(doubtful)
-        if cells.texts[row].lstrip("-−+( ")[0] not in "123456789"
+def _examples(cells: Shaped) -> list[str]:
+    """A short column whole. Of a long one, a sample with every shape and some leading zeros."""
+    if len(cells) <= 2 * _EXAMPLES:
+        return list(cells.texts)
+    zeros = _LEADING_ZERO.finditer("\n".join(cells.texts))
+    return [
+        *sample_of(cells.texts, _EXAMPLES),
+        *dict(zip(cells.ids, cells.texts, strict=True)).values(),
+        *(match[1] for match in islice(zeros, 20)),
     ]
-    return cells.where(marked) + zeros
 
 
 def _evidence(cells: Iterable[str]) -> Counter[str]:

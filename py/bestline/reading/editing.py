@@ -50,13 +50,12 @@ def follow_rows(before: Table, after: Table, numbers: Sequence[int]) -> list[int
     # One row retyped in place is still that row. Among more changes, only its content tells.
     retyped = old == new and old - head - tail == 1
     changed = {tuple(content(after, row)): row + 1 for row in range(head, new - tail)}
-    moved = (
-        number
-        if number <= head or retyped
-        else number + new - old
-        if number > old - tail
-        else changed.get(tuple(content(before, number - 1)))
-        for number in numbers
-        if 1 <= number <= old
-    )
-    return sorted({number for number in moved if number})
+
+    def moved(number: int) -> int | None:
+        if number <= head or retyped:
+            return number
+        if number > old - tail:
+            return number + new - old
+        return changed.get(tuple(content(before, number - 1)))
+
+    return sorted(set(filter(None, (moved(number) for number in numbers if 1 <= number <= old))))

@@ -1,6 +1,5 @@
 """Table -> Points: the rows to be fitted, and the reason for each one that is not."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,18 +7,14 @@ from itertools import filterfalse
 from math import ceil, floor
 from typing import NamedTuple
 
-from bestline.errors import InputError, name_lines
+from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.progress import announce
-from bestline.reading.columns import Kind, Roles, assign_roles, column_kinds, has_spread
-from bestline.reading.date_column import read_dates
-from bestline.reading.decimal_mark import decimal_mark
-from bestline.reading.number_column import Numbers, read_numbers
-from bestline.reading.numbers import form_of
-from bestline.reading.shapes import Shaped
+from bestline.reading.columns import Kind, Roles, assign_roles, column_kinds
+from bestline.reading.number_column import Numbers
+from bestline.reading.roles import read_axis, read_uncertainty, read_weights
 from bestline.reading.summaries import summary_rows
 from bestline.reading.table import Table
-from bestline.reading.units import split_heading, unit_key
 from bestline.reading.variable import Variable
 from bestline.settings import WEIGHT_RULES, Selection
 
@@ -68,13 +63,15 @@ def select_points(table: Table, selection: Selection) -> Points:
     kinds = column_kinds(table)
     roles = assign_roles(table, kinds, selection)
     lines = table.body.lines(roles.y if roles.x is None else roles.x)
-    y, y_variable = _read_axis(table, kinds, roles.y, "y", selection.y_name, selection)
-    x, x_variable = _read_axis(table, kinds, roles.x, "x", selection.x_name, selection)
+    y, y_variable = read_axis(table, kinds, roles.y, "y", selection.y_name, selection)
+    x, x_variable = read_axis(table, kinds, roles.x, "x", selection.x_name, selection)
     extras = {
-        role: _read_extra(table, column, column in (roles.x, roles.y), selection)
-        for role in ("sigma_x", "sigma_y", "weights")
+        role: read_uncertainty(table, column, variable, selection)
+        for role, variable in (("sigma_x", x_variable), ("sigma_y", y_variable))
         if (column := getattr(roles, role)) is not None
     }
+    if roles.weights is not None:
+        extras["weights"] = read_weights(table, roles.weights, selection)
     read = [(roles.x, x), (roles.y, y), *((getattr(roles, r), n) for r, n in extras.items())]
     left_out = _unusable_rows(table, read, lines, selection)
     x_column, x_variable = _from_earliest(x.column, x_variable, left_out)
@@ -116,72 +113,6 @@ def select_points(table: Table, selection: Selection) -> Points:
         kinds=kinds,
         roles=roles,
     )
-
-
-def _read_axis(
-    table: Table,
-    kinds: Sequence[Kind],
-    column: int | None,
-    axis: str,
-    renamed: str | None,
-    selection: Selection,
-) -> tuple[Numbers, Variable]:
-    heading = renamed or ("Row number" if column is None else table.headings[column]) or axis
-    name, unit = split_heading(heading)
-    if column is None:
-        return Numbers(Column(range(1, len(table.body) + 1))), Variable(name, unit, heading)
-    cells, lines = table.body.column(column), table.body.lines(column)
-    if kinds[column] not in (Kind.NUMBER, Kind.TEXT):
-        days, calendar = read_dates(_date_cells(table, kinds, column), lines, selection)
-        return days, Variable(name, "days", heading, calendar=calendar)
-    mark = decimal_mark(table, column, cells, selection.decimal)
-    numbers = read_numbers(cells, mark or "point", lines, split_heading(table.headings[column])[1])
-    _check_unit_column(table, column, numbers)
-    label = f"{heading} ({numbers.unit})" if numbers.unit and not unit else heading
-    return numbers, Variable(name, unit or numbers.unit, label, mark or selection.decimal)
-
-
-def _date_cells(table: Table, kinds: Sequence[Kind], column: int) -> Shaped:
-    cells = table.body.column(column)
-    if kinds[column] is Kind.COMPACT_DATE:
-        cells = Shaped.of(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", c) for c in cells.texts)
-    # Loggers put the time of day in a column of its own, after the date.
-    follows = kinds[column] is not Kind.TIME and Kind.TIME in kinds[column + 1 : column + 2]
-    if follows and Kind.NUMBER in kinds and ":" not in cells.shapes[0]:
-        times = table.body.column(column + 1).texts
-        return Shaped.of(map(" ".join, zip(cells.texts, times, strict=True)))
-    return cells
-
-
-def _check_unit_column(table: Table, column: int, numbers: Numbers) -> None:
-    """Units may stand in a column of their own, after the values."""
-    following = table.headings[column + 1 : column + 2]
-    if not following or not re.fullmatch(r"(?:.*[ _])?units?", following[0], re.IGNORECASE):
-        return
-    lines: dict[str, list[int]] = {}
-    cells = zip(table.body.column(column + 1).texts, table.body.lines(column), strict=True)
-    for row, (cell, line) in enumerate(cells):
-        if cell and row not in numbers.faults and not form_of(cell):
-            lines.setdefault(unit_key(cell), []).append(line)
-    if len(lines) > 1:
-        found = "; ".join(f"{u} on {name_lines(lines[u])}" for u in list(lines)[:4])
-        raise InputError(f"One column mixes units: {found}. Convert them to one unit.")
-
-
-def _read_extra(table: Table, column: int, is_axis: bool, selection: Selection) -> Numbers:
-    cells = table.body.column(column)
-    mark = decimal_mark(table, column, cells, selection.decimal)
-    if is_axis and has_spread(table, column):
-        cells = Shaped.of(c[form.spread] if (form := form_of(c)) else c for c in cells.texts)
-    numbers = read_numbers(cells, mark or "point", table.body.lines(column))
-    if "%" in (numbers.unit, split_heading(table.headings[column])[1]) and not is_axis:
-        others = (table.body.cell(0, c) + h for c, h in enumerate(table.headings) if c != column)
-        if not any("%" in other for other in others):
-            raise InputError(
-                f"{table.title(column)} is in percent, and the values are not. Give "
-                "uncertainties in the same unit as the values."
-            )
-    return numbers
 
 
 def _unusable_rows(

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _PERIODS = (
     ("year", Fraction(36525, 100)),
+    ("month", Fraction(36525, 1200)),
     ("day", Fraction(1)),
     ("hour", Fraction(1, 24)),
     ("minute", Fraction(1, 1440)),
@@ -87,7 +88,7 @@ def _slope_sentence(fit: Fit, parameters: Parameters) -> str:
     step, opening = Fraction(1), f"Where {x} is higher by 1"
     if variable.calendar and not fit.sample.x_transform.name:
         span = fit.sample.x.high - fit.sample.x.low
-        period, step = next((p for p in _PERIODS if span >= 2 * p[1]), _PERIODS[-1])
+        period, step = next((p for p in _PERIODS if span >= 3 * p[1]), _PERIODS[-1])
         opening = f"Per {period}"
     elif variable.unit and not fit.sample.x_transform.name:
         opening = f"Where {x} is higher by {_amount('1', variable.unit)}"

@@ -10,6 +10,7 @@ from bestline.report.notation import Notation
 from bestline.report.rounding import (
     FULL_DIGITS,
     is_short_fraction,
+    rounded,
     show,
     show_fraction,
     show_share,
@@ -110,10 +111,16 @@ def _card(
         matched=matched,
         se=figure(se, f"{stat}_se", lambda _: error),
         full=figure(value, stat, lambda v: show(v, FULL_DIGITS)),
-        fraction=show_fraction(value) if fit.exact and is_short_fraction(value) else "",
+        fraction=_as_fraction(value) if fit.exact else "",
         unit=unit,
         note=why_undefined(fit, f"{stat}_se") if se is None else "",
     )
+
+
+def _as_fraction(value: Fraction) -> str:
+    """What goes in front of the decimal, as in 24/5 = 4.8."""
+    relation = "=" if rounded(value, FULL_DIGITS) == value else "≈"
+    return f"{show_fraction(value)} {relation} " if is_short_fraction(value) else ""
 
 
 def key_figures(fit: Fit) -> list[KeyFigure]:

@@ -1,6 +1,7 @@
 """The tables that students fill in by hand."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from bestline.report.blocks import Block, row
@@ -35,6 +36,13 @@ def _table(
 
 
 def hand_tables(problem: Problem) -> list[Block]:
+    first, *others = _tables(problem)
+    origin = f"{'−' if problem.shift > 0 else '+'} {show(abs(problem.shift), 60)}"
+    legend = problem.legend + (f"u is {problem.given_x} {origin}." if problem.shift else "")
+    return [replace(first, notes=[legend.strip()] if legend else []), *others]
+
+
+def _tables(problem: Problem) -> list[Block]:
     sample, sums, n = problem.sample, problem.sums, len(problem.sample)
     x, y, weights = problem.x_letter, problem.y_letter, sample.weights
     names = [x, y, f"{x}²", f"{x}{y}", f"{y}²"]

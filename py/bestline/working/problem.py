@@ -183,9 +183,10 @@ class Problem:
         relation = "=" if all(map(sheet.is_exact, names)) else r"\approx"
         line = right_side(sheet.shown(names[0]), sheet.shown(names[1]), x, self.notation, latex)
         steps.append(Step("This is the line.", [f"{y} = {general}"], [f"{y} {relation} {line}"]))
-        return [replace(steps[0], text=self._legend() + steps[0].text), *steps[1:]]
+        return [replace(steps[0], text=self.legend + steps[0].text), *steps[1:]]
 
-    def _legend(self) -> str:
+    @property
+    def legend(self) -> str:
         transforms = ((self.sample.x_transform, "x"), (self.sample.y_transform, "y"))
         named = [f"{axis.upper()} is {t.label(axis)}" for t, axis in transforms if t.name]
         return f"Here {' and '.join(named)}. " if named else ""

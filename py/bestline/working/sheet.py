@@ -141,7 +141,8 @@ class Sheet:
         for position, (formula, in_numbers) in enumerate(parts, 1):
             names = names_in(formula) & self.values.keys() if in_numbers else set()
             numbers = {name: latex(self.shown(name)) for name in names}
-            if position == len(parts) and isinstance(formula, ast.Name) and names:
+            is_result = position == len(parts) and not names_in(parts[0][0]) & {"m", "b"}
+            if is_result and isinstance(formula, ast.Name) and names and "sum" not in formula.id:
                 pieces += _as_fraction(self.values[formula.id], numbers[formula.id])
             piece = typeset(formula, self.spelling | numbers), all(map(self.is_exact, names))
             pieces.append(piece)

@@ -1,5 +1,6 @@
 // Copy, download and print.
 import { all, one } from "../dom.js";
+import { inOrder } from "../edits.js";
 import { copy, saveAs } from "../hand-over.js";
 import { ask } from "../python.js";
 import { reportOn } from "./dialogs.js";
@@ -20,7 +21,9 @@ const copied = one("#copied");
 
 /** @param {string} name @returns {Promise<string>} */
 async function exported(name) {
-  return (await ask("export", { name, mark: mark.value, route: chosenRoute() })).text;
+  const details = { name, mark: mark.value, route: chosenRoute() };
+  // In order with the edits, which also gives a long export the progress bar and Cancel.
+  return (await inOrder(() => ask("export", details))).text;
 }
 
 /** @param {() => Promise<unknown>} refresh */

@@ -3,7 +3,7 @@ import { fromTemplate, one } from "../dom.js";
 import { copy, saveAs } from "../hand-over.js";
 import { explain } from "../problems.js";
 import { fromLink, isLink, toLink, wrap } from "../saved-format.js";
-import { eraseAll, hasStorage, loadWork, otherWork } from "../storage.js";
+import { eraseAll, hasStorage, isSaving, loadWork, otherWork } from "../storage.js";
 import { replace, work } from "../work.js";
 import { reportOn } from "./dialogs.js";
 import { holdMessage } from "./status.js";
@@ -19,8 +19,7 @@ export async function openLink() {
   try {
     replace(await fromLink(fragment));
     // The work is saved now, and a reload must not put the link over later edits.
-    if (!one("#saving-note").textContent)
-      history.replaceState(null, "", location.pathname + location.search);
+    if (isSaving()) history.replaceState(null, "", location.pathname + location.search);
   } catch (error) {
     holdMessage(explain(error));
   }

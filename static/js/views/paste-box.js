@@ -19,7 +19,10 @@ function divert(event, text) {
   if (!text || (text.length <= LONGEST_EDITABLE && !box.readOnly)) return;
   event.preventDefault();
   const whole = isAllSelected();
-  const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const [before, after] = [
+    box.value.slice(0, box.selectionStart),
+    box.value.slice(box.selectionEnd),
+  ];
   inOrder(async () => {
     // Reading a long clipboard is slow enough for one turn of the page.
     await new Promise((resolve) => setTimeout(resolve));

@@ -9,8 +9,8 @@ const PAUSE_MS = 600;
 let announcing = 0;
 
 /** @param {Coefficient} coefficient */
-function coefficientCard({ se, full, fraction, note, ...fields }) {
-  const card = fromTemplate("coefficient", { ...fields, fraction: fraction && `${fraction} · ` });
+function coefficientCard({ se, full, note, ...fields }) {
+  const card = fromTemplate("coefficient", fields);
   showCell(one("[data-cell=full]", card), full);
   const error = showCell(one("[data-cell=se]", card), se);
   if (note) {
@@ -46,6 +46,7 @@ export function showResult(result, reading) {
   for (const output of all("#result [data-output]:not(.canvas, #verdict)")) fresh(output);
   if (!result) showVerdict(undefined);
   clearTimeout(announcing);
+  if (!result || work.settings.hide_best) one("#announcement").textContent = "";
   announcing = window.setTimeout(() => {
     const spoken =
       result && !work.settings.hide_best ? `${result.equation}. ${reading?.line}.` : "";

@@ -43,7 +43,9 @@ export function stepElement(katex, { text, symbols, numbers }) {
     const line = Object.assign(element("div"), { className: "math" });
     // Inline mode lets a long line wrap after a sign, which display mode does not.
     const compact = latex.replace(/\\sum(_\{i\})?/g, "{\\textstyle\\sum$1}\\,");
-    katex.render(`\\displaystyle ${compact}`, line);
+    // A product is kept on one line.
+    const unbroken = compact.replaceAll(" \\cdot ", "\\,{\\cdot}\\,");
+    katex.render(`\\displaystyle ${unbroken}`, line);
     return line;
   };
   const step = fromTemplate("step", { text });

@@ -58,9 +58,7 @@ export async function showOpenTab({ reading, result }, signal) {
     if (reading) await TABS[open](signal);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    problem = result
-      ? error.message
-      : "This needs a line. The message above says what is in the way.";
+    problem = result ? error.message : "This appears once the message above is dealt with.";
   }
   signal.throwIfAborted();
   if (!reading || problem) for (const cell of all("#more .block")) cell.remove();

@@ -77,3 +77,8 @@ def test_swapping_takes_names_and_transforms_along():
 
 def test_a_cell_that_is_no_value_is_refused():
     assert "not a number" in ask(MARKS, "edit", edit="add", x="1\n2,3", y="2")["problem"]
+
+
+def test_a_choice_that_the_text_has_outgrown_can_be_taken_back():
+    (choice,) = ask(MARKS, "result", {"table": 2, "notation": "a+bx"})["message"]["choices"]
+    assert (choice["change"], choice["preview"]) == ({"table": None}, "y = 47.6 + 4.8x")

@@ -220,3 +220,12 @@ def test_dates_that_cannot_be_placed_are_refused(cells, message):
 
 def test_an_impossible_date_is_left_out():
     assert days("2023-02-28", "2023-02-29", "2023-03-01") == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("telling", "value"), [("0,125", "1.25"), ("2,5", "1.25"), ("2.5", "1250")]
+)
+def test_one_cell_anywhere_settles_a_long_column(telling, value):
+    cells = ["1,250"] * 3000
+    cells[1777] = telling
+    assert column(*cells)[0] == Fraction(value)
