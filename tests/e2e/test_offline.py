@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.e2e.app import PATH
@@ -52,10 +54,8 @@ def test_a_new_deployment_is_picked_up_whole_and_a_second_copy_is_undisturbed(
     copy.paste("1,2\n2,4")
 
     def versions(page):
-        script = '[...document.querySelectorAll(\'[src*="app/"], [href*="app/"]\')].map(e => e.src ?? e.href)'
-        return {
-            "second" if "app/second" in address else "first" for address in page.evaluate(script)
-        }
+        folders = re.findall(r"app/(\w+)/", page.content())
+        return {"second" if folder == "second" else "first" for folder in folders}
 
     site.folders[PATH] = tmp_path
     site.log.clear()
