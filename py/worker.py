@@ -22,9 +22,8 @@ bundles.activate()
 
 def handshake(lock: str) -> str:
     """Hold a lock for life, so that the page hears at once if this worker dies."""
-    js.Function(
-        "name", "navigator.locks?.request(name, () => new Promise(() => postMessage('locked')))"
-    )(lock)
+    forever = "() => new Promise(() => postMessage('locked'))"
+    js.Function("name", f"navigator.locks?.request(name, {forever}).catch(() => {{}})")(lock)
     return "bestline"
 
 

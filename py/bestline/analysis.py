@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from bestline.errors import InputError
 from bestline.fitting.fit import Fit
 from bestline.fitting.methods import fit_line
 from bestline.fitting.sample import Sample, prepare
@@ -40,13 +41,23 @@ class Answer:
         """The same text, keeping every stage that the new settings do not affect."""
         return self if settings == self.settings else Answer(self.text, settings, self._stages)
 
+    def release(self) -> None:
+        """Free the stages now. A kept refusal refers back to them, so they would linger."""
+        self._stages.clear()
+
     def _stage(self, name: str, depth: int, compute: Callable[[], T]) -> T:
         s = self.settings
         key = (s.layout, s.selection, s.model, s.queries)[:depth]
         if name not in self._stages or self._stages[name][0] != key:
             self._stages.pop(name, None)
-            self._stages[name] = key, compute()
-        result: T = self._stages[name][1]
+            try:
+                self._stages[name] = key, compute()
+            except InputError as refusal:
+                # Finding the fault in a million rows is work too, and every tab would ask again.
+                self._stages[name] = key, refusal
+        result: T | InputError = self._stages[name][1]
+        if isinstance(result, InputError):
+            raise result.with_traceback(None)
         return result
 
     @property

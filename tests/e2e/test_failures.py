@@ -63,7 +63,7 @@ def test_a_missing_application_script_is_reported(visitor, site):
 def test_a_worker_that_dies_is_replaced(app):
     app.paste(MARKS).page.evaluate(f"{WORKER}.terminate()")
     assert app.paste("1,2\n2,4").stat("slope") == 2
-    app.allow("on purpose")
+    app.allow("on purpose|onerror")
     app.page.workers[-1].evaluate("setTimeout(() => { throw new Error('on purpose') })")
     assert app.paste(MARKS).stat("slope") == 4.8
 

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.e2e.app import PATH
+from tests.e2e.app import PATH, App
 from tests.support import MARKS
+from tools.browsers import CHROMIUM_FLAGS, find_chromium
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 OTHER = "1,2\n2,4\n3,6"
@@ -71,20 +72,30 @@ def test_what_is_saved_can_be_erased(app):
     assert (saved_texts(app), app.data) == ([], MARKS)
 
 
-@pytest.mark.parametrize(
-    "sabotage",
-    [
-        "for (const name of ['indexedDB', 'sessionStorage']) Object.defineProperty(window, name,"
-        " {get() { throw new DOMException('', 'SecurityError') }})",
-        "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
-    ],
-    ids=["blocked", "full"],
-)
-def test_without_storage_the_page_works_and_says_so(visitor, sabotage):
-    app = visitor()
-    app.page.add_init_script(sabotage)
-    assert app.open().paste(MARKS).stat("slope") == 4.8
-    assert "not being saved" in app.text("#saving-note")
+def test_with_storage_blocked_the_page_works_and_says_so(browser, site, tmp_path):
+    (tmp_path / "Default").mkdir()
+    block_site_data = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default/Preferences").write_text(json.dumps(block_site_data))
+    options = {"executable_path": find_chromium(), "args": CHROMIUM_FLAGS}
+    with browser.browser_type.launch_persistent_context(tmp_path, **options) as context:
+        app = App(context, site)
+        assert app.open().paste(MARKS).stat("slope") == 4.8
+        assert "not being saved" in app.text("#saving-note")
+        # PyScript reports that its own database would not open.
+        app.allow("dispatchEvent|^Event")
+        app.check()
+
+
+def test_with_storage_full_the_page_works_and_says_so(visitor, site):
+    app = visitor().open(f"{PATH}licences.txt", state=None)
+    app.allow("favicon|status of 404")
+    quota = {"origin": site.origin, "quotaSize": 100_000}
+    debugger = app.context.new_cdp_session(app.page)
+    debugger.send("Storage.overrideQuotaForOrigin", quota)
+    chance = random.Random(0)
+    text = "\n".join(f"{i},{chance.random()}" for i in range(15_000))
+    assert app.open().open_file("long.csv", text.encode()).stat("n") == 15_000
+    expect(app.page.locator("#saving-note")).to_contain_text("not being saved")
 
 
 def test_a_link_opens_in_a_fresh_profile_and_no_server_sees_it(app, visitor, site):

@@ -85,7 +85,9 @@ class Picture:
     def svg(self) -> str:
         text = io.StringIO()
         with matplotlib.rc_context(_SVG_SETTINGS), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+            warnings.filterwarnings(
+                "ignore", "Glyph .* missing|Matplotlib currently does not support"
+            )
             # savefig would draw the figure twice.
             canvas: Any = FigureCanvasSVG(self.figure)
             canvas.print_svg(text, metadata=_NO_METADATA)

@@ -34,6 +34,7 @@ let guessedText = "";
 /** The refresh that drew the tab: once it is overtaken, so is any redraw of the guess. */
 let tabSignal = AbortSignal.abort();
 let drawing = false;
+let wasHidden = false;
 
 export const currentGuess = () => guess;
 
@@ -113,7 +114,10 @@ function moveHandle(index, height) {
 export async function showGuess({ slope, intercept }, signal) {
   one("#guess-slope-name").textContent = slope;
   one("#guess-intercept-name").textContent = intercept;
-  if (guessedText !== work.text) {
+  // A teacher's own try must not give the answer away.
+  const justHidden = Boolean(work.settings.hide_best) && !wasHidden;
+  wasHidden = Boolean(work.settings.hide_best);
+  if (guessedText !== work.text || justHidden) {
     [guess, guessedText] = [LEVEL, work.text];
     for (const place of places) place[1] = 0.5;
   }

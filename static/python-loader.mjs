@@ -1,0 +1,19 @@
+// What PyScript imports in the worker in place of Pyodide itself.
+// PyScript opens a package cache in IndexedDB, and will not start where storage is blocked.
+// Bestline keeps nothing in that cache, so the worker gets a database that is always empty.
+
+/** @param {unknown} [result] */
+function succeeding(result) {
+  /** @type {{ onsuccess?: (event: unknown) => void }} */
+  const request = {};
+  queueMicrotask(() => request.onsuccess?.({ target: { result } }));
+  return request;
+}
+
+const store = { getAllKeys: () => succeeding([]), clear: () => succeeding() };
+const database = { transaction: () => ({ objectStore: () => store }), close() {} };
+
+Object.defineProperty(globalThis, "indexedDB", { value: { open: () => succeeding(database) } });
+
+// The build points this at the copy beside it.
+export * from "pyodide";
