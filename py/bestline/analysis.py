@@ -1,6 +1,7 @@
 """Text and settings -> Answer: the one entry point for the page, the command and the exports."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -41,10 +42,6 @@ class Answer:
         """The same text, keeping every stage that the new settings do not affect."""
         return self if settings == self.settings else Answer(self.text, settings, self._stages)
 
-    def release(self) -> None:
-        """Free the stages now. A kept refusal refers back to them, so they would linger."""
-        self._stages.clear()
-
     def _stage(self, name: str, depth: int, compute: Callable[[], T]) -> T:
         s = self.settings
         key = (s.layout, s.selection, s.model, s.queries)[:depth]
@@ -54,10 +51,11 @@ class Answer:
                 self._stages[name] = key, compute()
             except InputError as refusal:
                 # Finding the fault in a million rows is work too, and every tab would ask again.
-                self._stages[name] = key, refusal
+                # A copy has no traceback, which would keep the data alive.
+                self._stages[name] = key, copy(refusal)
         result: T | InputError = self._stages[name][1]
         if isinstance(result, InputError):
-            raise result.with_traceback(None)
+            raise copy(result)
         return result
 
     @property

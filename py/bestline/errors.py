@@ -25,6 +25,9 @@ class AmbiguityError(InputError):
         self.setting = setting
         self.choices = choices
 
+    def __copy__(self) -> "AmbiguityError":
+        return AmbiguityError(str(self), self.setting, *self.choices)
+
 
 def quoted(text: str) -> str:
     """A user's text as it appears inside a message."""

@@ -38,7 +38,7 @@ class Session:
         """`text` is the data, sent only when it has changed. Bad input becomes a 'problem'."""
         request = json.loads(message)
         if text is not None and text != self._answer.text:
-            self._take(text)
+            self._answer = Answer(text, self._answer.settings)
         module, name = _HANDLERS[request["kind"]].split(".")
         handler: Callable[[Answer, Request], View] = getattr(
             import_module(f"bestline.page.{module}"), name
@@ -49,10 +49,6 @@ class Session:
         except InputError as error:
             return _to_json({"problem": str(error)})
 
-    def _take(self, text: str) -> None:
-        self._answer.release()
-        self._answer = Answer(text, Settings())
-
     def open_file(self, content: bytes, sheet: str | None) -> str:
         """The file's text becomes the data, so the page need not send it back."""
         from bestline.reading.files import open_bytes
@@ -61,7 +57,7 @@ class Session:
             opened = open_bytes(content, sheet)
         except InputError as error:
             return _to_json({"problem": str(error)})
-        self._take(opened.text)
+        self._answer = Answer(opened.text, Settings())
         return _to_json(opened)
 
 

@@ -7,6 +7,7 @@ import { holdMessage } from "./status.js";
 // A text box freezes the page on much more than this, so a longer text is shown by its start.
 const LONGEST_EDITABLE = 60_000;
 const EXCERPT = 4_000;
+const FRAME_MS = 30;
 
 /** @type {HTMLTextAreaElement} */
 const box = one("#paste");
@@ -24,8 +25,8 @@ function divert(event, text) {
     box.value.slice(box.selectionEnd),
   ];
   inOrder(async () => {
-    // Reading a long clipboard is slow enough for one turn of the page.
-    await new Promise((resolve) => setTimeout(resolve));
+    // Reading a long clipboard takes a while, so the page gets a frame before the next step.
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
     if (whole) replaceText(text);
     else typeText(before + text + after);
   });
