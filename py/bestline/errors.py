@@ -1,10 +1,17 @@
 """What Bestline says when it cannot give a line."""
 
 from dataclasses import dataclass
+from typing import Self
 
 
 class InputError(Exception):
     """The data or the settings cannot be used. The message is written for the user."""
+
+    def __copy__(self) -> Self:
+        # The default would call __init__ with the message, which subclasses do not expect.
+        twin = type(self).__new__(type(self), *self.args)
+        twin.__dict__.update(self.__dict__)
+        return twin
 
 
 class NoDataError(InputError):
@@ -24,9 +31,6 @@ class AmbiguityError(InputError):
         super().__init__(message)
         self.setting = setting
         self.choices = choices
-
-    def __copy__(self) -> "AmbiguityError":
-        return AmbiguityError(str(self), self.setting, *self.choices)
 
 
 def quoted(text: str) -> str:
