@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from matplotlib.font_manager import FontEntry, fontManager
 
 from bestline.cli import main
 from tests.support import CASES, MARKS, needs_shared_cases, shared_cases
@@ -108,3 +109,9 @@ def test_numbers_never_wait_for_numpy_or_matplotlib():
         "print({'numpy', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_font_that_is_listed_but_gone_is_passed_over(bestline, tmp_path, monkeypatch):
+    gone = FontEntry(fname=str(tmp_path / "gone.ttf"), name="Gone")
+    monkeypatch.setattr(fontManager, "ttflist", [gone, *fontManager.ttflist])
+    assert bestline(MARKS.replace("x,y", "温度,y"), "--plot", tmp_path / "out.png")[0] == 0

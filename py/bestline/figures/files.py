@@ -38,7 +38,8 @@ def _families_for(text: str) -> list[str]:
     families, lacking = [], set(map(ord, text))
     fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: font.name != "DejaVu Sans")
     for font in fonts:
-        if lacking and font.style == "normal":
+        # matplotlib's list outlives fonts that are uninstalled.
+        if lacking and font.style == "normal" and Path(font.fname).exists():
             found = lacking & font_manager.get_font(font.fname).get_charmap().keys()
             families += [font.name] * bool(found)
             lacking -= found
