@@ -15,6 +15,7 @@ RUN_AXE = """async () => {
 def audit(app):
     assert app.page.evaluate(RUN_AXE) == []
     assert app.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert app.page.locator("#tabs").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
