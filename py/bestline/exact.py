@@ -101,6 +101,12 @@ class Column:
         factor, shift = common // self.denominator, int(origin * common)
         return Column([n * factor - shift for n in self.numerators], common, self.rounded)
 
+    def decimals_from(self, origin: Fraction) -> list[Decimal]:
+        """Each value less the origin, to the precision of the current Decimal context."""
+        moved = self.minus(origin)
+        denominator = Decimal(moved.denominator)
+        return [numerator / denominator for numerator in moved.numerators]
+
     def squared(self) -> "Column":
         return Column([n * n for n in self.numerators], self.denominator**2, self.rounded)
 

@@ -1,18 +1,18 @@
 // Changes that Python makes to the work: from the form, the table, the plot or a file.
 import { explain, Problem } from "./problems.js";
 import { ask } from "./python.js";
-import { setState, toast } from "./views/status.js";
+import { toast } from "./views/status.js";
 import { change, replace, work } from "./work.js";
 
 /** @type {Promise<unknown>} */
 let pending = Promise.resolve();
 /** The text that the numbers of left-out rows refer to, while typing has moved on from it. @type {string | undefined} */
 let rowsReferTo;
-let afterwards = () => {};
+let announceEdit = () => {};
 
 /** @param {() => void} listener */
-export function afterEachEdit(listener) {
-  afterwards = listener;
+export function onEditQueued(listener) {
+  announceEdit = listener;
 }
 
 /**
@@ -21,10 +21,9 @@ export function afterEachEdit(listener) {
  * @param {() => Promise<T>} task
  */
 export function inOrder(task) {
-  setState("working");
   const done = pending.then(task);
   pending = done.catch(() => {});
-  afterwards();
+  announceEdit();
   return done;
 }
 

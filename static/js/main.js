@@ -1,5 +1,5 @@
 import { onClick, one } from "./dom.js";
-import { afterEachEdit, forgetTyping } from "./edits.js";
+import { forgetTyping, onEditQueued } from "./edits.js";
 import { installOffline, takeWaitingUpdate } from "./offline.js";
 import { cancel, interpreter, isStarting } from "./python.js";
 import { refresh } from "./refresh.js";
@@ -64,7 +64,7 @@ async function start() {
   startPasteBox();
   onClick("#cancel", cancel);
   onChange(refresh);
-  afterEachEdit(refresh);
+  onEditQueued(refresh);
   redrawWhenTheLookChanges();
   whenFirstReady(installOffline);
   await startSaving();

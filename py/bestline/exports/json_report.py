@@ -38,7 +38,7 @@ def json_report(answer: Answer, sections: Collection[str]) -> str:
         "method": fit.sample.method,
         "x_name": points.x_variable.label,
         "y_name": points.y_variable.label,
-        "x_origin": calendar.show(Fraction(0)) if calendar else None,
+        "x_origin": calendar.start if calendar else None,
         "reading": reading_line(answer.table, points),
         "slope": fit.slope,
         "intercept": fit.intercept,

@@ -79,7 +79,7 @@ def python_script(answer: Answer) -> str:
     # Names are written with ascii(), which leaves no way out of a string.
     body = f"x_name, y_name = {points.x_variable.label!a}, {points.y_variable.label!a}\n"
     if calendar := points.x_variable.calendar:
-        body += f"# x is days since {calendar.show(Fraction(0))}.\n"
+        body += f"# x is days since {calendar.start}.\n"
     body += "".join(_column(name, column) for name, column in columns.items() if column) + "\n"
     for axis, transform in (("x", sample.x_transform.name), ("y", sample.y_transform.name)):
         if transform and columns[f"sigma_{axis}"]:

@@ -75,11 +75,7 @@ def results(answer: Answer, mark: str) -> str:
         ("Method", method_line(fit)),
         ("x", inert(fit.sample.x_transform.label(points.x_variable.label))),
         ("y", inert(fit.sample.y_transform.label(points.y_variable.label))),
-        *(
-            [("x counts days from", c.show(Fraction(0)))]
-            if (c := points.x_variable.calendar)
-            else []
-        ),
+        *([("x counts days from", c.start)] if (c := points.x_variable.calendar) else []),
         (),
         ("", "Estimate", "Standard error", f"Lower {percent}", f"Upper {percent}", "t", "p"),
     ]
@@ -133,8 +129,7 @@ def _point_rows(answer: Answer, mark: str) -> Iterator[Sequence[Value]]:
 
     for row in range(len(body)):
         if item := left_out.get(row):
-            columns = (points.roles.x, points.roles.y)
-            cells = [str(row + 1) if c is None else inert(body.cell(row, c)) for c in columns]
+            cells = list(map(inert, points.roles.cells(answer.table, row)))
             if row in aside:
                 cells = [datum(value, axis) for axis, value in enumerate(aside[row])]
             yield (row + 1, item.line, *cells, *[None] * 5, inert(item.reason))

@@ -79,11 +79,7 @@ class Scale:
         place = magnitude(step)
         values = [k * step for k in range(ceil(self.low / step), floor(self.high / step) + 1)]
         labels = [_label(value, place) for value in values]
-        title = (
-            f"{self.title} (days since {self.calendar.show(Fraction(0))})"
-            if self.calendar
-            else self.title
-        )
+        title = f"{self.title} (days since {self.calendar.start})" if self.calendar else self.title
         if max(map(len, labels), default=0) > _LONGEST_TICK and abs(self.low) > 10 * self.span:
             base = Fraction(to_place(values[0], magnitude(self.span) + 2))
             labels = [_label(value - base, place) for value in values]

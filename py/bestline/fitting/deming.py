@@ -4,7 +4,7 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 
 from bestline.errors import InputError
-from bestline.exact import Column, context, to_decimal
+from bestline.exact import context, to_decimal
 from bestline.fitting.fit import Covariance, Fit
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
@@ -14,19 +14,20 @@ _DIGITS = 60
 
 def deming(sample: Sample, sums: Sums) -> Fit:
     centred, df = sums.centred, len(sample) - 2
-    if centred.xy**2 == centred.xx * centred.yy:
-        # The points are on one line, whatever the ratio.
+    if sums.on_one_line:
+        # That is the line, whatever the ratio.
         slope = centred.xy / centred.xx
         covariance = Covariance(Fraction(0), Fraction(0), Fraction(0)) if df else None
     else:
         with localcontext(context(_DIGITS)):
-            moments = (centred.xx, centred.xy, centred.yy, sample.variance_ratio)
-            found = _slope(*(to_decimal(value, _DIGITS) for value in moments))
+            exact = (centred.xx, centred.xy, centred.yy, sample.variance_ratio)
+            moments = [to_decimal(value, _DIGITS) for value in exact]
+            found = _slope(*moments)
             if found is None:
                 raise InputError(
                     "x and y are uncorrelated, and Deming's line is vertical or has no direction."
                 )
-            slope, covariance = Fraction(found), _jackknife(sample, sums)
+            slope, covariance = Fraction(found), _jackknife(sample, sums, moments)
     intercept = sums.mean_y - slope * sums.mean_x
     return Fit(sample, sums, slope, intercept, exact=False, df=df, covariance=covariance)
 
@@ -40,23 +41,12 @@ def _slope(xx: Decimal, xy: Decimal, yy: Decimal, ratio: Decimal) -> Decimal | N
     return (excess + root) / (2 * ratio * xy) if xy else None
 
 
-def deviations(column: Column, centre: Fraction) -> list[Decimal]:
-    moved = column.minus(centre)
-    denominator = Decimal(moved.denominator)
-    return [numerator / denominator for numerator in moved.numerators]
-
-
-def _jackknife(sample: Sample, sums: Sums) -> Covariance | None:
-    n, centred = len(sample), sums.centred
-    xx, xy, yy, ratio = (
-        to_decimal(value, _DIGITS)
-        for value in (centred.xx, centred.xy, centred.yy, sample.variance_ratio)
-    )
+def _jackknife(sample: Sample, sums: Sums, moments: list[Decimal]) -> Covariance | None:
+    n, (xx, xy, yy, ratio) = len(sample), moments
     pull, noise = Decimal(n) / (n - 1), xx.scaleb(10 - _DIGITS)
     slopes, heights = [], []
-    for u, v in zip(
-        *map(deviations, (sample.x, sample.y), (sums.mean_x, sums.mean_y)), strict=True
-    ):
+    across, up = sample.x.decimals_from(sums.mean_x), sample.y.decimals_from(sums.mean_y)
+    for u, v in zip(across, up, strict=True):
         rest = xx - pull * u * u
         slope = _slope(rest, xy - pull * u * v, yy - pull * v * v, ratio) if rest > noise else None
         if slope is None:

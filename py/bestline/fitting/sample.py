@@ -144,6 +144,6 @@ def _weights(points: Points, x: Column, y: Column, y_variance: Column | None) ->
     rule = str(points.weight_rule)
     base = x if "x" in rule else y
     base = base.squared() if rule.endswith("2") else base
-    problem = f"the weight {rule.replace('2', '²')} is negative or divides by zero"
+    problem = f"the weight {points.weight_rule_label} is negative or divides by zero"
     _require(points, base, lambda n: n > 0, problem)
     return base.reciprocal()

@@ -68,6 +68,10 @@ class Sums:
         """Sxx, Sxy and Syy."""
         return self.about(self.mean_x, self.mean_y)
 
+    @property
+    def on_one_line(self) -> bool:
+        return self.centred.xy**2 == self.centred.xx * self.centred.yy
+
     def squared_error(self, slope: Fraction, intercept: Fraction) -> Fraction:
         """E(m, b), for any line."""
         moved = self.about(Fraction(0), intercept)

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from bestline.arrays import to_floats
 from bestline.errors import InputError
 from bestline.exact import Column, context, sqrt, to_decimal
-from bestline.fitting.deming import deviations
 from bestline.fitting.fit import Covariance, Fit
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
@@ -68,12 +67,12 @@ class _Trial:
 
 def york(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) -> Fit:
     centred, df, zero = sums.centred, len(sample) - 2, Fraction(0)
-    on_one_line = centred.xy**2 == centred.xx * centred.yy
+    on_one_line = sums.on_one_line
     with localcontext(context(_DIGITS)):
         columns = (sample.x, sample.y, x_variance, y_variance)
         centres = (sums.mean_x, sums.mean_y, zero, zero)
         cloud = _Cloud(
-            *(np.array(deviations(*pair)) for pair in zip(columns, centres, strict=True))
+            *(np.array(Column.decimals_from(*pair)) for pair in zip(columns, centres, strict=True))
         )
         if on_one_line:
             slope = centred.xy / centred.xx

@@ -72,11 +72,12 @@ def _rewritten(
         "header": "yes" if table.has_header else None,
         "table": table.number if len(table.siblings) > 1 else None,
     }
+    before, after = _interpretation(answer), Answer(text, answer.settings)
     for pins in ({}, columns, columns | layout):
-        after = Answer(text, Settings.from_flat(request["settings"] | change | pins))
+        after = after.with_settings(Settings.from_flat(request["settings"] | change | pins))
         with suppress(InputError):
             as_long = len(after.table.body) == len(table.body) + growth
-            if as_long and _interpretation(after) == _interpretation(answer):
+            if as_long and _interpretation(after) == before:
                 return {"text": text, "change": change | pins | _conventions(answer, after)}
     raise InputError(
         "That would change how the other rows are read. Make the change in the data box."

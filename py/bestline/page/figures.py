@@ -48,11 +48,11 @@ def _on_paper(svg: str) -> str:
 
 
 def _targets(answer: Answer, picture: Picture) -> list[tuple[float, float, int, str]]:
-    body, roles, fit = answer.table.body, answer.points.roles, answer.fit
+    table, roles, fit = answer.table, answer.points.roles, answer.fit
 
     def label(row: int) -> str:
-        x = row + 1 if roles.x is None else body.cell(row, roles.x)
-        return f"{place_of(fit, row).capitalize()}: ({x}; {body.cell(row, roles.y)})"
+        x, y = roles.cells(table, row)
+        return f"{place_of(fit, row).capitalize()}: ({x}; {y})"
 
     return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in picture.targets]
 

@@ -89,7 +89,7 @@ def _points_view(answer: Answer) -> View:
             {
                 "row": item.row + 1,
                 "text": f"Line {item.line}: {item.reason}",
-                "restorable": item.cause in ("summary", "excluded"),
+                "restorable": item.restorable,
             }
             for item in sorted(listed)
         ],

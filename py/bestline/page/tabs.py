@@ -122,16 +122,15 @@ def points_view(answer: Answer, request: Request) -> View:
         index = bisect_left(points.rows, number)
         used = number in points.rows[index : index + 1]
         item = None if used else points.left_out[number - index]
+        x, y = points.roles.cells(answer.table, number)
         rows.append(
             {
                 "row": number + 1,
                 "line": points.row_lines[number],
-                "x": str(number + 1)
-                if points.roles.x is None
-                else body.cell(number, points.roles.x),
-                "y": body.cell(number, points.roles.y),
+                "x": x,
+                "y": y,
                 "used": used,
-                "switchable": item is None or item.cause in ("summary", "excluded"),
+                "switchable": item is None or item.restorable,
                 "reason": item.reason if item else "",
                 "measures": _measures(answer, index) if used and has_fit else [],
             }

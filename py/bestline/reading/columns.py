@@ -50,6 +50,11 @@ class Roles:
     sigma_y: int | None
     weights: int | None
 
+    def cells(self, table: Table, row: int) -> tuple[str, str]:
+        """A row's x and y as they were typed."""
+        x = str(row + 1) if self.x is None else table.body.cell(row, self.x)
+        return x, table.body.cell(row, self.y)
+
 
 def column_kinds(table: Table) -> list[Kind]:
     width = len(table.headings)

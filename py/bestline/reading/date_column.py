@@ -57,6 +57,11 @@ class Calendar:
     def has_years(self) -> bool:
         return self.origin >= date(NO_YEAR + 1, 1, 1).toordinal()
 
+    @property
+    def start(self) -> str:
+        """The moment that counts as zero, as it is shown."""
+        return self.show(Fraction(0))
+
     def show(self, days: Fraction) -> str:
         moment = self.moment(days)
         if moment is None:

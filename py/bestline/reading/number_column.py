@@ -104,12 +104,14 @@ def _unit_of(
     if bare and any(spelling[key] in _MULTIPLIERS and spelling[key] != expected for key in rows):
         rows[""], spelling[""] = bare, "no unit"
     if len(rows) > 1:
-        found = "; ".join(
-            f"{spelling[key]} on {name_lines([lines[row] for row in rows[key]])}"
-            for key in list(rows)[:4]
-        )
-        raise InputError(f"One column mixes units: {found}. Convert them to one unit.")
+        raise mixed_units({spelling[key]: [lines[row] for row in rows[key]] for key in rows})
     return next((spelling[key] for key in rows), ""), strays
+
+
+def mixed_units(lines_by_unit: dict[str, list[int]]) -> InputError:
+    listed = list(lines_by_unit.items())[:4]
+    found = "; ".join(f"{unit} on {name_lines(lines)}" for unit, lines in listed)
+    return InputError(f"One column mixes units: {found}. Convert them to one unit.")
 
 
 def _is_stray(unit: str, rows: list[int], bare: list[int], expected: str) -> bool:

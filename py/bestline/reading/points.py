@@ -26,6 +26,10 @@ class LeftOut(NamedTuple):
     # 'unreadable', 'summary', 'excluded' or 'range'
     cause: str
 
+    @property
+    def restorable(self) -> bool:
+        return self.cause in ("summary", "excluded")
+
 
 @dataclass(frozen=True)
 class Points:
@@ -53,6 +57,10 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def weight_rule_label(self) -> str:
+        return (self.weight_rule or "").replace("2", "²")
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]

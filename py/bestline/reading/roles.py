@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bestline.errors import InputError, name_lines, quoted
+from bestline.errors import InputError, quoted
 from bestline.exact import Column
 from bestline.reading.columns import Kind, has_spread
 from bestline.reading.date_column import read_dates
 from bestline.reading.decimal_mark import decimal_mark
-from bestline.reading.number_column import Numbers, read_numbers
+from bestline.reading.number_column import Numbers, mixed_units, read_numbers
 from bestline.reading.numbers import form_of
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Table
@@ -63,8 +63,7 @@ def _check_unit_column(table: Table, column: int, numbers: Numbers) -> None:
         if cell and row not in numbers.faults and not form_of(cell):
             lines.setdefault(unit_key(cell), []).append(line)
     if len(lines) > 1:
-        found = "; ".join(f"{u} on {name_lines(lines[u])}" for u in list(lines)[:4])
-        raise InputError(f"One column mixes units: {found}. Convert them to one unit.")
+        raise mixed_units(lines)
 
 
 def read_weights(table: Table, column: int, selection: Selection) -> Numbers:

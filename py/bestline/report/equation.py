@@ -8,7 +8,6 @@ from itertools import count
 
 from bestline.exact import context, sqrt
 from bestline.fitting.fit import Fit
-from bestline.fitting.transforms import TRANSFORMS, exp
 from bestline.report.notation import Notation
 from bestline.report.rounding import FULL_DIGITS, MINUS, latex, magnitude, rounded, spell
 
@@ -18,8 +17,6 @@ _MOST_DIGITS = 120
 
 @dataclass(frozen=True)
 class Equation:
-    slope: Decimal
-    intercept: Decimal
     text: str
     latex: str
     # For a transformed y: the same curve, solved for y.
@@ -32,12 +29,9 @@ def write_equation(fit: Fit, notation: Notation, in_full: bool = False) -> Equat
     x_text, x_latex = x.label("x"), x.latex.format("x")
     text = right_side(slope, intercept, x_text, notation, spell).replace("-", MINUS)
     typeset = right_side(slope, intercept, x_latex, notation, latex)
-    response = notation.response.replace("ŷ", r"\hat{y}")
     return Equation(
-        slope,
-        intercept,
         f"{y.label(notation.response)} = {text}",
-        f"{y.latex.format(response)} = {typeset}",
+        f"{y.latex.format(notation.response_latex)} = {typeset}",
         _curve(fit, slope, intercept, text, notation.response),
     )
 
@@ -90,7 +84,7 @@ def _curve(fit: Fit, slope: Decimal, intercept: Decimal, line: str, y: str) -> s
         forms = {"reciprocal": f"1/({line})", "square": f"{root}√({line})", "sqrt": f"({line})²"}
         return f"{y} = {forms[y_name]}" if y_name else None
     base = "e" if y_name == "ln" else "10"
-    factor = exp(fit.intercept) if base == "e" else TRANSFORMS["log10"].invert(fit.intercept)
+    factor = fit.sample.y_transform.invert(fit.intercept)
     if factor is None or x_name not in (None, y_name):
         return f"{y} = {base}^({line})"
     digits = max(_FEWEST_DIGITS, -int(intercept.as_tuple().exponent) + 1)

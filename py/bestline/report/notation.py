@@ -11,6 +11,10 @@ class Notation:
     response: str = "y"
 
     @property
+    def response_latex(self) -> str:
+        return _latex(self.response)
+
+    @property
     def slope_latex(self) -> str:
         return _latex(self.slope)
 
@@ -20,7 +24,7 @@ class Notation:
 
 
 def _latex(symbol: str) -> str:
-    return symbol.replace("₀", "_0").replace("₁", "_1")
+    return symbol.replace("₀", "_0").replace("₁", "_1").replace("ŷ", r"\hat{y}")
 
 
 NOTATIONS = {

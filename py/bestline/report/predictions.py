@@ -56,7 +56,7 @@ def unknowns_block(fit: Fit, unknowns: Sequence[Unknown], confidence: Fraction) 
         )
         for i, unknown in enumerate(unknowns)
     ]
-    label = f"Days since {x.calendar.show(Fraction(0))}" if x.calendar else x.label
+    label = f"Days since {x.calendar.start}" if x.calendar else x.label
     columns = ("Readings", label, "Standard error", f"{level(confidence)} interval")
     return Block("Unknowns", columns, rows, _notes(unknowns))
 

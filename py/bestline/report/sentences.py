@@ -33,7 +33,7 @@ def level(confidence: Fraction) -> str:
 
 
 def _names(fit: Fit) -> tuple[str, str, str]:
-    """x, y, and y's unit with a space in front."""
+    """x, y, and y's unit."""
     sample, points = fit.sample, fit.sample.points
     unit = "" if sample.y_transform.name else points.y_variable.unit
     return (
@@ -109,7 +109,7 @@ def _intercept_sentence(fit: Fit) -> str:
     x, y, unit = _names(fit)
     calendar = fit.sample.points.x_variable.calendar
     dated = calendar and not fit.sample.x_transform.name
-    where = f"At {calendar.show(Fraction(0))}" if calendar and dated else f"Where {x} is 0"
+    where = f"At {calendar.start}" if calendar and dated else f"Where {x} is 0"
     outside = "" if fit.sample.x.low <= 0 <= fit.sample.x.high else ", but that is outside the data"
     value = _amount(_estimate(fit.intercept, fit.intercept_se), unit)
     return f"{where}, the line puts {y} at {value}{outside}."
@@ -164,7 +164,7 @@ def methods_sentence(fit: Fit, parameters: Parameters, equation: str) -> str:
     x = fit.sample.x_transform.label(points.x_variable.label)
     y = fit.sample.y_transform.label(points.y_variable.label)
     if points.x_variable.calendar:
-        x += f" (days since {points.x_variable.calendar.show(Fraction(0))})"
+        x += f" (days since {points.x_variable.calendar.start})"
     method = method_line(fit)
     method = method[0].lower() + method[1:] if fit.sample.is_least_squares else method
     left = f", {len(points.left_out):,} left out" if points.left_out else ""

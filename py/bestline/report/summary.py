@@ -64,7 +64,7 @@ def method_line(fit: Fit) -> str:
     if sample.y_variance is not None:
         parts.append(f"{'absolute' if sample.absolute else 'relative'} uncertainties")
     elif sample.points.weight_rule:
-        parts.append(f"weights {sample.points.weight_rule.replace('2', '²')}")
+        parts.append(f"weights {sample.points.weight_rule_label}")
     if sample.method == "deming":
         parts.append(f"variance ratio {show(sample.variance_ratio)}")
     if fit.is_fixed:
@@ -81,7 +81,7 @@ def variables_line(fit: Fit) -> str:
         ("x", fit.sample.points.x_variable),
     ):
         if variable.calendar:
-            parts.append(f"{axis} is days since {variable.calendar.show(Fraction(0))}")
+            parts.append(f"{axis} is days since {variable.calendar.start}")
         elif variable.label.lower() != axis:
             parts.append(f"{axis} is {variable.label}")
     return "; ".join(parts)

@@ -176,7 +176,7 @@ class Problem:
         steps = sheet.finish()
         x, y = (
             self.given_x,
-            self.notation.response.replace("ŷ", r"\hat{y}").replace("y", self.y_letter),
+            self.notation.response_latex.replace("y", self.y_letter),
         )
         terms = [f"{sheet.spelling[names[0]]} {x}", sheet.spelling[names[1]]]
         general = " + ".join(terms[::-1] if self.notation.intercept_first else terms)

@@ -20,7 +20,7 @@ def _error_sentence(problem: Problem) -> str:
     sample, text = problem.sample, "The error E adds up the squared residuals"
     if not sample.weights:
         return text
-    rule = "1/σ²" if sample.y_variance else (sample.points.weight_rule or "").replace("2", "²")
+    rule = "1/σ²" if sample.y_variance else sample.points.weight_rule_label
     return f"{text}, each times its weight w" + (f" = {rule}" if rule else "")
 
 
