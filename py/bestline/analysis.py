@@ -12,8 +12,8 @@ from bestline.fitting.methods import fit_line
 from bestline.fitting.sample import Sample, prepare
 from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
-from bestline.reading.points import Points, select_points
-from bestline.reading.reader import read_table
+from bestline.reading.layout.reader import read_table
+from bestline.reading.selection.points import Points, select_points
 from bestline.reading.table import Table
 from bestline.report.equation import Equation, write_equation
 from bestline.report.notation import NOTATIONS, Notation

@@ -13,9 +13,9 @@ from bestline.analysis import Answer
 from bestline.errors import AmbiguityError, InputError
 from bestline.exports.json_report import json_report
 from bestline.exports.text_report import text_report
-from bestline.reading.files import open_bytes
+from bestline.reading.files.opening import open_bytes
 from bestline.reading.limits import MAX_BYTES
-from bestline.reading.numbers import form_of
+from bestline.reading.values.numbers import form_of
 from bestline.settings import CHOICES, ROW_NUMBER, Settings
 
 _SECTIONS = ("points", "limits", "working")

@@ -21,7 +21,7 @@ from bestline.figures.scale import Scale
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import Transform
 from bestline.inference.parameters import interval
-from bestline.reading.variable import Variable
+from bestline.reading.values.variable import Variable
 from bestline.report.rounding import show
 from bestline.report.sentences import level
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from bestline.errors import InputError, name_lines
 from bestline.exact import Column
 from bestline.fitting.transforms import TRANSFORMS, Transform
-from bestline.reading.points import Points
+from bestline.reading.selection.points import Points
 from bestline.settings import Model
 
 METHOD_NAMES = {

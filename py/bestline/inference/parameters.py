@@ -7,7 +7,7 @@ from bestline.errors import InputError, quoted
 from bestline.exact import sqrt
 from bestline.fitting.fit import Fit
 from bestline.inference.distributions import chi_squared_tail, t_critical, t_tails
-from bestline.reading.numbers import read_number
+from bestline.reading.values.numbers import read_number
 from bestline.settings import Queries
 
 Interval = tuple[Fraction, Fraction]

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from bestline.analysis import Answer
 from bestline.errors import AmbiguityError, InputError, NoDataError
 from bestline.page.session import Request, View
-from bestline.reading.columns import Roles, assign_roles, column_kinds
-from bestline.reading.editing import checked_cell, follow_rows, spliced, with_first_point
+from bestline.reading.layout.editing import checked_cell, follow_rows, spliced, with_first_point
+from bestline.reading.selection.columns import Roles, assign_roles, column_kinds
 from bestline.reading.table import Splice
 from bestline.settings import ROW_NUMBER, Settings
 

@@ -10,7 +10,7 @@ from bestline.figures.guess_plot import HANDLES, Guess, guess_through, handle_he
 from bestline.figures.look import DARK, LIGHT, Look
 from bestline.page.session import Request, View
 from bestline.progress import announce
-from bestline.reading.variable import Variable
+from bestline.reading.values.variable import Variable
 from bestline.report.rounding import plain, rounded, show
 from bestline.report.sentences import place_of
 from bestline.settings import Settings

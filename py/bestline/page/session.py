@@ -51,7 +51,7 @@ class Session:
 
     def open_file(self, content: bytes, sheet: str | None) -> str:
         """The file's text becomes the data, so the page need not send it back."""
-        from bestline.reading.files import open_bytes
+        from bestline.reading.files.opening import open_bytes
 
         try:
             opened = open_bytes(content, sheet)

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from bestline.reading.points import Points
+from bestline.reading.selection.points import Points
 from bestline.reading.table import Table
-from bestline.reading.variable import Variable
+from bestline.reading.values.variable import Variable
 from bestline.report.rounding import show_datum
 
 _CONVENTIONS = {

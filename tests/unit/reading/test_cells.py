@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from bestline.errors import AmbiguityError, InputError
-from bestline.reading.numbers import read_number
+from bestline.reading.values.numbers import read_number
 from tests.support import answer
 
 

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from bestline.errors import InputError
-from bestline.reading.files import open_bytes
+from bestline.reading.files.opening import open_bytes
 from tests.support import pairs, points_of
 
 

@@ -7,10 +7,10 @@ from fractions import Fraction
 import pytest
 
 from bestline.fitting.sums import Sums
-from bestline.reading import bulk
-from bestline.reading.number_column import read_numbers
-from bestline.reading.numbers import read_number
 from bestline.reading.shapes import Shaped
+from bestline.reading.values import bulk
+from bestline.reading.values.number_column import read_numbers
+from bestline.reading.values.numbers import read_number
 from tests.support import answer, points_of
 
 

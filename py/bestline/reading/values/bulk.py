@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from operator import mul
 
 from bestline.exact import Column
-from bestline.reading.numbers import Form, form_of, is_negative
 from bestline.reading.shapes import Shaped
+from bestline.reading.values.numbers import Form, form_of, is_negative
 
 # From here on, numpy is worth waiting for.
 LONG_COLUMN = 20_000

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from bestline.errors import AmbiguityError, Choice, quoted
-from bestline.reading.numbers import form_of
 from bestline.reading.shapes import Shaped, sample_of
 from bestline.reading.table import Table
+from bestline.reading.values.numbers import form_of
 
 _OTHER_COLUMN_ROWS = 200
 _EXAMPLES = 500

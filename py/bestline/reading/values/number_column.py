@@ -8,12 +8,12 @@ from math import gcd
 
 from bestline.errors import InputError, name_lines, quoted
 from bestline.exact import Column
-from bestline.reading.bulk import read_in_bulk
-from bestline.reading.cells import is_missing
 from bestline.reading.limits import LimitError
-from bestline.reading.numbers import Form, form_of, read_number
 from bestline.reading.shapes import Shaped
-from bestline.reading.units import is_currency, is_known_unit, unit_key
+from bestline.reading.values.bulk import read_in_bulk
+from bestline.reading.values.cells import is_missing
+from bestline.reading.values.numbers import Form, form_of, read_number
+from bestline.reading.values.units import is_currency, is_known_unit, unit_key
 
 _MULTIPLIERS = ("%", "‰", "k", "K", "M", "B", "bn", "mn", "million", "billion")
 

@@ -7,13 +7,13 @@ from enum import Enum
 from itertools import pairwise
 
 from bestline.errors import AmbiguityError, Choice, InputError, quoted
-from bestline.reading.cells import is_missing
-from bestline.reading.date_column import is_moment, is_time_alone
-from bestline.reading.headers import axis_named
-from bestline.reading.numbers import form_of
+from bestline.reading.layout.headers import axis_named
 from bestline.reading.shapes import sample_of, shape_of
 from bestline.reading.table import Table
-from bestline.reading.units import is_currency, is_known_unit, split_heading
+from bestline.reading.values.cells import is_missing
+from bestline.reading.values.date_column import is_moment, is_time_alone
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.units import is_currency, is_known_unit, split_heading
 from bestline.settings import ROW_NUMBER, WEIGHT_RULES, ColumnRef, Selection
 
 _INDEX = re.compile(

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from bestline.reading.dates import match_moment
-from bestline.reading.numbers import form_of
+from bestline.reading.values.dates import match_moment
+from bestline.reading.values.numbers import form_of
 
 _MISSING = re.compile(
     r"[-–—?*._…]*|n[./]?[ad]\.?|<na>|nat|[-+]?nan|(?:np|math)\.nan|null|none|nil|missing"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bestline.reading.cells import is_missing, is_value, is_word
-from bestline.reading.splitters import ALIGNED, COMMA, SEMICOLON, TAB, Splitter
-from bestline.reading.units import is_known_unit, split_heading
+from bestline.reading.layout.splitters import ALIGNED, COMMA, SEMICOLON, TAB, Splitter
+from bestline.reading.values.cells import is_missing, is_value, is_word
+from bestline.reading.values.units import is_known_unit, split_heading
 
 COMMENT = re.compile(r"\s*(?:#+(?![\d#]|N/?[AV]\b|[A-Z/\d]+[!?])|//+|%+|!|;;)")
 _WORD_WITH_UNIT = re.compile(r'"[^"]*"|\S+(?: (?:\([^()]*\)|\[[^\[\]]*\]|/ \S+))?')

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bestline.errors import InputError
-from bestline.reading.cells import is_missing, is_value, is_word
-from bestline.reading.headers import COMMENT, Header, find_header, is_header_row, read_header
-from bestline.reading.numbers import read_number
+from bestline.reading.layout.headers import COMMENT, Header, find_header, is_header_row, read_header
+from bestline.reading.layout.splitters import Splitter
+from bestline.reading.selection.summaries import may_be_summary
 from bestline.reading.shapes import Shaped
-from bestline.reading.splitters import Splitter
-from bestline.reading.summaries import may_be_summary
+from bestline.reading.values.cells import is_missing, is_value, is_word
+from bestline.reading.values.numbers import read_number
 
 DATA, LONE, MISSING, TEXT, NOTE, RULE, BLANK = "DLMTNRB"
 _RULE = re.compile(

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from bestline.errors import InputError, quoted
-from bestline.reading.cells import is_value
-from bestline.reading.source import with_plain_line_ends, without_bullets
+from bestline.reading.layout.source import with_plain_line_ends, without_bullets
 from bestline.reading.table import Splice, Table
+from bestline.reading.values.cells import is_value
 
 
 def checked_cell(typed: str, name: str) -> str:

@@ -22,7 +22,7 @@ def open_bytes(content: bytes, sheet: str | None = None) -> Opened:
     # Each library is imported here, so that the page downloads it only when a file needs it.
     check_size(len(content), "The file")
     if content.startswith(_ZIP):
-        from bestline.reading.workbook import read_workbook
+        from bestline.reading.files.workbook import read_workbook
 
         return Opened(*read_workbook(content, sheet))
     if content.startswith(_OLD_EXCEL):

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import accumulate
 
 from bestline.errors import InputError, quoted
+from bestline.reading.layout.splitters import Span, trimmed
 from bestline.reading.limits import check_rows
+from bestline.reading.selection.summaries import may_be_summary
 from bestline.reading.shapes import Shaped
-from bestline.reading.splitters import Span, trimmed
-from bestline.reading.summaries import may_be_summary
 from bestline.reading.table import Body, Splice
 
 

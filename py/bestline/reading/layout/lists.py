@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bestline.errors import InputError, quoted
-from bestline.reading.cells import is_missing, is_value
-from bestline.reading.headers import axis_named
+from bestline.reading.layout.headers import axis_named
+from bestline.reading.layout.list_body import ListBody, PairBody
+from bestline.reading.layout.splitters import Span, trimmed
 from bestline.reading.limits import check_columns, check_rows
-from bestline.reading.list_body import ListBody, PairBody
-from bestline.reading.numbers import form_of
-from bestline.reading.splitters import Span, trimmed
 from bestline.reading.table import Table
+from bestline.reading.values.cells import is_missing, is_value
+from bestline.reading.values.numbers import form_of
 
 # How much of a long text is looked at to tell whether it has one of these shapes.
 _GLANCE = 20_000

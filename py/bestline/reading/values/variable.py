@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.errors import InputError, quoted
-from bestline.reading.date_column import Calendar, is_moment
-from bestline.reading.numbers import form_of, read_number
-from bestline.reading.units import is_known_unit, unit_key
+from bestline.reading.values.date_column import Calendar, is_moment
+from bestline.reading.values.numbers import form_of, read_number
+from bestline.reading.values.units import is_known_unit, unit_key
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,17 @@ from collections import Counter
 from dataclasses import replace
 
 from bestline.errors import AmbiguityError, Choice, InputError, NoDataError, quoted
-from bestline.reading.blocks import Block, find_blocks
-from bestline.reading.cells import is_value, is_word
-from bestline.reading.headers import axis_named
+from bestline.reading.layout.blocks import Block, find_blocks
+from bestline.reading.layout.headers import axis_named
+from bestline.reading.layout.list_body import ListBody
+from bestline.reading.layout.row_body import RowBody
+from bestline.reading.layout.separator import choose_splitter
+from bestline.reading.layout.source import Source
+from bestline.reading.layout.splitters import Splitter
 from bestline.reading.limits import MAX_COLUMNS, check_columns, check_rows
-from bestline.reading.list_body import ListBody
-from bestline.reading.row_body import RowBody
-from bestline.reading.separator import choose_splitter
 from bestline.reading.shapes import Shaped
-from bestline.reading.source import Source
-from bestline.reading.splitters import Splitter
 from bestline.reading.table import Table
+from bestline.reading.values.cells import is_value, is_word
 from bestline.settings import Layout
 
 _MOST_SIDEWAYS_ROWS = 12

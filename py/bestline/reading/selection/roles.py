@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from bestline.errors import InputError, quoted
 from bestline.exact import Column
-from bestline.reading.columns import Kind, has_spread
-from bestline.reading.date_column import read_dates
-from bestline.reading.decimal_mark import decimal_mark
-from bestline.reading.number_column import Numbers, mixed_units, read_numbers
-from bestline.reading.numbers import form_of
+from bestline.reading.selection.columns import Kind, has_spread
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Table
-from bestline.reading.units import is_known_unit, split_heading, unit_key
-from bestline.reading.variable import Variable
+from bestline.reading.values.date_column import read_dates
+from bestline.reading.values.decimal_mark import decimal_mark
+from bestline.reading.values.number_column import Numbers, mixed_units, read_numbers
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.units import is_known_unit, split_heading, unit_key
+from bestline.reading.values.variable import Variable
 from bestline.settings import Selection
 
 

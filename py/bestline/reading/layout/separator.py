@@ -5,11 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bestline.reading.cells import is_missing, is_value
-from bestline.reading.dates import NAMED_DATE
-from bestline.reading.numbers import form_of
-from bestline.reading.shapes import sample_of, shape_of
-from bestline.reading.splitters import (
+from bestline.reading.layout.splitters import (
     ALIGNED,
     COMMA,
     COMMA_SPACE,
@@ -20,7 +16,11 @@ from bestline.reading.splitters import (
     Spaced,
     Splitter,
 )
-from bestline.reading.units import is_known_unit
+from bestline.reading.shapes import sample_of, shape_of
+from bestline.reading.values.cells import is_missing, is_value
+from bestline.reading.values.dates import NAMED_DATE
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.units import is_known_unit
 
 _SAMPLE_LINES = 400
 _SAMPLE_CHARACTERS = 600

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from bestline.errors import InputError, quoted
 from bestline.reading.limits import MAX_DIGITS, MAX_EXPONENT, LimitError
-from bestline.reading.units import CURRENCY_CODES, CURRENCY_SIGNS
+from bestline.reading.values.units import CURRENCY_CODES, CURRENCY_SIGNS
 
 _MINUS = "-−–—‒‐‑﹣－⁻"
 _SIGN = f"[{_MINUS}+⁺]"

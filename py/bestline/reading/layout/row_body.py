@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
 
-from bestline.reading.cells import is_value
+from bestline.reading.layout.source import Source
+from bestline.reading.layout.splitters import Ruled, Span, Splitter, trimmed
+from bestline.reading.selection.summaries import may_be_summary
 from bestline.reading.shapes import Shaped
-from bestline.reading.source import Source
-from bestline.reading.splitters import Ruled, Span, Splitter, trimmed
-from bestline.reading.summaries import may_be_summary
 from bestline.reading.table import Body, Splice
+from bestline.reading.values.cells import is_value
 
 _NOWHERE = slice(0, 0)
 

@@ -2,9 +2,9 @@
 
 from bestline.errors import NoDataError
 from bestline.progress import announce
-from bestline.reading.lists import read_brackets, read_labelled_lists, read_one_line
-from bestline.reading.rows import read_rows
-from bestline.reading.source import tidy
+from bestline.reading.layout.lists import read_brackets, read_labelled_lists, read_one_line
+from bestline.reading.layout.rows import read_rows
+from bestline.reading.layout.source import tidy
 from bestline.reading.table import Table
 from bestline.settings import Layout
 

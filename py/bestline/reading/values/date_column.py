@@ -10,15 +10,15 @@ from itertools import pairwise
 
 from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.exact import Column
-from bestline.reading.dates import (
+from bestline.reading.shapes import Shaped
+from bestline.reading.values.dates import (
     NO_YEAR,
     SECONDS_PER_DAY,
     leading_fields,
     match_moment,
     read_moment,
 )
-from bestline.reading.number_column import Numbers, fault_in
-from bestline.reading.shapes import Shaped
+from bestline.reading.values.number_column import Numbers, fault_in
 from bestline.settings import Selection
 
 _ISO_SHAPE = re.compile(r"9999-99-99(?:[T ]99:99(?::99(?:\.9{1,6})?)?)?")

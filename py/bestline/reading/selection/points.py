@@ -10,12 +10,12 @@ from typing import NamedTuple
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.progress import announce
-from bestline.reading.columns import Kind, Roles, assign_roles, column_kinds
-from bestline.reading.number_column import Numbers
-from bestline.reading.roles import read_axis, read_uncertainty, read_weights
-from bestline.reading.summaries import summary_rows
+from bestline.reading.selection.columns import Kind, Roles, assign_roles, column_kinds
+from bestline.reading.selection.roles import read_axis, read_uncertainty, read_weights
+from bestline.reading.selection.summaries import summary_rows
 from bestline.reading.table import Table
-from bestline.reading.variable import Variable
+from bestline.reading.values.number_column import Numbers
+from bestline.reading.values.variable import Variable
 from bestline.settings import WEIGHT_RULES, Selection
 
 

@@ -1,0 +1,72 @@
+"""How the data was read: its columns, what was left out, and what could be used."""
+
+from bestline.analysis import Answer
+from bestline.page.session import View
+from bestline.reading.selection.columns import uncertainty_columns
+from bestline.reading.selection.points import Points
+from bestline.report.reading import data_summary, reading_line
+
+_MOST_LEFT_OUT = 200
+_MOST_FAULTS_BESIDE_RESULT = 3
+
+
+def table_view(answer: Answer) -> View:
+    table = answer.table
+    return {
+        "line": table.description,
+        "columns": [table.title(column) for column in range(len(table.headings))],
+        "tables": table.siblings if len(table.siblings) > 1 else [],
+        "table": table.number,
+        "left_out": [],
+        "faults": [],
+        "offers": [],
+    }
+
+
+def points_view(answer: Answer) -> View:
+    points = answer.points
+    faults = [item for item in points.left_out if item.cause in ("unreadable", "summary")]
+    shown = [
+        f"Line {item.line} is left out: {item.reason}."
+        for item in faults[:_MOST_FAULTS_BESIDE_RESULT]
+    ]
+    if len(faults) > len(shown):
+        shown.append(f"So are {len(faults) - len(shown):,} more, listed under the data.")
+    listed = sorted(points.left_out, key=lambda item: item.cause == "range")[:_MOST_LEFT_OUT]
+    rest = len(points.left_out) - len(listed)
+    return {
+        "line": reading_line(answer.table, points),
+        "x": 0 if points.roles.x is None else points.roles.x + 1,
+        "y": points.roles.y + 1,
+        "summary": data_summary(answer.table, points),
+        "mark": points.y_variable.mark or points.x_variable.mark,
+        "left_out": [
+            {
+                "row": item.row + 1,
+                "text": f"Line {item.line}: {item.reason}",
+                "restorable": item.restorable,
+            }
+            for item in sorted(listed)
+        ],
+        "more_left_out": f"And {rest:,} more, which the Points tab shows." if rest else "",
+        "faults": shown,
+        "offers": _offers(answer, points),
+    }
+
+
+def _offers(answer: Answer, points: Points) -> list[View]:
+    """A column that is headed like an uncertainty is offered, and never used unasked."""
+    weighted = points.sigma_y or points.weights or points.weight_rule
+    found = uncertainty_columns(answer.table, points.kinds, points.roles)
+    if weighted or "sigma_y" not in found or answer.settings.model.method != "least-squares":
+        return []
+    if answer.settings.model.intercept:
+        found.pop("sigma_x", None)
+    names = [
+        "the ± values"
+        if column in (points.roles.x, points.roles.y)
+        else f"“{answer.table.title(column)}”"
+        for column in found.values()
+    ]
+    change = {setting: column + 1 for setting, column in found.items()}
+    return [{"label": f"Use {' and '.join(dict.fromkeys(names))} as error bars", "change": change}]

@@ -1,0 +1,1 @@
+"""Text -> Table: where the cells and their headings are."""

@@ -1,0 +1,1 @@
+"""Table -> Points: which columns and rows are fitted."""

@@ -1,0 +1,1 @@
+"""Cells -> exact numbers and dates."""
