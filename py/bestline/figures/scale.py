@@ -11,7 +11,7 @@ from math import ceil, floor
 
 from bestline.arrays import Floats, to_floats
 from bestline.exact import Column
-from bestline.reading.values.date_column import Calendar
+from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.dates import SECONDS_PER_DAY
 from bestline.report.rounding import MINUS, magnitude, rounded, spell, to_place
 

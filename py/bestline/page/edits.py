@@ -8,7 +8,8 @@ from bestline.analysis import Answer
 from bestline.errors import AmbiguityError, InputError, NoDataError
 from bestline.page.session import Request, View
 from bestline.reading.layout.editing import checked_cell, follow_rows, spliced, with_first_point
-from bestline.reading.selection.columns import Roles, assign_roles, column_kinds
+from bestline.reading.selection.columns import Roles, assign_roles
+from bestline.reading.selection.kinds import profile_columns
 from bestline.reading.table import Splice
 from bestline.settings import ROW_NUMBER, Settings
 
@@ -22,7 +23,7 @@ def edit_view(answer: Answer, request: Request) -> View:
 
 
 def _roles(answer: Answer) -> Roles:
-    return assign_roles(answer.table, column_kinds(answer.table), answer.settings.selection)
+    return assign_roles(answer.table, profile_columns(answer.table), answer.settings.selection)
 
 
 def _add(answer: Answer, request: Request) -> View:
@@ -111,7 +112,7 @@ def _toggle(answer: Answer, request: Request) -> View:
     item = next((item for item in answer.points.left_out if item.row == number - 1), None)
     if number in exclude or (item is None and number not in include):
         exclude ^= {number}
-    elif item is None or item.cause == "summary":
+    elif item is None or item.cause == "set aside":
         include ^= {number}
     else:
         raise InputError(f"Line {item.line} cannot be put back: {item.reason}.")

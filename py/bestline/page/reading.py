@@ -25,7 +25,7 @@ def table_view(answer: Answer) -> View:
 
 def points_view(answer: Answer) -> View:
     points = answer.points
-    faults = [item for item in points.left_out if item.cause in ("unreadable", "summary")]
+    faults = [item for item in points.left_out if item.cause in ("unreadable", "set aside")]
     shown = [
         f"Line {item.line} is left out: {item.reason}."
         for item in faults[:_MOST_FAULTS_BESIDE_RESULT]
@@ -57,7 +57,7 @@ def points_view(answer: Answer) -> View:
 def _offers(answer: Answer, points: Points) -> list[View]:
     """A column that is headed like an uncertainty is offered, and never used unasked."""
     weighted = points.sigma_y or points.weights or points.weight_rule
-    found = uncertainty_columns(answer.table, points.kinds, points.roles)
+    found = uncertainty_columns(answer.table, points.profiles, points.roles)
     if weighted or "sigma_y" not in found or answer.settings.model.method != "least-squares":
         return []
     if answer.settings.model.intercept:

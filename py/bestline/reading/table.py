@@ -8,6 +8,9 @@ from bestline.reading.shapes import Shaped
 
 # Replace text[start:end] with a string.
 Splice = tuple[int, int, str]
+# How a sheet's text records what the workbook hides: a last cell on a row, and a last line.
+HIDDEN_ROW = "(hidden row)"
+HIDDEN_COLUMNS = "# Hidden columns:"
 
 
 class Body(ABC):
@@ -51,6 +54,13 @@ class Table:
     has_row_names: bool = False
     # Rows that did not divide into the table's columns, with the reason.
     flaws: Mapping[int, str] = field(default_factory=dict)
+    # Rows that the source itself sets aside, with the reason. They can be put back.
+    set_aside: Mapping[int, str] = field(default_factory=dict)
+    hidden_columns: frozenset[int] = frozenset()
+    # How many times the headings repeat across the page, while it is open what that means.
+    panels: int = 1
+    # The titles, headings and comments around the rows.
+    notes: Sequence[str] = ()
     # Every table in the text, and which of them this is, counted from 1.
     siblings: tuple[str, ...] = ()
     number: int = 1

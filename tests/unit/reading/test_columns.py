@@ -56,7 +56,7 @@ def test_one_column_is_offered_against_the_row_number():
 def test_a_summary_row_is_left_out_and_can_be_put_back(label):
     text = f"who,a,b\nA,10,5\nB,20,7\nC,30,8\n\n{label},60,20"
     assert points_of(text) == LAST_TWO
-    assert [(item.line, item.cause) for item in answer(text).points.left_out] == [(6, "summary")]
+    assert [(item.line, item.cause) for item in answer(text).points.left_out] == [(6, "set aside")]
     assert points_of(text, include=[4]) == LAST_TWO + pairs(60, 20)
 
 

@@ -1,12 +1,20 @@
-"""A file's bytes -> text."""
+"""A file's bytes -> text, and what the file itself settles about reading it."""
 
-from dataclasses import dataclass
+import io
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from zipfile import ZipFile
 
 from bestline.errors import InputError
+from bestline.reading.files.sheets import Sheet, choose_sheet, sheet_text
 from bestline.reading.limits import check_size
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+# Mac Roman gives every byte a character, so a heading in any other encoding is only garbled.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
 
 
 @dataclass(frozen=True)
@@ -14,26 +22,58 @@ class Opened:
     text: str
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
-    # A workbook holds numbers, not text, so its decimal mark is known.
-    decimal: str | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
 
 
 def open_bytes(content: bytes, sheet: str | None = None) -> Opened:
-    # Each library is imported here, so that the page downloads it only when a file needs it.
+    # Each library is imported late, so that the page downloads it only when a file needs it.
     check_size(len(content), "The file")
-    if content.startswith(_ZIP):
-        from bestline.reading.files.workbook import read_workbook
-
-        return Opened(*read_workbook(content, sheet))
-    if content.startswith(_OLD_EXCEL):
-        raise InputError("This is an old or password-protected workbook. Save it as .xlsx or CSV.")
+    if content.startswith((_ZIP, _OLD_EXCEL)):
+        return _open_workbook(content, sheet)
     if sheet is not None:
-        raise InputError("Only an .xlsx workbook has sheets to choose from.")
+        raise InputError("Only a workbook has sheets to choose from.")
     from charset_normalizer import from_bytes
 
-    # Every valid reading is kept and UTF-8 wins, since a short table is too little to score.
-    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
-    match = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if match is None or str(match).count("\x00") > 2:
-        raise InputError("This file is not text. Open a CSV, TSV, TXT, DAT or .xlsx file.")
-    return Opened(str(match))
+    # A table has too few words to score, so the score sees one byte and the first valid one wins.
+    text = str(
+        from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS).best()
+    )
+    if text.count("\x00") > 2:
+        raise InputError("This file is not text. Open a CSV, TSV, TXT or DAT file, or a workbook.")
+    return Opened(text)
+
+
+def _open_workbook(content: bytes, wanted: str | None) -> Opened:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            sheets = _sheets(content)
+            sheet = choose_sheet(sheets, wanted)
+            text, has_decimals = sheet_text(sheet)
+    except (InputError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        # These libraries have no one exception for a damaged file: they raise whatever they meet.
+        raise InputError(
+            "This file is not a workbook, or it is damaged. Save it again as .xlsx or CSV."
+        ) from error
+    # The cells are never split again, and a workbook's numbers have no doubtful mark.
+    settings = {"separator": "tab", "decimal": "point"} if has_decimals else {"separator": "tab"}
+    return Opened(text, tuple(other.name for other in sheets), sheet.name, settings)
+
+
+def _sheets(content: bytes) -> list[Sheet]:
+    if content.startswith(_OLD_EXCEL):
+        if _ENCRYPTED in content:
+            raise InputError("This workbook has a password. Save a copy without one.")
+        from bestline.reading.files.xls import read_xls
+
+        return read_xls(content)
+    archive = ZipFile(io.BytesIO(content))
+    check_size(sum(item.file_size for item in archive.infolist()), "Unpacked, the workbook")
+    if "content.xml" in archive.namelist():
+        from bestline.reading.files.ods import read_ods
+
+        return read_ods(content)
+    from bestline.reading.files.xlsx import read_xlsx
+
+    return read_xlsx(content, archive)

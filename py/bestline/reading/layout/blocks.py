@@ -1,30 +1,33 @@
-"""Find the tables among the titles, notes and metadata of a text.
-
-Each line gets a letter for its kind, so that the text becomes a string to search.
-"""
+"""Find the tables among the titles, notes and metadata of a text."""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
-from bestline.errors import InputError
-from bestline.reading.layout.headers import COMMENT, Header, find_header, is_header_row, read_header
-from bestline.reading.layout.splitters import Splitter
-from bestline.reading.selection.summaries import may_be_summary
-from bestline.reading.shapes import Shaped
-from bestline.reading.values.cells import is_missing, is_value, is_word
-from bestline.reading.values.numbers import read_number
+from bestline.errors import AmbiguityError, Choice, quoted
+from bestline.reading.layout import first_row
+from bestline.reading.layout.headers import Header, count_names, find_header, read_header
+from bestline.reading.layout.lines import (
+    BLANK,
+    FULL,
+    LONE,
+    NOTE,
+    PARTIAL,
+    RULE,
+    TEXT,
+    Outline,
+    Page,
+)
+from bestline.reading.values.cells import is_name, is_value, is_word, looks_numeric
+from bestline.reading.values.order import direction_of
+from bestline.reading.values.summary_labels import may_be_summary
 
-DATA, LONE, MISSING, TEXT, NOTE, RULE, BLANK = "DLMTNRB"
-_RULE = re.compile(
-    r"(?=.*(?:[-=_─═━]{3}|\|[ :]?-|-[ :]?\|))[-=_+|:\s─-╿]+|(?:\s*<\w+>){2,}\s*"
-    r"|\s*\\(?:hline|\w+rule|c?line|begin|end|caption|label|centering)\b[^&]*|\s*```\w*\s*"
-    r"|\s*\[\d+ rows x \d+ columns\]\s*|sep=."
+# A run of rows goes on over a blank line, unless two full rows stand on either side of it.
+_RUN = re.compile(
+    f"{FULL}(?:[{FULL}{PARTIAL}{RULE}]|(?<!{FULL}{FULL}){BLANK}|{BLANK}(?!{BLANK}*+{FULL}{FULL}))*+"
 )
 _HEADER_REACH = 8
-_FIRST_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -32,183 +35,172 @@ class Block:
     """One table: the positions of its rows among the lines."""
 
     rows: Sequence[int]
-    size: int
+    full_rows: int
+    outline: Outline
     header: Header | None
     header_row: int | None
+    # Asked only if this is the table to be fitted.
+    question: AmbiguityError | None
 
 
-@dataclass(frozen=True)
-class _Page:
-    lines: Shaped
-    splitter: Splitter
-    kinds: str
+def find_blocks(page: Page, wanted: str | None, line_numbers: Sequence[int]) -> list[Block]:
+    extents: list[range] = []
+    for match in _RUN.finditer(page.kinds):
+        run = range(match.start(), page.kinds.rfind(FULL, *match.span()) + 1)
+        if extents and not _is_new_table(page, extents[-1], run):
+            run = range(extents.pop().start, run.stop)
+        extents.append(run)
+    # A row by itself among other things is a title or a line of metadata.
+    tables = [extent for extent in extents if len(extent) > 1] or extents[-1:]
+    blocks: list[Block] = []
+    for extent, ceiling in zip(tables, [*(t.start for t in tables[1:]), None], strict=False):
+        floor = blocks[-1].rows[-1] + 1 if blocks else 0
+        room = range(floor, ceiling or len(page.kinds))
+        blocks.append(_block(page, extent, room, wanted, line_numbers))
+    return blocks
 
-    def cells(self, index: int) -> list[str]:
-        return list(self.splitter.cells(self.lines.texts[index]))
 
-    def first_rows(self, start: int, end: int) -> list[int]:
-        found = re.compile(DATA).finditer(self.kinds, start, end)
-        return [match.start() for match in islice(found, _FIRST_ROWS)]
+def _is_new_table(page: Page, above: range, below: range) -> bool:
+    """Whether what lies between two runs of rows ends a table, or is a bad row or a note in it."""
+    gap = range(above.stop, below.start)
+    prose = [i for i in gap if page.kinds[i] in (TEXT, NOTE, LONE)]
+    if not prose and len(page.cells(gap.start - 1)) == len(page.cells(gap.stop)):
+        return False
+    upper = page.outline(max(above.start, above.stop - 4), above.stop)
+    lower = page.outline(below.start, min(below.stop, below.start + 4))
+    prose = [i for i in prose if not page.is_row(i, upper)]
+    labels = lower.column(0)
+    if not prose and 0 not in lower.numeric and labels == upper.column(0)[-len(labels) :]:
+        # A sideways table that wraps.
+        return False
+    texts = page.lines.texts
+    heading = next((i for i in prose[:-3:-1] if read_header(texts[i], lower, page.splitter)), None)
+    set_apart = BLANK in page.kinds[gap.start : gap.stop] and page.kinds[gap.start - 2] != BLANK
+    if upper.numeric != lower.numeric and (heading or upper.width != lower.width):
+        return heading is not None or min(len(above), len(below)) > 1 or bool(prose and set_apart)
+    if not prose or (not set_apart and all(page.kinds[i] == NOTE for i in prose)):
+        return False
+    earlier = texts[max(0, above.start - _HEADER_REACH) : above.start]
+    if heading is not None and texts[heading] not in earlier and page.kinds[heading] != NOTE:
+        is_metadata = len(above) == 1 and not any(
+            read_header(line, upper, page.splitter) for line in earlier[-1:]
+        )
+        if set_apart or is_metadata:
+            return True
+    keys = [outline.column(upper.numeric[0]) if upper.numeric else [] for outline in (upper, lower)]
+    if direction_of(keys[0] + keys[1][:1]):
+        return False
+    starts_again = len(keys[0]) > 1 and direction_of(keys[0]) == direction_of(keys[1]) != 0
+    return starts_again or (set_apart and any(page.kinds[i] != NOTE for i in prose))
 
-    def texts(self, indices: Sequence[int]) -> list[str]:
-        return [self.lines.texts[index] for index in indices]
 
-
-def find_blocks(lines: Shaped, splitter: Splitter, header: str | None) -> list[Block]:
-    kinds = "".join(lines.spread([_kind(shape, splitter) for shape in lines.shapes]))
-    if kinds.count(DATA) < min(2, kinds.count(LONE)):
-        kinds = kinds.replace(LONE, DATA)
-    page = _Page(lines, splitter, kinds)
-    extents: list[tuple[int, int]] = []
-    for run in re.finditer(f"{DATA}[{DATA}{MISSING}{RULE}{BLANK}]*", kinds):
-        start, end = run.start(), kinds.rfind(DATA, *run.span()) + 1
-        if extents and not _starts_new_table(page, *extents[-1], start, end):
-            extents[-1] = extents[-1][0], end
+def _block(
+    page: Page, extent: range, room: range, wanted: str | None, line_numbers: Sequence[int]
+) -> Block:
+    outline = page.outline(extent.start, extent.stop)
+    start, end = _without_prose(page, extent, outline)
+    outline = page.outline(start, end)
+    header, header_row = _header_above(page, range(room.start, start), outline)
+    question = None
+    if wanted == "no":
+        header = header_row = None
+    elif header is None and page.kinds.count(FULL, start, end) > 1:
+        first, rest = page.cells(start), page.outline(start + 1, end)
+        if wanted == "yes" or first_row.names_columns(first, rest):
+            corner = [""] * (0 if page.splitter.shows_blanks else rest.width - len(first))
+            header, header_row, outline = Header((*corner, *first)), start, rest
+            start += 1
         else:
-            extents.append((start, end))
-    floors = [0, *(end for _, end in extents)]
-    found = [(start, end, floor) for (start, end), floor in zip(extents, floors, strict=False)]
-    tables = [extent for extent in found if extent[1] - extent[0] > 1] or found[-1:]
-    return [_block(page, *extent, header) for extent in tables]
+            question = first_row.doubt_about(first, rest, line_numbers[start]) or _too_few_names(
+                page, range(room.start, start), outline, line_numbers
+            )
+    top = _first_row(page, range(room.start, start), header_row, outline)
+    bottom = _last_row(page, range(end, room.stop), outline)
+    rows = _row_positions(page, top, bottom + 1, header_row)
+    return Block(rows, page.kinds.count(FULL, start, end), outline, header, header_row, question)
 
 
-def _kind(line: str, splitter: Splitter) -> str:
-    if _RULE.fullmatch(line):
-        return RULE
-    if COMMENT.match(line):
-        return NOTE
-    values = marks = words = 0
-    for cell in splitter.cells(line):
-        if is_value(cell):
-            values += 1
-            if values == 2:
-                return DATA
-        elif cell:
-            marks += is_missing(cell)
-            words += not is_missing(cell)
-    values = values or ("9" in line and not any(map(str.isalpha, line)))
-    return LONE if values else TEXT if words else MISSING if marks else BLANK
+def _without_prose(page: Page, extent: range, outline: Outline) -> tuple[int, int]:
+    """'Run 3 of 5' at either end has two numbers, but not where the rows have them."""
+
+    def is_prose(index: int) -> bool:
+        if page.kinds[index] != FULL:
+            return True
+        cells = page.cells(index)
+        misplaced = len(cells) != outline.width and not page.is_row(index, outline)
+        set_apart = BLANK in page.kinds[max(0, index - 1) : index + 2]
+        could_be_label = 0 not in outline.numeric and not set_apart
+        return misplaced and is_word(cells[0]) and not could_be_label
+
+    start = next((index for index in extent if not is_prose(index)), extent.start)
+    return start, next((i for i in reversed(extent) if not is_prose(i)), extent[-1]) + 1
 
 
-def _starts_new_table(page: _Page, top: int, bottom: int, start: int, end: int) -> bool:
-    """Whether what lies between two runs of rows is a new heading, or only a bad row or a note."""
-    gap = [i for i in range(bottom, start) if _is_prose(page, i)]
-    if not gap:
-        return False
-    before, after = page.cells(bottom - 1), page.cells(start)
-    rows = page.texts(page.first_rows(start, end))
-    heading = next(
-        (i for i in gap[:-3:-1] if read_header(page.lines.texts[i], rows, page.splitter)), None
-    )
-    set_apart = BLANK in page.kinds[bottom : gap[-1]] and page.kinds[bottom - 2] != BLANK
-    lone_row_above = bottom - top == 1
-    if _value_positions(before) != _value_positions(after):
-        return heading is not None or set_apart or lone_row_above
-    earlier = page.lines.texts[max(0, top - _HEADER_REACH) : top]
-    if heading is None:
-        # Runs that have titles but no header are separate tables.
-        untitled = not any(read_header(line, rows, page.splitter) for line in earlier)
-        return set_apart and untitled and page.kinds[gap[0]] != NOTE and any(earlier)
-    repeated = page.lines.texts[heading] in earlier
-    if repeated and _counts_on(before, after):
-        return False
-    if page.kinds[heading] == NOTE:
-        return set_apart and repeated
-    named = len(gap) > 1 and sum(map(bool, page.cells(gap[0]))) < len(after)
-    return set_apart or named or (lone_row_above and not any(earlier) and end - start > 3)
+def _header_above(page: Page, room: range, outline: Outline) -> tuple[Header | None, int | None]:
+    filled = (i for i in reversed(room) if page.kinds[i] not in (BLANK, RULE))
+    above = list(islice((i for i in filled if not page.is_row(i, outline)), _HEADER_REACH))
+    found = find_header([page.lines.texts[i] for i in above], outline, page.splitter)
+    return (found[0], above[found[1]]) if found else (None, None)
 
 
-def _is_prose(page: _Page, index: int) -> bool:
-    kind = page.kinds[index]
-    return kind in (TEXT, NOTE) or (kind == LONE and not _is_partial_row(page, index, None))
-
-
-def _value_positions(cells: list[str]) -> list[bool]:
-    return [not is_word(cell) for cell in cells]
-
-
-def _counts_on(before: list[str], after: list[str]) -> bool:
-    """Whether the first column keeps rising, as it does across a page break."""
-    with suppress(InputError):
-        return read_number(after[0], "point") > read_number(before[0], "point")
-    return False
-
-
-def _is_partial_row(page: _Page, index: int, beside: int | None) -> bool:
-    """Whether a line with under two values is a damaged row of the table, and not prose."""
-    cells = page.cells(index)
-    if page.kinds[index] not in (LONE, MISSING):
-        return False
-    if not any(map(is_word, cells)):
-        return page.kinds[index] == LONE or len(cells) > 1
-    if len(cells) > 1 and is_value(cells[0]):
-        return True
-    if beside is None or len(cells) != len(neighbour := page.cells(beside)):
-        return False
-    # 'abc,2' under a header is a mistyped row. With nothing above it, it is the header.
-    return _value_positions(cells) == _value_positions(neighbour) or (
-        index > 0 and page.kinds[index - 1] == TEXT and _is_as_wide(page, index - 1, len(cells))
+def _too_few_names(
+    page: Page, room: range, outline: Outline, line_numbers: Sequence[int]
+) -> AmbiguityError | None:
+    """Two names over three numbers may be a title, or show that a space cut a cell in two."""
+    if page.splitter.shows_blanks or not room or page.kinds[room[-1]] != TEXT:
+        return None
+    line = page.lines.texts[room[-1]]
+    if not 2 <= count_names(line) < len(outline.numeric):
+        return None
+    return AmbiguityError(
+        f"Line {line_numbers[room[-1]]}, {quoted(line.strip())}, names {count_names(line)} columns, "
+        f"but spaces divide {quoted(outline.rows[0].strip())} into {len(outline.cells[0])}. If a "
+        "cell has a space in it, put tabs or semicolons between the cells.",
+        "header",
+        Choice("no", "It is only a title"),
     )
 
 
-def _is_as_wide(page: _Page, index: int, width: int) -> bool:
-    return sum(map(bool, page.cells(index))) == width
+def _first_row(page: Page, room: range, header_row: int | None, outline: Outline) -> int:
+    """Damaged rows may stand above the first full one."""
+    if header_row is None:
+        rows = takewhile(lambda index: page.is_row(index, outline), reversed(room))
+        return min(rows, default=room.stop)
+    for index in range(header_row + 1, room.stop):
+        cells = outline.over_numbers(page.cells(index))
+        # Dashes alone may stand for no units.
+        is_marked = page.is_row(index, outline) and any(cell.strip("-–—") for cell in cells)
+        has_number = any(looks_numeric(cell) and not is_name(cell) for cell in cells)
+        if page.kinds[index] != NOTE and (is_marked or has_number):
+            return index
+    return room.stop
 
 
-def _block(page: _Page, start: int, end: int, floor: int, wanted: str | None) -> Block:
-    leading = page.first_rows(start, end)
-    size = page.kinds.count(DATA, start, end)
-    end = _extend_down(page, end)
-    rows = page.texts(leading)
-    first, *rest = map(page.cells, leading)
-    start = _extend_up(page, start, floor)
-    reach = range(start - 1, max(floor, start - _HEADER_REACH) - 1, -1)
-    above = [i for i in reach if page.kinds[i] not in (BLANK, RULE)]
-    header = None if wanted == "no" else find_header(page.texts(above), rows, page.splitter)
-    header_row = above[0] if header else None
-    named = header is None and start == leading[0] and is_header_row(first, rest)
-    if wanted != "no" and header is None and (named or wanted == "yes") and rest:
-        names = page.cells(start)
-        corner = [""] * (len(rest[0]) - len(names))
-        header, header_row, start = Header((*corner, *names)), start, start + 1
-    heading = page.lines.texts[header_row] if header_row is not None else None
-    return Block(_row_positions(page, start, end, heading), size, header, header_row)
+def _last_row(page: Page, room: range, outline: Outline) -> int:
+    """Damaged rows and summaries may follow the last full one."""
+    last = room.start - 1
+    for index in room:
+        if page.kinds[index] in (BLANK, RULE, NOTE):
+            continue
+        cells = page.cells(index)
+        numbers = [cell for cell in cells if looks_numeric(cell) and not is_name(cell)]
+        is_slip = index == last + 1 and len(cells) == outline.width > 1 and bool(numbers)
+        is_slip = is_slip and (page.splitter.shows_blanks or any(map(is_value, numbers)))
+        is_summary = bool(numbers) and may_be_summary(cells[0])
+        starts_right = bool(numbers) and len(cells) > 1 and cells[0] in numbers
+        if not (page.is_row(index, outline) or is_slip or is_summary or starts_right):
+            break
+        last = index
+    return last
 
 
-def _extend_up(page: _Page, start: int, floor: int) -> int:
-    first = start
-    for index in range(start - 1, floor - 1, -1):
-        if page.kinds[index] != BLANK:
-            cells = page.cells(index)
-            # Above the first full row, a number alone may be a title and dashes may be units.
-            alone = len(cells) == 1 and index < start - 1
-            if alone or page.kinds[index] == MISSING or not _is_partial_row(page, index, first):
-                break
-            start = index
-    return start
-
-
-def _extend_down(page: _Page, end: int) -> int:
-    last = end - 1
-    for index in range(end, len(page.kinds)):
-        kind = page.kinds[index]
-        if kind not in (BLANK, RULE):
-            cells = page.cells(index)
-            fits = index == end and kind != NOTE and len(cells) == len(page.cells(last)) > 1
-            slip = fits and page.splitter.name != "space" and sum(map(bool, cells)) > 1
-            summary = kind == LONE and may_be_summary(cells[0])
-            if not (slip or summary or _is_partial_row(page, index, last)):
-                break
-            end = index + 1
-    return end
-
-
-def _row_positions(page: _Page, start: int, end: int, heading: str | None) -> Sequence[int]:
-    kinds = page.kinds
+def _row_positions(page: Page, start: int, end: int, header_row: int | None) -> Sequence[int]:
+    kinds, texts = page.kinds, page.lines.texts
     if not re.compile(f"[{BLANK}{RULE}{NOTE}{TEXT}]").search(kinds, start, end):
         return range(start, end)
+    heading = None if header_row is None else texts[header_row]
     return [
         index
         for index in range(start, end)
-        if kinds[index] not in (BLANK, RULE, NOTE) and page.lines.texts[index] != heading
+        if kinds[index] not in (BLANK, RULE, NOTE) and texts[index] != heading
     ]

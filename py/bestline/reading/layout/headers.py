@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bestline.reading.headings import axis_named, is_counted_thing, is_serial, names_time
+from bestline.reading.layout.lines import COMMENT, Outline
 from bestline.reading.layout.splitters import ALIGNED, COMMA, SEMICOLON, TAB, Splitter
-from bestline.reading.values.cells import is_missing, is_value, is_word
-from bestline.reading.values.units import is_known_unit, split_heading
+from bestline.reading.values.cells import is_missing, is_name, is_value, is_word
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.units import is_known_unit
 
-COMMENT = re.compile(r"\s*(?:#+(?![\d#]|N/?[AV]\b|[A-Z/\d]+[!?])|//+|%+|!|;;)")
-_WORD_WITH_UNIT = re.compile(r'"[^"]*"|\S+(?: (?:\([^()]*\)|\[[^\[\]]*\]|/ \S+))?')
-_AXIS = re.compile(
-    r"([xy])(?:s|i|_i|ᵢ|[-_ .]?(?:val(?:ue)?s?|data|axis|list|coord(?:inate)?s?))?"
-    r"|(?:data|list)[_ ]([xy])",
-    re.IGNORECASE,
-)
+_UNIT = r"(?: (?:\([^()]*\)|\[[^\[\]]*\]|/ \S+))?"
+_WORD = re.compile(rf'"[^"]*"|\S+{_UNIT}')
+# 'Run 1', 'Sample No.' and 'Date Time' may each be one name.
+_PHRASE = re.compile(rf'"[^"]*"|(?i:date\s+time\b|\S+(?: (?:\d+|no\.?|id|#)(?!\S))?){_UNIT}')
 
 
 @dataclass(frozen=True)
@@ -23,86 +23,109 @@ class Header:
     has_row_names: bool = False
 
 
-def axis_named(heading: str) -> str | None:
-    """'x' for X, x (cm) or x_values."""
-    match = _AXIS.fullmatch(split_heading(heading)[0])
-    return (match[1] or match[2]).lower() if match else None
-
-
-def find_header(above: Sequence[str], rows: Sequence[str], splitter: Splitter) -> Header | None:
-    """`above` holds the lines over the table, nearest first, and `rows` its first rows."""
-    found = [(i, h) for i, line in enumerate(above) if (h := read_header(line, rows, splitter))]
+def find_header(
+    above: Sequence[str], outline: Outline, splitter: Splitter
+) -> tuple[Header, int] | None:
+    """The header, and its place in `above`, which holds the lines over the table, nearest first."""
+    found = {i: h for i, line in enumerate(above) if (h := read_header(line, outline, splitter))}
     if not found:
         return None
-    # A note between the header and the rows may happen to divide like a header.
-    position, header = next((f for f in found if not COMMENT.match(above[f[0]])), found[0])
-    upper = dict(found).get(position + 1)
-    if upper and _is_units_row(header.names, upper.names):
-        units = [name.strip("()[]") for name in header.names] + [""] * len(upper.names)
-        names = (
-            name if is_missing(unit) else f"{name} ({unit})"
-            for name, unit in zip(upper.names, units, strict=False)
-        )
-        return Header(tuple(names), upper.has_row_names)
-    return header
+
+    def merit(position: int) -> tuple[bool, bool, int]:
+        # A note, a mistyped row or a row of units may stand between the header and the rows.
+        names = outline.over_numbers(found[position].names)
+        names = names[1:] if not found[position].names[0] else names
+        upper = found.get(position + 1)
+        whole = all(map(is_name, names)) and not (upper and _is_units_row(found[position], upper))
+        is_near = all(nearer in found for nearer in range(min(found), position))
+        return not COMMENT.match(above[position]), whole and is_near, -position
+
+    position = max(found, key=merit)
+    header, lower = found[position], found.get(position - 1)
+    if lower and _is_units_row(lower, header):
+        return _with_units(header, lower), position
+    return header, position
 
 
-def _is_units_row(lower: Sequence[str], upper: Sequence[str]) -> bool:
-    if any(name.endswith(":") for name in upper) or any(map(axis_named, lower)):
+def _is_units_row(lower: Header, upper: Header) -> bool:
+    if any(map(axis_named, lower.names)) or not all(map(is_name, filter(None, upper.names))):
         return False
-    if {"x", "y"} <= set(map(axis_named, upper)):
+    filled = [cell for cell in lower.names if not is_missing(cell)]
+    if any(form_of(cell) and not is_name(cell) for cell in filled):
+        return False
+    if {"x", "y"} <= set(map(axis_named, upper.names)):
         return True
-    filled = [cell for cell in lower if not is_missing(cell)]
     units = sum(is_known_unit(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in filled)
-    return sum(map(bool, upper)) >= max(2, len(filled)) and 2 * units >= len(filled)
+    # Loggers add units of their own, all as short as real ones.
+    enough = 2 * units >= len(filled) or (units > 0 and max(map(len, filled)) <= 5 < len(upper.names[0]))
+    return enough and sum(map(bool, upper.names)) >= max(2, len(filled))
 
 
-def read_header(line: str, rows: Sequence[str], splitter: Splitter) -> Header | None:
-    """The line as names for these rows' columns, if it divides that way."""
-    widths = [splitter.width(row) for row in rows]
-    readings = [[_plain(name) for name in names] for names in _divisions(line, splitter)]
-    readings = [names for names in readings if any(n and not is_value(n) for n in names)]
-    for names in readings:
-        if len(names) in widths and (
-            sum(map(bool, names)) > 1 or _names_few(names, rows, splitter)
-        ):
-            return Header(tuple(names))
-    for names in readings:
-        if len(names) == max(widths) - 1 > 1 and _has_row_names(line, rows, splitter):
-            return Header(("", *names), has_row_names=True)
-    if splitter.name != "space" and not COMMENT.match(line):
-        names = [_plain(name) for name in splitter.cells(line)]
-        if sum(bool(name) and not is_value(name) for name in names) > 1:
-            return Header(tuple(names))
-    return None
+def _with_units(header: Header, row: Header) -> Header:
+    units = [name.strip("()[]") for name in row.names] + [""] * len(header.names)
+    names = (
+        name if is_missing(unit) else f"{name} ({unit})"
+        for name, unit in zip(header.names, units, strict=False)
+    )
+    return replace(header, names=tuple(names))
 
 
-def _names_few(names: list[str], rows: Sequence[str], splitter: Splitter) -> bool:
-    """One name is a header over one column or after a blank corner; otherwise it is a title."""
-    return sum(map(bool, splitter.cells(rows[0]))) == 1 or (len(names) == 2 and not names[0])
+def read_header(line: str, outline: Outline, splitter: Splitter) -> Header | None:
+    """The line as names for these columns, if it divides that way."""
+    if line.lstrip().startswith("@"):
+        return None
+    # After labels, a row with more cells may only have a number in its label.
+    is_labelled = 0 not in outline.numeric and not splitter.shows_blanks
+    widths = {len(row) for row in outline.cells if not (is_labelled and is_value(row[-1]))}
+    widths.add(outline.width)
+    readings = [tuple(map(_plain, names)) for names in _divisions(line, splitter)]
+    headers = [Header(names) for names in readings if len(names) in widths]
+    headers += [
+        Header(("", *names), has_row_names=True)
+        for names in readings
+        if len(names) == outline.width - 1 > 1 and _has_row_names(line, names, outline, splitter)
+    ]
+    if splitter.shows_blanks and not line.startswith("# "):
+        # Between delimiters, a name stands over its column however many the others have.
+        headers += [Header(names) for names in readings[:1] if splitter.width(line) > 1]
+    return next((header for header in headers if _names_columns(header.names, outline)), None)
+
+
+def _names_columns(names: Sequence[str], outline: Outline) -> bool:
+    over_numbers = outline.over_numbers(names)
+    named = any(map(is_word, over_numbers)) or (
+        any(map(is_name, over_numbers)) and all(map(is_name, filter(None, over_numbers)))
+    )
+    # One cell in the corner is a title, and 'Operator:' begins a note.
+    is_title = not any(names[1:]) and sum(map(bool, outline.cells[0])) > 1
+    return named and not is_title and not (names[0].endswith(":") and not names[-1].endswith(":"))
 
 
 def _divisions(line: str, splitter: Splitter) -> Iterator[list[str]]:
     """A header is typed more freely than its rows, so try each way that it could divide."""
-    comment = COMMENT.match(line)
-    is_name = splitter.name != "space" and re.match(r"# of |% ?[^\W\d]{3}", line)
-    versions = [line[comment.end() :], line] if comment and not is_name else [line]
+    mark = COMMENT.match(line)
+    begins_name = re.match(r"# of |#\s*[\t,;|]|%[A-Za-z]\b", line) or (
+        splitter.shows_blanks and line.startswith("%")
+    )
+    versions = [line[mark.end() :], line] if mark and not begins_name else [line]
     for version in versions:
-        if splitter.name != "space":
-            yield list(splitter.cells(version))
-    for version in versions:
-        words = [word.strip('"') for word in _WORD_WITH_UNIT.findall(version)]
-        if splitter.name == "space":
-            yield list(ALIGNED.cells(version))
-            yield words
-            if words and words[0].endswith(":"):
-                yield words[1:]
-        elif splitter.joiner.strip(" ") not in version and all(map(axis_named, words)):
-            yield words
-        if splitter.name == "space" or splitter.joiner.strip(" ") not in version:
-            yield from (list(s.cells(version)) for s in (TAB, SEMICOLON) if s.joiner in version)
-            if "," in version and splitter.name == "space":
-                yield list(COMMA.cells(version))
+        if splitter.shows_blanks:
+            yield splitter.cells(version)
+            if splitter.width(version) > 1:
+                continue
+        words = [word.strip('"') for word in _WORD.findall(version)]
+        yield ALIGNED.cells(version)
+        if not splitter.shows_blanks or all(map(axis_named, words)):
+            yield words[1:] if words and words[0].endswith(":") else words
+            yield [word.strip('"') for word in _PHRASE.findall(version)]
+        others = (TAB, SEMICOLON) if splitter.shows_blanks else (TAB, SEMICOLON, COMMA)
+        yield from (other.cells(version) for other in others if other.joiner in version)
+
+
+def count_names(line: str) -> int:
+    """How many columns a line of words could name, at most."""
+    words = _WORD.findall(line)
+    return len(words) if all(map(is_name, words)) else 0
 
 
 def _plain(name: str) -> str:
@@ -110,43 +133,23 @@ def _plain(name: str) -> str:
     return " ".join(name.split()).rstrip(",;")
 
 
-def _has_row_names(line: str, rows: Sequence[str], splitter: Splitter) -> bool:
-    """R and pandas print no heading over the row names."""
-    firsts = [next(splitter.cells(row)) for row in rows]
-    if line[0] == rows[0][0] == '"' or all(map(is_word, firsts)):
-        return True
-    if splitter.name == "space":
-        indent = len(line) - len(line.lstrip())
-        return all(indent >= next(splitter.fields(row))[1] for row in rows)
-    unmistakable = splitter.name != "comma" or any("." in row for row in rows)
-    return unmistakable and firsts == [str(n + 1) for n in range(len(rows))]
-
-
-def is_header_row(first: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
-    """Whether a table's first row names its columns, though some of the names are numbers."""
-    below = [row for row in rest if len(row) >= len(first)]
-    if not below:
+def _has_row_names(line: str, names: Sequence[str], outline: Outline, splitter: Splitter) -> bool:
+    """R and pandas print no heading over the row names, which never repeat."""
+    firsts, lasts = outline.column(0), outline.column(outline.width - 1)
+    if len(set(firsts)) < len(firsts) or not any(lasts):
         return False
-    numeric = [i for i in range(len(first)) if all(is_value(row[i]) for row in below)]
-    if any(is_word(first[i]) for i in numeric):
+    if line[0] == outline.rows[0][0] == '"':
         return True
-    named = [cell for cell in first if cell]
-    # pandas numbers the columns that have no name, and leaves the corner over its index blank.
-    if len(named) < len(below[0]) and named == [str(n) for n in range(len(named))]:
-        return [row[0] for row in below[:2]] == ["0", "1"]
-    years = [i for i, cell in enumerate(first) if _is_year(cell)]
-    return (
-        years == list(range(1, len(first)))
-        and len(years) > 1
-        and len(below) >= len(years)
-        and not is_value(first[0])
-        and not any(_is_near_year(row[i]) for row in below for i in years)
-    )
-
-
-def _is_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", cell))
-
-
-def _is_near_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"[12]\d{3}", cell))
+    if not splitter.shows_blanks:
+        indent = len(line) - len(line.lstrip())
+        if all(indent >= next(splitter.fields(row))[1] for row in outline.rows):
+            return True
+    could_head_them = names_time(names[0]) or is_serial(names[0]) or is_counted_thing(names[0])
+    if could_head_them or not any(map(is_value, lasts)):
+        return False
+    if all(map(is_word, firsts)):
+        return True
+    # '1,5,2' under two names may be a decimal comma, and '1 200 5' a thousand.
+    may_be_cut = splitter.name in ("comma", "space") and not any("." in r for r in outline.rows)
+    counts = any(firsts == [str(n) for n in range(s, s + len(firsts))] for s in (0, 1))
+    return counts and not may_be_cut and (firsts[0] == "0" or not axis_named(names[0]))

@@ -4,14 +4,15 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from bestline.errors import InputError, quoted
 from bestline.reading.layout.splitters import Span, trimmed
 from bestline.reading.limits import check_rows
-from bestline.reading.selection.summaries import may_be_summary
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Body, Splice
+from bestline.reading.values.order import direction_of
+from bestline.reading.values.summary_labels import may_be_summary
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,14 @@ class ListBody(Body):
         return [(start, end, self._written(cell) if bare else cell)]
 
     def remove(self, row: int) -> list[Splice]:
-        return [_without(items, row) for items in self.spans]
+        return [self._without_cell(items, row) for items in self.spans]
+
+    def _without_cell(self, items: Sequence[Span], row: int) -> Splice:
+        """Where a list wraps, the line break and what stands beside it must stay."""
+        start, end, _ = _without(items, row)
+        if "\n" not in self.text[start:end] or row + 1 == len(items):
+            return start, end, ""
+        return items[row][0], items[row + 1][0], ""
 
     def append(self, cells: Mapping[int, str]) -> list[Splice]:
         ends = [start + len(self.text[start:end].rstrip(" \n")) for *_, (start, end) in self.spans]
@@ -99,6 +107,25 @@ class PairBody(ListBody):
         for ((left, right, cell),) in sorted(changes, reverse=True):
             group = group[: left - start] + cell + group[right - start :]
         return [(end, end, (between if not between.strip(",; \n\t") else ", ") + group)]
+
+
+def joined_by_name(
+    text: str, names: Sequence[str], lists: Sequence[Sequence[Span]]
+) -> tuple[list[str], list[list[Span]]]:
+    """x, y, x, y are two lists that wrap, unless x starts again: then they are two sets of data."""
+    if len(set(names)) == len(names) or len(set(names)) < 2 or not all(names):
+        return list(names), list(map(list, lists))
+    parts: dict[str, list[Sequence[Span]]] = {}
+    for name, spans in zip(names, lists, strict=True):
+        filled = [i for i, (start, end) in enumerate(spans) if text[start:end].strip()]
+        parts.setdefault(name, []).append(spans[: max(filled, default=0) + 1])
+    keys = [[text[slice(*trimmed(text, *span))] for span in spans] for spans in parts[names[0]]]
+    if all(map(direction_of, keys)) and not direction_of(list(chain(*keys))):
+        raise InputError(
+            f"The text gives {quoted(names[0])} {len(keys)} times, and its values start again. "
+            "Paste one set of data at a time."
+        )
+    return list(parts), [list(chain(*spans)) for spans in parts.values()]
 
 
 def _without(items: Sequence[Span], index: int) -> Splice:

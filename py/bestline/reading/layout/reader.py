@@ -2,7 +2,9 @@
 
 from bestline.errors import NoDataError
 from bestline.progress import announce
-from bestline.reading.layout.lists import read_brackets, read_labelled_lists, read_one_line
+from bestline.reading.layout.brackets import read_brackets, read_one_line
+from bestline.reading.layout.code import refuse_common_factor
+from bestline.reading.layout.labelled import read_labelled_lists
 from bestline.reading.layout.rows import read_rows
 from bestline.reading.layout.source import tidy
 from bestline.reading.table import Table
@@ -17,6 +19,7 @@ def read_table(text: str, layout: Layout) -> Table:
     if not text or text.isspace():
         raise NoDataError("There is no data: the input is empty.")
     announce("Reading", text.count("\n", 0, -1))
+    refuse_common_factor(text)
     if not layout.separator:
         for read in LAYOUTS:
             if table := read(text):

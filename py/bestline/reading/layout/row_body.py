@@ -8,19 +8,19 @@ from itertools import islice, pairwise
 
 from bestline.reading.layout.source import Source
 from bestline.reading.layout.splitters import Ruled, Span, Splitter, trimmed
-from bestline.reading.selection.summaries import may_be_summary
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Body, Splice
-from bestline.reading.values.cells import is_value
+from bestline.reading.values.cells import is_value, is_word
+from bestline.reading.values.summary_labels import may_be_summary
 
 _NOWHERE = slice(0, 0)
 
 
 def as_cell(text: str, splitter: Splitter) -> str:
     """Text that the splitter will read back as one cell."""
-    if splitter.name == "space" and not text:
+    if not (splitter.shows_blanks or text):
         return "NA"
-    splits = splitter.width(text) > 1 if splitter.name == "space" else splitter.joiner in text
+    splits = splitter.joiner in text if splitter.shows_blanks else splitter.width(text) > 1
     return f'"{text}"' if splits else text
 
 
@@ -76,37 +76,51 @@ class RowBody(Body):
         return slice(*trimmed(line, *whole)) if whole else _NOWHERE
 
     def _field(self, line: str, column: int) -> Span | None:
-        if self.splitter.name == "space" and self.splitter.width(line) < self.width:
-            return self._place(line).get(column)
-        return self.splitter.field(line, column)
+        if not self._is_short(line):
+            return self.splitter.field(line, column)
+        return (self.places(line) or dict(enumerate(self.splitter.fields(line)))).get(column)
+
+    def _is_short(self, line: str) -> bool:
+        return not self.splitter.shows_blanks and self.splitter.width(line) < self.width
+
+    @cached_property
+    def _full_rows(self) -> list[str]:
+        full = (shape for shape in self.rows.shapes if self.splitter.width(shape) == self.width)
+        return list(islice(full, 200))
 
     @cached_property
     def _extents(self) -> list[Span]:
-        """Where each column stands on the page, if the full rows line up."""
-        full = (s for s in self.rows.shapes if self.splitter.width(s) == self.width)
-        rows = [list(self.splitter.fields(shape)) for shape in islice(full, 200)]
+        """Where each column stands on the page, if the full rows are padded to line up."""
+        if not any("  " in row.rstrip() or row[:1] == " " for row in self._full_rows):
+            return []
+        rows = [list(self.splitter.fields(row)) for row in self._full_rows]
         extents = [
             (min(start for start, _ in spans), max(end for _, end in spans))
             for spans in zip(*rows, strict=True)
         ]
         return extents if all(a[1] <= b[0] for a, b in pairwise(extents)) else []
 
-    def _place(self, line: str) -> dict[int, Span]:
-        """The columns of a short row: a blank among aligned columns shows only as a gap."""
+    def places(self, line: str) -> dict[int, Span] | None:
+        """The columns of a row that is short between spaces, or None if nothing shows them."""
         spans = list(self.splitter.fields(line))
-        if self._extents and "\t" not in line and ("  " in line.rstrip() or line[:1] == " "):
-            columns = [
-                min(range(self.width), key=lambda c: _distance(span, self._extents[c]))
-                for span in spans
-            ]
-            if len(set(columns)) == len(spans):
-                return dict(zip(columns, spans, strict=True))
-        return dict(enumerate(spans))
+        remarks = [
+            cell for row in self._full_rows for cell in self.splitter.cells(row)[len(spans) :]
+        ]
+        if remarks and all(map(is_word, remarks)):
+            return dict(enumerate(spans))
+        under = [
+            [column for column, (left, right) in enumerate(self._extents) if a < right and left < b]
+            for a, b in spans
+        ]
+        columns = [found[0] for found in under if len(found) == 1]
+        if "\t" in line or len(set(columns)) < len(spans):
+            return None
+        return dict(zip(columns, spans, strict=True))
 
     def replace(self, row: int, column: int, cell: str) -> list[Splice]:
         line, offset = self.rows.texts[row], self.source.offset(self.positions[row])
         whole = self._field(line, column)
-        if whole and (self.splitter.name != "space" or self.splitter.width(line) >= self.width):
+        if whole and not self._is_short(line):
             old = line[slice(*whole)]
             start = offset + whole[0] + (len(old) - len(old.lstrip()) if old.strip() else 0)
             return [(start, start + len(old.strip()), as_cell(cell, self.splitter))]
@@ -124,11 +138,4 @@ class RowBody(Body):
     def _line(self, cells: Mapping[int, str]) -> str:
         written = (as_cell(cells.get(c, ""), self.splitter) for c in range(self.width))
         line = self.splitter.joiner.join(written)
-        if isinstance(self.splitter, Ruled):
-            return f"| {line} |" if self.splitter.name == "bar" else rf"{line} \\"
-        return line
-
-
-def _distance(span: Span, extent: Span) -> int:
-    """Negative where the two overlap."""
-    return max(span[0], extent[0]) - min(span[1], extent[1])
+        return self.splitter.frame.format(line) if isinstance(self.splitter, Ruled) else line

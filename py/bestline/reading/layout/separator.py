@@ -1,132 +1,208 @@
-"""Find out what separates the cells."""
+"""Find out what separates the cells: the firmest boundary that the rows have."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from bestline.reading.headings import is_counted_thing
+from bestline.reading.layout.headers import read_header
+from bestline.reading.layout.lines import Outline, is_comment, is_rule
 from bestline.reading.layout.splitters import (
     ALIGNED,
     COMMA,
     COMMA_SPACE,
+    HTML,
     LATEX,
     MARKDOWN,
     SEMICOLON,
     TAB,
+    WIKI,
+    Delimited,
     Spaced,
     Splitter,
 )
 from bestline.reading.shapes import sample_of, shape_of
-from bestline.reading.values.cells import is_missing, is_value
+from bestline.reading.values.cells import is_missing, is_value, looks_numeric
 from bestline.reading.values.dates import NAMED_DATE
 from bestline.reading.values.numbers import form_of
-from bestline.reading.values.units import is_known_unit
+from bestline.reading.values.units import is_known_unit, is_multiplier
 
 _SAMPLE_LINES = 400
 _SAMPLE_CHARACTERS = 600
-# These never stand inside a number, so finding them between numbers settles the matter.
-_UNMISTAKABLE = (TAB, MARKDOWN, LATEX, SEMICOLON)
+# These never stand inside a number. Each pattern finds one that ends a cell: a tab beside
+# another delimiter is only padding.
+_FIRM: dict[Splitter, str] = {
+    TAB: r"[^,;|&\s] *\t(?![\t ]*[,;|&])",
+    HTML: "</td>",
+    WIKI: r"[^|] \|\| ",
+    MARKDOWN: r"\S\s*\|",
+    LATEX: r"\S\s*&",
+    SEMICOLON: r"\S\s*;",
+}
 
 
 @dataclass(frozen=True)
-class _Trial:
-    """How well one splitter divides the sample."""
+class _Sample:
+    lines: list[str]
 
-    splitter: Splitter
-    rows: int
-    headed: bool
-    clean: int
-    even: bool
+    @cached_property
+    def spaced(self) -> Spaced:
+        return _spaced_for([line for line in self.lines if len(re.findall(r"\d+", line)) >= 2])
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """The lines that could be a point, however they divide."""
+        shapes = dict.fromkeys(shape_of(line) for line in self.lines if not is_comment(line))
+        for shape in shapes:
+            splitters = [s for s in (*_FIRM, COMMA, self.spaced) if s.joiner.strip(" ") in shape]
+            shapes[shape] = any(_numeric_cells(shape, splitter) > 1 for splitter in splitters)
+        return [line for line in self.lines if shapes.get(shape_of(line))]
+
+    @cached_property
+    def shapes(self) -> Counter[str]:
+        return Counter(map(shape_of, self.rows))
+
+    def mostly(self, shapes: Sequence[str]) -> bool:
+        return bool(shapes) and 2 * sum(self.shapes[shape] for shape in shapes) >= len(self.rows)
+
+    def usual_width(self, splitter: Splitter) -> int:
+        return Counter(map(splitter.width, self.shapes.elements())).most_common(1)[0][0]
+
+    def is_headed(self, splitter: Splitter) -> bool:
+        """Whether a line above the rows has one name for each of their cells."""
+        width = self.usual_width(splitter)
+        rows = [row for row in self.rows if splitter.width(row) == width][:20]
+        outline = Outline.of(rows, splitter)
+        first = self.lines.index(rows[0])
+        above = self.lines[max(0, first - 3) : first]
+        if splitter.shows_blanks:
+            above = [line for line in above if splitter.width(line) == width]
+        headers = (read_header(line, outline, splitter) for line in above)
+        return len(outline.numeric) > 1 and any(h and len(h.names) == width for h in headers)
 
 
 def choose_splitter(lines: Sequence[str], wanted: str | None) -> Splitter:
-    sample = [line[:_SAMPLE_CHARACTERS] for line in sample_of(lines, _SAMPLE_LINES) if line.strip()]
-    shapes = Counter(map(shape_of, sample))
-    everything = "\n".join(shapes)
-    candidates: list[Splitter] = [s for s in _UNMISTAKABLE if s.joiner.strip(" ") in everything]
-    if re.search(r"\S[^\S\n]+\S", everything):
-        candidates += [_spaced_for(sample), ALIGNED]
-    candidates += [s for s in (COMMA_SPACE, COMMA) if s.joiner in everything]
+    shortened = (line[:_SAMPLE_CHARACTERS] for line in sample_of(lines, _SAMPLE_LINES))
+    sample = _Sample([line for line in shortened if line.strip() and not is_rule(line)])
+    if not sample.rows or wanted not in (None, "comma", "space"):
+        return _plainest(sample, wanted)
     if wanted:
-        known = (*_UNMISTAKABLE, COMMA, Spaced())
-        candidates = [s for s in candidates if s.name == wanted] or [
-            s for s in known if s.name == wanted
-        ]
-    trials = [_try(splitter, shapes) for splitter in candidates]
-    most = max((trial.rows for trial in trials), default=0)
-    for trial in trials:
-        if trial.splitter in _UNMISTAKABLE and _settles_it(trial, most, shapes):
-            return ALIGNED if not wanted and _is_padded_with_tabs(shapes) else trial.splitter
-    if not wanted and (not most or _is_one_column_with_commas(sample)):
-        return _one_column_splitter(candidates, shapes)
-    return max(trials, key=lambda t: (t.rows, t.headed, t.clean, t.even)).splitter
+        return _comma_splitter(sample) if wanted == "comma" else _space_splitter(sample)
+    splitter = next((s for s in _FIRM if _divides(sample, s)), None) or _comma_or_spaces(sample)
+    if splitter is TAB and _is_padded_with_tabs(sample):
+        return replace(ALIGNED, joiner="\t")
+    if isinstance(splitter, Delimited):
+        return replace(splitter, typed_width=max(2, sample.usual_width(splitter)))
+    return splitter
 
 
-def _try(splitter: Splitter, shapes: Counter[str]) -> _Trial:
-    rows = clean = 0
-    widths: Counter[int] = Counter()
-    heading_width = 0
-    for shape, count in shapes.items():
-        cells = list(splitter.cells(shape))
-        values = sum(map(is_value, cells))
-        if values < 2:
-            heading_width = heading_width if rows else len(cells)
-        elif isinstance(splitter, Spaced) or splitter is ALIGNED or _is_in(splitter, shape):
-            rows += count
-            widths[len(cells)] += count
-            stray_comma = splitter.name == "space" and re.search(r",\s|\s,", shape)
-            readable = all(is_value(cell) or not re.search(r"\d", cell) for cell in cells)
-            clean += count * (readable and not stray_comma)
-    headed = bool(widths) and heading_width == widths.most_common(1)[0][0]
-    return _Trial(splitter, rows, headed and clean == rows, clean, len(widths) == 1)
+def _numeric_cells(line: str, splitter: Splitter) -> int:
+    cells = splitter.cells(line)
+    return sum(map(looks_numeric, cells)) if any(map(is_value, cells)) else 0
 
 
-def _is_in(splitter: Splitter, line: str) -> bool:
-    return splitter.joiner.strip(" ") in line
+def _plainest(sample: _Sample, wanted: str | None) -> Splitter:
+    """With one column of numbers, the first splitter that sets them apart from any labels."""
+    candidates = (TAB, MARKDOWN, WIKI, LATEX, SEMICOLON, COMMA, sample.spaced)
+    shapes = Counter(map(shape_of, sample.lines))
+
+    def lines_with_values(splitter: Splitter) -> int:
+        return sum(n for shape, n in shapes.items() if _numeric_cells(shape, splitter))
+
+    return max((s for s in candidates if wanted in (None, s.name)), key=lines_with_values)
 
 
-def _settles_it(trial: _Trial, most: int, shapes: Counter[str]) -> bool:
-    if trial.rows and 2 * trial.rows >= most:
-        return True
-    # Most cells of a column may be blank, and then '1,5<tab>' is still not the point (1, 5).
-    between = re.compile(rf"\S.*{re.escape(trial.splitter.joiner)}")
-    divided = sum(count for shape, count in shapes.items() if between.match(shape))
-    return trial.rows > 0 and divided >= most
-
-
-def _is_padded_with_tabs(shapes: Counter[str]) -> bool:
-    """Tabs typed to line columns up, as opposed to a spreadsheet's empty cells."""
-    rows = [cells for s in shapes if sum(map(is_value, cells := list(TAB.cells(s)))) >= 1]
-    filled = {sum(map(bool, cells)) for cells in rows}
-    ragged = len({len(cells) for cells in rows}) > 1
-    return ragged and len(filled) == 1 and filled != {1} and all(cells[-1] for cells in rows)
-
-
-def _is_one_column_with_commas(sample: list[str]) -> bool:
-    """1,05 and 2,000 are single numbers: nobody writes the points (1, 05) and (2, 000)."""
-    numeric = [line.strip() for line in sample if re.search(r"\d", line)]
-    return (
-        all(form_of(line) and " " not in line for line in numeric)
-        and any(re.search(r",0\d", line) for line in numeric)
-        and not any("," in line for line in sample if not re.search(r"\d", line))
+def _divides(sample: _Sample, splitter: Splitter) -> bool:
+    divided = [s for s in sample.shapes if re.search(_FIRM[splitter], re.sub('"[^"]*"', "q", s))]
+    rows = [[cell for cell in splitter.cells(shape) if cell] for shape in divided]
+    # A mark that only ends each line, or stands in a remark, is no boundary.
+    return sample.mostly(divided) and any(
+        len(cells) > 1 and (any(map(is_value, cells)) or sum(map(looks_numeric, cells)) > 1)
+        for cells in rows
     )
 
 
-def _one_column_splitter(candidates: list[Splitter], shapes: Counter[str]) -> Splitter:
-    def score(splitter: Splitter) -> int:
-        return sum(n for shape, n in shapes.items() if any(map(is_value, splitter.cells(shape))))
+def _comma_or_spaces(sample: _Sample) -> Splitter:
+    """A comma is a boundary unless it can be part of the value that it stands in."""
+    if _is_one_column_with_commas(sample.lines):
+        return TAB
+    with_commas = [s for s in sample.shapes if COMMA.width(s) > 1 and _numeric_cells(s, COMMA)]
+    if not sample.mostly(with_commas):
+        return _space_splitter(sample)
+    comma = _comma_splitter(sample)
+    in_values = [shape for shape in with_commas if _has_commas_in_values(shape, sample.spaced)]
+    if 2 * len(in_values) > len(with_commas) and not sample.is_headed(comma):
+        return _space_splitter(sample)
+    return comma
 
-    return max([TAB, *candidates], key=score)
+
+def _has_commas_in_values(line: str, spaced: Spaced) -> bool:
+    cells = spaced.cells(line)
+    inside = sum(cell.count(",") for cell in cells if is_value(cell) or not re.search(r"\d", cell))
+    return inside == line.count(",") and sum(map(is_value, cells)) > 1
 
 
-def _spaced_for(sample: list[str]) -> Spaced:
-    """Learn which words belong to the value beside them: units, and the names of months."""
-    rows = [line for line in sample if len(re.findall(r"\d+", line)) >= 2]
+def _comma_splitter(sample: _Sample) -> Splitter:
+    """In '1,5, 2,25' only a comma before a space is a boundary."""
+    width = sample.usual_width(COMMA_SPACE)
+    rows = [COMMA_SPACE.cells(shape) for shape in sample.shapes]
+    inner = [cell for cells in rows for cell in cells if "," in cell]
+    whole = inner and all(map(is_value, inner)) and all(len(cells) > 1 for cells in rows)
+    return COMMA_SPACE if width > 1 and whole and not sample.is_headed(COMMA) else COMMA
+
+
+def _is_one_column_with_commas(lines: list[str]) -> bool:
+    """1,05 and 2,000 are single numbers: nobody writes the points (1, 05) and (2, 000)."""
+    numeric = [line.strip() for line in lines if re.search(r"\d", line)]
+    return (
+        any(re.search(r",0\d", line) for line in numeric)
+        and all(form_of(line) and " " not in line for line in numeric)
+        and not any("," in line for line in lines if not re.search(r"\d", line))
+    )
+
+
+def _is_padded_with_tabs(sample: _Sample) -> bool:
+    """Tabs typed to line columns up. A spreadsheet's rows all have as many, or as the header."""
+    rows = [TAB.cells(line) for line in sample.rows]
+    tabbed = [cells for line in sample.lines if sum(map(bool, cells := TAB.cells(line))) > 1]
+    filled = {sum(map(bool, cells)) for cells in (*rows, *tabbed)}
+    return len(set(map(len, rows))) > 1 and len(filled) == 1 and all(row[-1] for row in rows)
+
+
+def _space_splitter(sample: _Sample) -> Splitter:
+    """The header tells which spaces are inside cells. Without one, the wider gaps do."""
+    spaced = sample.spaced
+    numbered = replace(spaced, numbered_labels=True)
+    aligned = [ALIGNED] if _is_aligned(sample) else []
+    single_words = replace(spaced, phrases=False, units=frozenset())
+    headed = [s for s in (spaced, *aligned, single_words, numbered) if sample.is_headed(s)]
+    even = [s for s in headed if len(set(map(s.width, sample.shapes))) == 1]
+    if even or spaced in headed or ALIGNED in headed:
+        return (even or headed)[0]
+    firsts = [row.split()[0] for row in sample.rows]
+    if aligned and firsts[:3] not in (["0", "1", "2"], ["1", "2", "3"]):
+        return ALIGNED
+    is_label = len(set(firsts)) == 1 and is_counted_thing(firsts[0])
+    return numbered if is_label and _numeric_cells(sample.rows[0], numbered) > 1 else spaced
+
+
+def _is_aligned(sample: _Sample) -> bool:
+    """Whether wide gaps divide the rows evenly, and leave no two numbers in one cell."""
+    rows = [ALIGNED.cells(shape) for shape in sample.shapes]
+    cells = (cell for row in rows for cell in row if not is_value(cell))
+    welded = any(re.search(r"(?:^| )[-+−]?[\d.,]*\d [-+−]?\.?\d", cell) for cell in cells)
+    return not welded and sample.usual_width(ALIGNED) == max(map(len, rows)) > 1
+
+
+def _spaced_for(rows: list[str]) -> Spaced:
+    """Learn what belongs to the value beside it: units, the names of months, a range's dash."""
     words = Counter(
         word
         for line in rows
         for word in set(re.findall(r"(?<=\d) ([^\s\d.+-]\S*)", line))
-        if is_known_unit(word) and not is_missing(word)
+        if (is_known_unit(word) or is_multiplier(word)) and not is_missing(word)
     )
     # A lone capital is as likely a group's label as a unit, unless it is on nearly every row.
     units = {
@@ -142,4 +218,5 @@ def _spaced_for(sample: list[str]) -> Spaced:
         for line in lettered
         if (match := re.search(rf"(?<!\S)(?:{NAMED_DATE})(?!\S)(?=.*\d)", line, re.IGNORECASE))
     )
-    return Spaced(frozenset(units), named_dates=dated > 0.75 * len(rows))
+    ranged = sum(bool(re.search(r"\d (?:[-–]|to) \d\S*\s+\S*\d", line)) for line in rows)
+    return Spaced(frozenset(units), dated > 0.75 * len(rows), ranges=2 * ranged > len(rows))

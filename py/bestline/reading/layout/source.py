@@ -11,9 +11,13 @@ from bestline.reading.shapes import Shaped
 _LOOK_ALIKES = {
     **dict(zip("０１２３４５６７８９．，；", "0123456789.,;", strict=True)),
     **dict.fromkeys("│┃┆", "|"),
+    "、": ",",
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u202a\u202c\x00\x1a", " "),
 }
-_BULLET = re.compile(r"^ *[-*•] (?=\S)", re.MULTILINE)
+# '1.' is a bullet only before a frame or a pair: elsewhere it may be a number, or a date's day.
+_BULLET = re.compile(
+    r"^ *(?:[-*•] (?=\S)|\d+\)(?= .*\d\D+\d)|\d+\.(?= +\|| [-$\d.]+ ?[a-z%]{0,2}, +[-$]?\d))", re.MULTILINE
+)
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t]")(?:[^"]++|"")*+"(?![^\n,;\t])')
 # Titles, headers and notes do not count as rows.
 _ROOM_FOR_NOTES = 1_000
@@ -40,7 +44,9 @@ def tidy(text: str) -> str:
 def without_bullets(text: str) -> str:
     """In a list where every line begins '- ', the dash is no minus sign."""
     lines = [line for line in text[:2_000].split("\n") if re.search(r"\d", line)]
-    is_list = len(lines) > 1 and all(map(_BULLET.match, lines))
+    bullets = [bool(_BULLET.match(line)) for line in lines]
+    # A title or a heading may have a digit too.
+    is_list = len(lines) > 1 and all(bullets[len(lines) > 3 :])
     return _BULLET.sub(lambda bullet: " " * len(bullet[0]), text) if is_list else text
 
 
@@ -61,6 +67,11 @@ class Source:
             return cls(records, range(1, len(records) + 1))
         heights = records.spread([shape.count("\v") + 1 for shape in records.shapes])
         return cls(records, list(accumulate(heights, initial=1)))
+
+    def around(self, rows: Sequence[int]) -> list[str]:
+        """The nearest lines above and below these rows."""
+        texts, start, end = self.records.texts, rows[0], rows[-1] + 1
+        return [*texts[max(0, start - _ROOM_FOR_NOTES) : start], *texts[end:][:_ROOM_FOR_NOTES]]
 
     def offset(self, record: int) -> int:
         return sum(map(len, self.records.texts[:record])) + record

@@ -3,7 +3,6 @@
 A splitter gives positions, not copies, so that one cell can be edited without touching the rest.
 """
 
-import csv
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -11,20 +10,22 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from bestline.reading.limits import MAX_BYTES
 from bestline.reading.values.cells import is_missing, is_value, is_word
 from bestline.reading.values.dates import NAMED_DATE, NUMERIC_DATE, TIME
 from bestline.reading.values.numbers import form_of
 from bestline.reading.values.units import CURRENCY_SIGNS
-
-csv.field_size_limit(MAX_BYTES)
 
 Span = tuple[int, int]
 _WRAPPED = re.compile(
     r'=?"(.*)"|\'(.*)\'|\*\*(.+)\*\*|`(.+)`|\$([^$]+)\$|\\(?:textbf|mathbf|text|num|emph)\{(.*)\}'
 )
 _MOST_WRAPPINGS = 4
-_PLAIN_NUMBERS = re.compile(r"[-+\d.eE \t]*")
+_PLAIN_NUMBERS = re.compile(r"(?:[ \t]*+[-+]?[\d.][-+\d.eE]*+)*+[ \t]*")
+_REMARK = re.compile(r"(?://|<-+|←) *[^\W\d]|#(?!\S)|\([^\W\d][^()]{3,}\)\s*$")
+# One quantity in two parts, such as 5 ft 2 in.
+_COMPOUND = (
+    r"\d++ ?(?:ft|feet|'|h|hrs?|min|lbs?|st|°) \d[\d.]*+ ?(?:in|inches|\"|min|s|sec|oz|lbs?|')"
+)
 
 
 def trimmed(line: str, start: int, end: int) -> Span:
@@ -51,8 +52,13 @@ class Splitter(ABC):
     def fields(self, line: str) -> Iterator[Span]:
         """Each cell with its padding and quotes."""
 
-    def cells(self, line: str) -> Iterator[str]:
-        return (line[slice(*trimmed(line, *field))] for field in self.fields(line))
+    @property
+    def shows_blanks(self) -> bool:
+        """Between spaces an empty cell leaves no trace, so the cells after it seem to move up."""
+        return self.name != "space"
+
+    def cells(self, line: str) -> list[str]:
+        return [line[slice(*trimmed(line, *field))] for field in self.fields(line)]
 
     def field(self, line: str, column: int) -> Span | None:
         spans = _all_fields(self, line)
@@ -67,31 +73,31 @@ def _all_fields(splitter: Splitter, line: str) -> list[Span]:
     return list(splitter.fields(line))
 
 
+def _between(marks: Iterator[Span], start: int, end: int) -> Iterator[Span]:
+    for mark_start, mark_end in marks:
+        yield start, mark_start
+        start = mark_end
+    yield start, end
+
+
 @dataclass(frozen=True)
 class Delimited(Splitter):
     name: str
     description: str
     joiner: str
+    # A typist's line with no delimiter is still a row if it is exactly this many numbers.
+    typed_width: int = 0
+
+    @cached_property
+    def _marks(self) -> re.Pattern[str]:
+        return re.compile(rf'(?:^|(?<={self.joiner})) *+"(?:[^"]++|"")*+"|({self.joiner})')
 
     def fields(self, line: str) -> Iterator[Span]:
-        pieces = line.split(self.joiner)
-        if len(pieces) == 1 and (spaced := _spaced_numbers(line)):
-            yield from spaced
-            return
-        if '"' in line:
-            pieces = self._rejoin_quoted(line, pieces)
-        start = 0
-        for piece in pieces:
-            yield start, start + len(piece)
-            start += len(piece) + len(self.joiner)
-
-    def _rejoin_quoted(self, line: str, pieces: list[str]) -> list[str]:
-        try:
-            cells = next(csv.reader([line], delimiter=self.joiner[0], skipinitialspace=True))
-        except csv.Error:
-            return pieces
-        rest = iter(pieces)
-        return [self.joiner.join(islice(rest, cell.count(self.joiner) + 1)) for cell in cells]
+        if self.joiner not in line and not is_value(line.strip()):
+            spans = [t.span() for t in islice(re.finditer(r"[^\s;]+", line), self.typed_width + 1)]
+            if len(spans) == self.typed_width > 0 and all(form_of(line[a:b]) for a, b in spans):
+                return iter(spans)
+        return _between((m.span() for m in self._marks.finditer(line) if m[1]), 0, len(line))
 
     def field(self, line: str, column: int) -> Span | None:
         if '"' in line or self.joiner not in line:
@@ -108,14 +114,6 @@ class Delimited(Splitter):
         return line.count(self.joiner) + 1
 
 
-def _spaced_numbers(line: str) -> list[Span]:
-    """Someone typing a table with tabs or commas now and then types something else."""
-    if is_value(line.strip()):
-        return []
-    spans = [token.span() for token in islice(re.finditer(r"[^\s;]+", line), 20)]
-    return spans if all(form_of(line[start:end]) for start, end in spans) else []
-
-
 @dataclass(frozen=True)
 class Ruled(Splitter):
     """A Markdown or LaTeX row: cells between marks, inside a frame that is not data."""
@@ -125,15 +123,16 @@ class Ruled(Splitter):
     joiner: str
     opening: str
     closing: str
+    mark: str
+    # A new row.
+    frame: str
 
     def fields(self, line: str) -> Iterator[Span]:
         opening, closing = re.match(self.opening, line), re.search(self.closing, line)
         start = opening.end() if opening else 0
         end = max(start, closing.start()) if closing else len(line)
-        for mark in re.compile(rf"(?<!\\)[{self.joiner.strip()}]").finditer(line, start, end):
-            yield start, mark.start()
-            start = mark.end()
-        yield start, end
+        marks = re.compile(self.mark).finditer(line, start, end)
+        return _between((mark.span() for mark in marks), start, end)
 
 
 @dataclass(frozen=True)
@@ -142,6 +141,10 @@ class Spaced(Splitter):
 
     units: frozenset[str] = frozenset()
     named_dates: bool = False
+    # Whether 'New York', 'vial 1' and '10 - 19' are one cell each.
+    phrases: bool = True
+    numbered_labels: bool = False
+    ranges: bool = False
     name: str = "space"
     description: str = "Space-separated"
     joiner: str = " "
@@ -149,23 +152,34 @@ class Spaced(Splitter):
     @cached_property
     def _token(self) -> re.Pattern[str]:
         dates = f"{NUMERIC_DATE}|{NAMED_DATE}" if self.named_dates else NUMERIC_DATE
+        wholes = [r'"[^"]*+"', rf"(?:{dates})(?:,? {TIME})?", r"\d\d?:[\d:]++ [ap]m", _COMPOUND]
+        if self.numbered_labels:
+            wholes.append(r"^(?:[^\W\d]\S*+ )++#?\d++:?")
+        tails = [
+            r"(?<=\d)[\u00a0\u202f\u2009]\d{3}(?!\d)\S*+",
+            r"(?<=\d) (?:[×·] ?\d|[x*] ?\d\d[-−–^*⁻⁰¹²³⁴-⁹])\S*+",
+            r" (?:±|\+/-) ?\S++",
+        ]
+        if self.ranges:
+            tails.append(r"(?<=\d) (?:[-–]|to) \d\S*+")
         return re.compile(
-            rf'"[^"]*+"(?!\S)|(?:(?:{dates})(?:,? {TIME})?|\d\d?:[\d:]++ [ap]m)(?!\S)'
-            rf"|(?:(?<!\d )[{CURRENCY_SIGNS}] (?=\d))?\S++"
-            r"(?:(?<=\d)[\u00a0\u202f\u2009]\d{3}(?!\d)\S*+"
-            r"|(?<=\d) [×x*·] ?\d\d[\^*⁻⁰¹²³⁴-⁹]\S*+| (?:±|\+/-) ?\S++)*+",
+            rf"(?:{'|'.join(wholes)})(?!\S)"
+            rf"|(?:(?:(?<!\d )[{CURRENCY_SIGNS}]|(?<=\s\s)[<>]|[≤≥~≈]) (?=\d))?"
+            rf"\S++(?:{'|'.join(tails)})*+",
             re.IGNORECASE,
         )
 
     def fields(self, line: str) -> Iterator[Span]:
-        if _PLAIN_NUMBERS.fullmatch(line) and not self.units:
+        if _PLAIN_NUMBERS.fullmatch(line):
             yield from (token.span() for token in re.finditer(r"\S+", line))
             return
         held: Span | None = None
         previous = ""
         for token in self._token.finditer(line):
-            if held and token[0] == "#":
+            if held and _REMARK.match(line, token.start()) and not is_word(line[slice(*held)]):
                 break
+            if token[0] == "|":
+                continue
             if held and token.start() == held[1] + 1 and self._continues(previous, token[0]):
                 held = held[0], token.end()
             else:
@@ -182,7 +196,7 @@ class Spaced(Splitter):
             return True
         if '"' in previous + token or is_missing(token) or previous in self.units:
             return False
-        return is_word(previous) and is_word(token)
+        return self.phrases and is_word(previous) and is_word(token)
 
     def width(self, line: str) -> int:
         return len(line.split()) if _PLAIN_NUMBERS.fullmatch(line) else super().width(line)
@@ -204,6 +218,11 @@ TAB = Delimited("tab", "Tab-separated", "\t")
 SEMICOLON = Delimited("semicolon", "Semicolon-separated", ";")
 COMMA = Delimited("comma", "Comma-separated", ",")
 COMMA_SPACE = Delimited("comma", "Comma-separated", ", ")
-MARKDOWN = Ruled("bar", "Markdown table", " | ", r"\s*\|", r"\|\s*+$")
-LATEX = Ruled("latex", "LaTeX table", " & ", r"\s*\\(?:hline|[a-z]+rule)", r"\\\\")
+MARKDOWN = Ruled("bar", "Markdown table", " | ", r"\s*\|", r"\|\s*+$", r"(?<!\\)\|", "| {} |")
+WIKI = Ruled("bar", "Wiki table", " || ", r"\s*(?:\|\|?|!)", r"\|\|\s*+$", r"\|\||!!", "| {}")
+LATEX = Ruled("latex", "LaTeX table", " & ", r"\s*\\(?:hline|[a-z]+rule)", r"\\\\", r"(?<!\\)&", r"{} \\")
+HTML = Ruled(
+    "html", "HTML table", "</td><td>", r"\s*(?:<tr[^>]*>\s*)?<t[dh][^>]*>", r"</t[dh]>\s*(?:</tr>|$)",
+    r"</t[dh]>\s*<t[dh][^>]*>", "<tr><td>{}</td></tr>",
+)
 ALIGNED = Aligned()

@@ -1,6 +1,6 @@
 """Table -> Points: the rows to be fitted, and the reason for each one that is not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import filterfalse
@@ -10,7 +10,9 @@ from typing import NamedTuple
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.progress import announce
-from bestline.reading.selection.columns import Kind, Roles, assign_roles, column_kinds
+from bestline.reading.selection.columns import Roles, assign_roles
+from bestline.reading.selection.kinds import Profile, profile_columns
+from bestline.reading.selection.missing_codes import coded_rows
 from bestline.reading.selection.roles import read_axis, read_uncertainty, read_weights
 from bestline.reading.selection.summaries import summary_rows
 from bestline.reading.table import Table
@@ -23,12 +25,12 @@ class LeftOut(NamedTuple):
     row: int
     line: int
     reason: str
-    # 'unreadable', 'summary', 'excluded' or 'range'
+    # 'unreadable', 'set aside' (by the reader, as a total is), 'excluded' or 'range'
     cause: str
 
     @property
     def restorable(self) -> bool:
-        return self.cause in ("summary", "excluded")
+        return self.cause in ("set aside", "excluded")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Points:
     aside_y: Column
     aside_rows: Sequence[int]
     row_lines: Sequence[int]
-    kinds: Sequence[Kind]
+    profiles: Sequence[Profile]
     roles: Roles
 
     def __len__(self) -> int:
@@ -68,11 +70,11 @@ class Points:
 
 def select_points(table: Table, selection: Selection) -> Points:
     announce("Converting", len(table.body))
-    kinds = column_kinds(table)
-    roles = assign_roles(table, kinds, selection)
+    profiles = profile_columns(table, selection.dates)
+    roles = assign_roles(table, profiles, selection)
     lines = table.body.lines(roles.y if roles.x is None else roles.x)
-    y, y_variable = read_axis(table, kinds, roles.y, "y", selection.y_name, selection)
-    x, x_variable = read_axis(table, kinds, roles.x, "x", selection.x_name, selection)
+    y, y_variable = read_axis(table, profiles, roles, "y", selection)
+    x, x_variable = read_axis(table, profiles, roles, "x", selection)
     extras = {
         role: read_uncertainty(table, column, variable, selection)
         for role, variable in (("sigma_x", x_variable), ("sigma_y", y_variable))
@@ -81,7 +83,22 @@ def select_points(table: Table, selection: Selection) -> Points:
     if roles.weights is not None:
         extras["weights"] = read_weights(table, roles.weights, selection)
     read = [(roles.x, x), (roles.y, y), *((getattr(roles, r), n) for r, n in extras.items())]
-    left_out = _unusable_rows(table, read, lines, selection)
+    left_out = _unreadable_rows(table, read, lines)
+    plain = {
+        column: numbers.column
+        for column, numbers, variable in ((roles.x, x, x_variable), (roles.y, y, y_variable))
+        if column is not None and variable.calendar is None
+    }
+    flagged = {
+        row: f"{table.title(column)}: {reason}"
+        for column, numbers in read
+        if column is not None
+        for row, reason in numbers.flagged.items()
+    }
+    _set_aside(left_out, flagged | dict(table.set_aside), lines, selection)
+    _set_aside(left_out, summary_rows(table, profiles, plain, left_out.keys()), lines, selection)
+    coded = coded_rows(table, plain, roles.y, left_out.keys(), selection.missing)
+    _set_aside(left_out, coded, lines, selection)
     x_column, x_variable = _from_earliest(x.column, x_variable, left_out)
     y_column, y_variable = _from_earliest(y.column, y_variable, left_out)
     chosen_out = _chosen_out(x_column, x_variable, lines, selection)
@@ -118,13 +135,13 @@ def select_points(table: Table, selection: Selection) -> Points:
         aside_y=y_column.take(aside),
         aside_rows=aside,
         row_lines=lines,
-        kinds=kinds,
+        profiles=profiles,
         roles=roles,
     )
 
 
-def _unusable_rows(
-    table: Table, read: list[tuple[int | None, Numbers]], lines: Sequence[int], selection: Selection
+def _unreadable_rows(
+    table: Table, read: list[tuple[int | None, Numbers]], lines: Sequence[int]
 ) -> dict[int, LeftOut]:
     found: dict[int, LeftOut] = {}
     for column, numbers in reversed(read):
@@ -134,17 +151,27 @@ def _unusable_rows(
                 found[row] = LeftOut(row, own_lines[row], f"{title}: {fault}", "unreadable")
     for row, flaw in table.flaws.items():
         found[row] = LeftOut(row, lines[row], flaw, "unreadable")
-    for row, label in summary_rows(table.body.labels(), len(lines)).items():
-        if row in found or row + 1 not in selection.include:
-            cause = "unreadable" if row in found else "summary"
-            found[row] = LeftOut(row, lines[row], f"a summary row ({label})", cause)
     return found
+
+
+def _set_aside(
+    left_out: dict[int, LeftOut],
+    reasons: Mapping[int, str],
+    lines: Sequence[int],
+    selection: Selection,
+) -> None:
+    """The user can put these rows back, unless they cannot be read either."""
+    for row, reason in reasons.items():
+        if row in left_out:
+            left_out[row] = left_out[row]._replace(reason=reason)
+        elif row + 1 not in selection.include:
+            left_out[row] = LeftOut(row, lines[row], reason, "set aside")
 
 
 def _from_earliest(
     column: Column, variable: Variable, unusable: dict[int, LeftOut]
 ) -> tuple[Column, Variable]:
-    if variable.calendar is None:
+    if variable.calendar is None or variable.calendar.is_duration:
         return column, variable
     usable = (n for row, n in enumerate(column.numerators) if row not in unusable)
     origin = Fraction(min(usable, default=0), column.denominator)
@@ -158,7 +185,7 @@ def _chosen_out(
     found: dict[int, LeftOut] = {}
     if selection.x_from or selection.x_to:
         low = variable.read(selection.x_from, "The x range") if selection.x_from else x.low
-        high = variable.read(selection.x_to, "The x range") if selection.x_to else x.high
+        high = variable.read_end(selection.x_to, "The x range") if selection.x_to else x.high
         if low > high and selection.x_from and selection.x_to:
             raise InputError("The x range starts above its end. Put the lower value first.")
         bottom, top = ceil(low * x.denominator), floor(high * x.denominator)

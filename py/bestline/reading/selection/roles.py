@@ -2,54 +2,100 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bestline.errors import InputError, quoted
+from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.exact import Column
-from bestline.reading.selection.columns import Kind, has_spread
+from bestline.reading.headings import clock_named, may_mean_years, period_named
+from bestline.reading.selection.columns import Roles, has_spread
+from bestline.reading.selection.kinds import Kind, Profile, join_parts
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Table
-from bestline.reading.values.date_column import read_dates
+from bestline.reading.values.calendar import Calendar
+from bestline.reading.values.column_unit import mixed_units
+from bestline.reading.values.date_column import DateCells, read_dates
 from bestline.reading.values.decimal_mark import decimal_mark
-from bestline.reading.values.number_column import Numbers, mixed_units, read_numbers
+from bestline.reading.values.number_column import Numbers, read_numbers
 from bestline.reading.values.numbers import form_of
-from bestline.reading.values.units import is_known_unit, split_heading, unit_key
+from bestline.reading.values.spellings import NUMBERED_PERIOD, month_counts
+from bestline.reading.values.units import split_heading, unit_key, units_differ
 from bestline.reading.values.variable import Variable
 from bestline.settings import Selection
 
 
 def read_axis(
-    table: Table,
-    kinds: Sequence[Kind],
-    column: int | None,
-    axis: str,
-    renamed: str | None,
-    selection: Selection,
+    table: Table, profiles: Sequence[Profile], roles: Roles, axis: str, selection: Selection
 ) -> tuple[Numbers, Variable]:
-    heading = renamed or ("Row number" if column is None else table.headings[column]) or axis
-    name, unit = split_heading(heading)
+    column, renamed = (roles.x, selection.x_name) if axis == "x" else (roles.y, selection.y_name)
     if column is None:
-        return Numbers(Column(range(1, len(table.body) + 1))), Variable(name, unit, heading)
-    cells, lines = table.body.column(column), table.body.lines(column)
-    if kinds[column] not in (Kind.NUMBER, Kind.TEXT):
-        days, calendar = read_dates(_date_cells(table, kinds, column), lines, selection)
+        heading = renamed or "Row number"
+        return Numbers(Column(range(1, len(table.body) + 1))), Variable(
+            *split_heading(heading), heading
+        )
+    profile, own = profiles[column], table.headings[column]
+    if {roles.x, roles.y} <= set(profile.parts):
+        # A part of the date is fitted against another, so each is only itself.
+        kind = Kind.NUMBER if period_named(own) else profile.kind
+        profile = replace(profile, kind=kind, parts=())
+    heading = renamed or ("Date" if profile.parts and period_named(own) else own) or axis
+    name, unit = split_heading(heading)
+    if profile.kind.is_moment or profile.kind is Kind.DURATION:
+        days, calendar = _read_moments(table, profile, column, axis, selection)
         return days, Variable(name, "days", heading, calendar=calendar)
+    cells, lines = table.body.column(column), table.body.lines(column)
+    if profile.may_be_dates:
+        raise _dates_question(profile.sample[0], lines[cells.texts.index(profile.sample[0])])
+    if profile.kind is Kind.PERIOD:
+        cells = Shaped.of(month_counts(map(NUMBERED_PERIOD.respell, cells.texts)))
     mark = decimal_mark(table, column, cells, selection.decimal)
-    numbers = read_numbers(cells, mark or "point", lines, split_heading(table.headings[column])[1])
+    numbers = read_numbers(cells, mark or "point", lines, split_heading(own)[1])
     _check_unit_column(table, column, numbers)
     label = f"{heading} ({numbers.unit})" if numbers.unit and not unit else heading
-    return numbers, Variable(name, unit or numbers.unit, label, mark or selection.decimal)
+    if heading.endswith("(y)") and may_mean_years(heading) and axis == "x":
+        unit = "y"
+    grouping = {f.grouping(s, mark or "point") for s in cells.shapes if (f := form_of(s))}
+    spaced = re.sub(r"\s", " ", "".join(sorted(grouping)))
+    return numbers, Variable(
+        name, unit or numbers.unit, label, mark or selection.decimal, None, spaced
+    )
 
 
-def _date_cells(table: Table, kinds: Sequence[Kind], column: int) -> Shaped:
+def _dates_question(cell: str, line: int) -> AmbiguityError:
+    number = "fraction" if "/" in cell else "number"
+    return AmbiguityError(
+        f"On line {line}, {quoted(cell)} could be a {number} or a date.",
+        "dates",
+        Choice("yes", "They are dates"),
+        Choice("no", f"They are {number}s"),
+    )
+
+
+def _read_moments(
+    table: Table, profile: Profile, column: int, axis: str, selection: Selection
+) -> tuple[Numbers, Calendar]:
     cells = table.body.column(column)
-    if kinds[column] is Kind.COMPACT_DATE:
-        cells = Shaped.of(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", c) for c in cells.texts)
-    # Loggers put the time of day in a column of its own, after the date.
-    follows = kinds[column] is not Kind.TIME and Kind.TIME in kinds[column + 1 : column + 2]
-    if follows and Kind.NUMBER in kinds and ":" not in cells.shapes[0]:
-        times = table.body.column(column + 1).texts
-        return Shaped.of(map(" ".join, zip(cells.texts, times, strict=True)))
-    return cells
+    typed = cells.texts
+    if profile.parts:
+        rows = zip(*(table.body.column(part).texts for part in profile.parts), strict=True)
+        cells = Shaped.of(join_parts(profile, row) if any(row) else "" for row in rows)
+        typed = typed if profile.spelling else cells.texts
+    elif profile.spelling:
+        cells = Shaped.of(map(profile.spelling.respell, typed))
+    given = Calendar(
+        selection.date_order,
+        selection.clock or clock_named(table.headings[column]),
+        spelling=profile.spelling,
+        is_duration=profile.kind is Kind.DURATION
+        or (axis == "y" and not _is_surely_moment(profile)),
+    )
+    # As a result, 4:10 is as likely minutes and seconds.
+    may_assume_hours = axis == "x" or bool(profile.spelling)
+    return read_dates(DateCells(cells, typed, table.body.lines(column)), given, may_assume_hours)
+
+
+def _is_surely_moment(profile: Profile) -> bool:
+    """Dates, or times with am and pm."""
+    return profile.kind is Kind.DATE or profile.sample[0][-1].isalpha()
 
 
 def _check_unit_column(table: Table, column: int, numbers: Numbers) -> None:
@@ -79,8 +125,7 @@ def read_uncertainty(table: Table, column: int, of: Variable, selection: Selecti
         cells = Shaped.of(c[form.spread] if (form := form_of(c)) else c for c in cells.texts)
     numbers = read_numbers(cells, mark or "point", table.body.lines(column))
     unit = numbers.unit or split_heading(table.headings[column])[1]
-    comparable = unit == "%" or (is_known_unit(unit) and is_known_unit(of.unit))
-    if comparable and unit_key(unit) != unit_key(of.unit):
+    if units_differ(unit, of.unit) or (unit == "%" and of.unit != "%"):
         raise InputError(
             f"{quoted(table.title(column))} is in {unit}, and {quoted(of.name)} is not. Give "
             "uncertainties in the same unit as their values."

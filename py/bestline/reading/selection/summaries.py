@@ -1,35 +1,126 @@
 """Recognise rows such as Total and Average, which are not points."""
 
 import re
+from collections.abc import Collection, Mapping, Sequence
+from operator import add
 
-_WORD = r"(?:(?:grand|sub|overall)[- ]?)?(?:totals?|sums?|averages?|avg|means?|median)"
-_CERTAIN = re.compile(
-    rf"(?:{_WORD}|summe|gesamt|mittelwert|durchschnitt|somme|moyenne|suma|promedio|totale|totaal"
-    r"|合计|合計|平均|st(?:andar)?d\.? ?(?:dev|err)\w*|st\.? ?dev|variance)(?: ?\(.*\))?\W*"
-    r"|.{0,30}\b(?:total|average)\W*|[Σ∑].{0,3}",
-    re.IGNORECASE,
-)
-# 'Total sales' is a summary at the table's end, where 'Total Recall' elsewhere is a name.
-_AT_THE_END = re.compile(rf"{_WORD}\b.{{0,30}}", re.IGNORECASE)
-# Also a person, a state or a sample: a summary only beside other summaries at the table's end.
-_IN_COMPANY = re.compile(r"(?:min(?:imum)?|max(?:imum)?|s\.?d|se|sem|std|count|range|n)\W*", re.I)
+from bestline.exact import Column
+from bestline.reading.selection.kinds import Kind, Profile
+from bestline.reading.shapes import shape_of
+from bestline.reading.table import Table
+from bestline.reading.values.summary_labels import is_certain_summary, is_likely_summary
 
+# Sums are followed through this many last rows. Further up, only a label marks a total.
+_ROWS_SUMMED = 3_000
 
-def may_be_summary(label: str) -> bool:
-    patterns = (_CERTAIN, _AT_THE_END, _IN_COMPANY)
-    return 0 < len(label) < 80 and any(pattern.fullmatch(label) for pattern in patterns)
+Row = tuple[int, ...]
 
 
-def summary_rows(labels: dict[int, str], count: int) -> dict[int, str]:
-    """Which of the labelled rows, among `count` rows in all, summarise the others."""
-    if len(labels) == count:
-        return {}
-    start = count
-    while start - 1 in labels:
-        start -= 1
-    several = len({labels[row].lower() for row in range(start, count)}) > 1
+def summary_rows(
+    table: Table,
+    profiles: Sequence[Profile],
+    fitted: Mapping[int, Column],
+    unusable: Collection[int],
+) -> dict[int, str]:
+    """The rows that sum up the others, by their labels or by the `fitted` columns' numbers."""
+    labels = table.body.labels()
+    if len(labels) == len(table.body):
+        labels = {}
+    found = _by_label(labels, len(table.body))
+    reasons = {row: f"a summary row ({labels[row]})" for row in found}
+    if not fitted:
+        return reasons
+    named = (c for c, p in enumerate(profiles) if p.kind in (Kind.TEXT, Kind.PERIOD) and p.sample)
+    adder = _Adder(table, list(fitted.values()), next(named, None), labels)
+    for row in adder.totals(found, unusable):
+        label = labels.get(row) or adder.label(row)
+        reasons[row] = f"a summary row ({label})" if label else "the sum of the other rows"
+    return reasons
+
+
+def _by_label(labels: dict[int, str], count: int) -> set[int]:
+    end = count
+    while end - 1 in labels:
+        end -= 1
+    several = len({labels[row].lower() for row in range(end, count)}) > 1
     return {
-        row: label
+        row
         for row, label in labels.items()
-        if _CERTAIN.fullmatch(label) or (row >= start and (several or _AT_THE_END.fullmatch(label)))
+        if is_certain_summary(label) or (row >= end and (several or is_likely_summary(label)))
     }
+
+
+class _Adder:
+    """Keeps the sums since the top and since the last total, and finds the rows that equal them."""
+
+    def __init__(
+        self, table: Table, columns: list[Column], label_column: int | None, labels: dict[int, str]
+    ) -> None:
+        self._table, self._label_column, self._labels = table, label_column, labels
+        self._numerators = [column.numerators for column in columns]
+
+    def label(self, row: int) -> str:
+        return "" if self._label_column is None else self._table.body.cell(row, self._label_column)
+
+    def totals(self, known: set[int], unusable: Collection[int]) -> list[int]:
+        count = len(self._table.body)
+        start = max(0, count - _ROWS_SUMMED)
+        whole = tuple(sum(numerators[:start]) for numerators in self._numerators)
+        nothing = (0,) * len(whole)
+        part, seen, in_part, totals = whole, list[Row](), list[Row](), []
+        for row in range(start, count):
+            values = tuple(numerators[row] for numerators in self._numerators)
+            is_total = (
+                row not in known
+                and row not in unusable
+                and (
+                    self._is_total(row, values, part, in_part)
+                    or self._is_total(row, values, whole, seen)
+                )
+            )
+            if is_total:
+                totals.append(row)
+            if is_total or row in known:
+                part, in_part = nothing, []
+            elif any(values):
+                part, whole = tuple(map(add, part, values)), tuple(map(add, whole, values))
+                seen.append(values)
+                in_part.append(values)
+        # A total may also stand above the rows that it adds up.
+        if not start and len(seen) > 3 and whole == tuple(2 * value for value in seen[0]):
+            is_first = seen[0] == tuple(numerators[0] for numerators in self._numerators)
+            if is_first and len(whole) > 1 and self._stands_apart(0):
+                totals.append(0)
+        return totals
+
+    def _is_total(self, row: int, values: Row, sums: Row, above: list[Row]) -> bool:
+        if len(above) < 2:
+            return False
+        if row in self._labels and is_likely_summary(self._labels[row]):
+            # Printed totals are rounded, and one column may hold a mean.
+            return any(
+                100 * abs(value * share - total) <= abs(total)
+                for value, total in zip(values, sums, strict=True)
+                for share in (1, len(above))
+            )
+        if values != sums or not any(values):
+            return False
+        # Small whole numbers often add up by chance, as 1 + 2 = 3 does in any count.
+        is_chance = len(above) < 3 and (max(map(abs, values)) < 50 or _are_in_proportion(above))
+        if len(values) < 2:
+            is_chance = len(above) < 4
+        if self._label_column is None:
+            return len(values) > 1 and len(above) > 3 and row == len(self._table.body) - 1
+        return not is_chance and self._stands_apart(row)
+
+    def _stands_apart(self, row: int) -> bool:
+        """Whether a row's label is unlike its neighbour's: C after B is one more of them."""
+        own, other = self.label(row), self.label(row - 1 if row else 1)
+        patterned = len(own) == 1 or bool(re.search(r"\d", own))
+        alike = re.sub(r"9+", "9", shape_of(own)) == re.sub(r"9+", "9", shape_of(other))
+        is_next = own == other or (patterned and (alike or len(own) == len(other) == 1))
+        return self._label_column is not None and not is_next
+
+
+def _are_in_proportion(rows: list[Row]) -> bool:
+    return all(row[0] * rows[0][-1] == row[-1] * rows[0][0] for row in rows)

@@ -1,6 +1,7 @@
 """The ways of writing one date or time."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from fractions import Fraction
 from functools import lru_cache
@@ -25,8 +26,8 @@ _MONTH_NAMES = (
     "november nov novembre noviembre",
     "december dec dezember dez décembre déc diciembre dic",
 )
-_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
+MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?:\d{4}|'?\d\d)"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
@@ -38,11 +39,12 @@ NAMED_DATE = (
 )
 _PARTIAL_DATE = (
     rf"{_MONTH}(?:[-/]| '){_YEAR}|{_DAY}[- ]{_MONTH}|{_MONTH}[- ]{_DAY}"
-    r"|\d{4}[-/M]\d\d?|\d\d?[-/]\d{4}|\d{4}[- ]?Q\d|Q\d[- ]\d{4}"
+    r"|\d{4}[-/M]\d\d?|\d\d?[-/]\d{4}|\d{4}[- ]?Q\d|Q\d[- ]\d{4}|\d\d?\.\d\d?\."
+    r"|\d{4}年\d\d?月"
 )
 TIME = (
     r"(?P<first>\d{1,3}):(?P<second>\d\d)(?::(?P<third>\d\d))?(?:[.,](?P<part>\d{1,9}))?"
-    r"(?:\s?(?P<half>[ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT))?"
+    r"(?:\s?(?P<half>[ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT|Uhr))?"
     r"(?:(?:(?<!\d)| ?(?=[+-]\d\d:?\d\d)|(?<=:\d\d))(?P<zone>[+-]\d\d(?::?\d\d)?))?"
 )
 # Compiled on first use, since most data has no dates and this pattern is slow to compile.
@@ -50,7 +52,7 @@ _MOMENT = (
     rf"(?P<date>{_WEEKDAY}(?:{NUMERIC_DATE})|{NAMED_DATE}|{_PARTIAL_DATE})?"
     rf"(?:(?(date)(?:T|,? {{1,2}}|_| at )){TIME})?"
 )
-_DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d\-/.])(\d\d?)[-/.](\d\d?)[-/.]'?\d")
+_DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d\-/.])(\d\d?)[-/.](\d\d?)(?:[-/.]'?\d|\.(?!\S))")
 
 
 def match_moment(cell: str) -> re.Match[str] | None:
@@ -76,11 +78,24 @@ def read_moment(cell: str, order: str = "dmy", clock: str = "h:m") -> Fraction |
     raise InputError(f"{quoted(cell)} is not a date or a time")
 
 
+def is_moment(cell: str) -> bool:
+    for order in ("dmy", "mdy"):
+        with suppress(InputError):
+            read_moment(cell, order)
+            return True
+    return False
+
+
+def is_time_alone(cell: str) -> bool:
+    match = match_moment(cell)
+    return bool(match and not match["date"])
+
+
 @lru_cache(maxsize=1024)
 def _read_date(text: str, order: str) -> date:
     fields = re.findall(r"\d+", text)
     numbers = list(map(int, fields))
-    if month := next((_MONTHS[w] for w in re.findall(r"[^\W\d]+", text) if w in _MONTHS), None):
+    if month := next((MONTHS[w] for w in re.findall(r"[^\W\d]+", text) if w in MONTHS), None):
         if len(fields) == 2:
             day, year = fields[::-1] if len(fields[0]) == 4 else fields
             return date(_full_year(year), month, int(day))
@@ -88,6 +103,8 @@ def _read_date(text: str, order: str) -> date:
         if len(fields[0]) == 4 or re.search(r"[-/']\d\d$", text):
             return date(_full_year(fields[0]), month, 1)
         return date(NO_YEAR, month, numbers[0])
+    if text.endswith("."):
+        fields.append(f"{NO_YEAR:04}")
     if len(fields) == 2:
         period, year = sorted(fields, key=len)
         if not 1800 <= int(year) < 2200:
@@ -95,7 +112,7 @@ def _read_date(text: str, order: str) -> date:
         return date(int(year), 3 * int(period) - 2 if "q" in text else int(period), 1)
     if len(fields[0]) == 4:
         return date(*numbers)
-    first, second, _ = numbers
+    first, second = numbers[:2]
     return date(_full_year(fields[2]), *((second, first) if order == "dmy" else (first, second)))
 
 

@@ -6,12 +6,17 @@ from collections.abc import Iterable
 from itertools import islice
 
 from bestline.errors import AmbiguityError, Choice, quoted
+from bestline.reading.headings import mark_implied
 from bestline.reading.shapes import Shaped, sample_of
 from bestline.reading.table import Table
 from bestline.reading.values.numbers import form_of
+from bestline.reading.values.order import rough_values
 
 _OTHER_COLUMN_ROWS = 200
 _EXAMPLES = 500
+_SIGNS = {"point": ".", "comma": ","}
+# The ratio that lies halfway between the two readings, which differ by 1000.
+_HALFWAY = 32
 # A shape does not show this, and it rules out thousands.
 _LEADING_ZERO = re.compile(r"\n([^\d\n]{0,4}0[.,]\d{3}.*)")
 
@@ -30,7 +35,11 @@ def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -
     examples = _examples(cells)
     own = _evidence(examples)
     unsettled = [cell for cell in examples if (form := form_of(cell)) and form.ambiguous]
-    mark = _winner(own or _table_evidence(table, column))
+    evidence = own or _table_evidence(table, column)
+    mark = _winner(evidence)
+    grouped = [cell for cell in unsettled if mark and _SIGNS[mark] not in cell]
+    if mark and grouped and not (_is_in_step(grouped, examples) if own else evidence[mark] > 1):
+        raise _question(grouped[0], table.body.lines(column)[cells.texts.index(grouped[0])])
     if mark:
         return mark
     # Each cell of a long column's sample may have a leading zero, while others do not.
@@ -39,6 +48,9 @@ def decimal_mark(table: Table, column: int, cells: Shaped, wanted: str | None) -
         return "point"
     if not own and (mark := _mark_of_zero(cells, unsettled)):
         return mark
+    implied = mark_implied(table.headings[column])
+    if not own and implied and not any(_SIGNS[implied] in cell for cell in unsettled):
+        return implied
     if not own and _may_assume_points(table, column, cells, unsettled):
         return "point"
     example = next((cell for cell in unsettled if "," in cell), unsettled[0])
@@ -85,9 +97,17 @@ def _winner(evidence: Counter[str]) -> str | None:
     return None
 
 
+def _is_in_step(grouped: list[str], cells: list[str]) -> bool:
+    """Whether thousands suit the column: 950,5 vouches for 1.200, but 4,6 not for 1.125."""
+    plain = [cell for cell in cells if (form := form_of(cell)) and not form.ambiguous]
+    largest = max(map(abs, rough_values(plain)), default=0)
+    mantissas = (cell[form.mantissa] for cell in grouped if (form := form_of(cell)))
+    return largest * _HALFWAY >= min(int(re.sub(r"\D", "", digits)) for digits in mantissas)
+
+
 def _mark_of_zero(cells: Shaped, unsettled: list[str]) -> str | None:
     """0,000 beside 1,250 shows what the comma is, though it says nothing of a point."""
-    for mark, sign in (("point", "."), ("comma", ",")):
+    for mark, sign in _SIGNS.items():
         if f"0{sign}000" in cells.texts and all(sign in cell for cell in unsettled):
             return mark
     return None

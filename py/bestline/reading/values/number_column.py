@@ -4,18 +4,29 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import gcd
 
-from bestline.errors import InputError, name_lines, quoted
+from bestline.errors import InputError, quoted
 from bestline.exact import Column
 from bestline.reading.limits import LimitError
 from bestline.reading.shapes import Shaped
 from bestline.reading.values.bulk import read_in_bulk
-from bestline.reading.values.cells import is_missing
-from bestline.reading.values.numbers import Form, form_of, read_number
-from bestline.reading.values.units import is_currency, is_known_unit, unit_key
+from bestline.reading.values.cells import UNSAVED, is_missing
+from bestline.reading.values.column_unit import unit_of
+from bestline.reading.values.numbers import read_number
 
-_MULTIPLIERS = ("%", "‰", "k", "K", "M", "B", "bn", "mn", "million", "billion")
+_SLIP = r"[-+−]?[\d.,]*[oOlI][\d.,oOlI]*"
+_REASONS = {
+    _SLIP: "has a letter where a digit may be meant",
+    r"[<>≤≥]=? ?[-+−$£€]?[\d.,]+.{0,12}|[\d.,]+\+": "is a limit, not a value",
+    r"(?:[~≈]|ca?\. |approx\.? ) ?[-+−$£€]?[\d.,]+.{0,12}": "is marked as approximate",
+    r"[$£€]?[\d.,]+ ?(?:[-–—]|to) ?[$£€]?[\d.,]+.{0,12}": "is a range, not one value",
+    r"\d+ ?(?:[^\W\d]+|['′°]) ?[\d.]+ ?(?:[^\W\d]+|[\"″'′])": "is in two units",
+    r"[-+−]?[\d.,]+(?: [-+−]?[\d.,]+)+": "is more than one number",
+    r"[-+−]?[\d.,]+ ?\([\d.,]+%?\)": "is a number with another in brackets",
+    r"[-+−]?[\d.,]*\d(?: ?[?!ᵃ-ᶻ]|[a-z]{1,3}| [^\W\d].*| ?\([^\W\d].*\))": "is a number with a flag or a note",
+    UNSAVED: "is a formula with no saved value. Open the workbook in a spreadsheet and save it",
+    r"\d+/0+": "divides by zero",
+}
 
 
 @dataclass(frozen=True)
@@ -25,10 +36,11 @@ class Numbers:
     column: Column
     faults: dict[int, str] = field(default_factory=dict)
     unit: str = ""
+    # Rows whose number can be read, but has a flag or a unit that the others lack.
+    flagged: dict[int, str] = field(default_factory=dict)
 
 
 def read_numbers(cells: Shaped, mark: str, lines: Sequence[int], heading_unit: str = "") -> Numbers:
-    forms = [form_of(shape) for shape in cells.shapes]
     column, passed_over = read_in_bulk(cells, mark)
     singles: dict[int, Fraction] = {}
     faults: dict[int, str] = {}
@@ -37,18 +49,27 @@ def read_numbers(cells: Shaped, mark: str, lines: Sequence[int], heading_unit: s
             singles[row] = read_number(cells.texts[row], mark)
         except LimitError as error:
             raise LimitError(f"On line {lines[row]}, {error}.") from None
-        except InputError as error:
-            faults[row] = fault_in(cells.texts[row], error)
-    _refuse_dates_without_years(cells, forms, lines)
+        except InputError:
+            faults[row] = fault_in(cells.texts[row], why_not_a_number(cells.texts[row]))
     column = _merged(column, singles)
-    unit, strays = _unit_of(cells, forms, column, lines, heading_unit)
-    return Numbers(column, strays | faults, unit)
+    unit, strays = unit_of(cells, column, lines, heading_unit)
+    for row in strays:
+        if re.fullmatch(_SLIP, cells.texts[row]):
+            faults[row] = fault_in(cells.texts[row], _REASONS[_SLIP])
+    return Numbers(column, faults, unit, {r: why for r, why in strays.items() if r not in faults})
 
 
-def fault_in(cell: str, error: InputError) -> str:
-    if is_missing(cell):
-        return f"{quoted(cell)} marks a missing value" if cell else "the cell is empty"
-    return str(error)
+def fault_in(cell: str, otherwise: str) -> str:
+    if not cell:
+        return "the cell is empty"
+    if cell.startswith("##"):
+        return f"{quoted(cell)} hides a number in a column that was too narrow"
+    return f"{quoted(cell)} {'marks a missing value' if is_missing(cell) else otherwise}"
+
+
+def why_not_a_number(cell: str) -> str:
+    reasons = (reason for pattern, reason in _REASONS.items() if re.fullmatch(pattern, cell))
+    return next(reasons, "is not a number")
 
 
 def _merged(column: Column, singles: dict[int, Fraction]) -> Column:
@@ -58,64 +79,3 @@ def _merged(column: Column, singles: dict[int, Fraction]) -> Column:
     for row, value in singles.items():
         tops[row], bottoms[row] = value.as_integer_ratio()
     return Column.of_ratios(tops, bottoms)
-
-
-def _refuse_dates_without_years(
-    cells: Shaped, forms: list[Form | None], lines: Sequence[int]
-) -> None:
-    """3/1, 3/2, 3/3 are days of a month: as fractions they would be in their lowest terms."""
-    shapes = [shape for shape, form in zip(cells.shapes, forms, strict=True) if form]
-    if not shapes or not all(re.fullmatch(r"99?/99?", shape) for shape in shapes):
-        return
-    parts = {row: sorted(map(int, cells.texts[row].split("/"))) for row in cells.where(forms)}
-    if all(1 <= low <= 12 and high <= 31 for low, high in parts.values()):
-        for row, (low, high) in parts.items():
-            improper = gcd(low, high) > 1 and low != high and high not in (4, 8, 10, 16)
-            if improper or re.search(r"\b0|^(?!1/)\d+/1$", cells.texts[row]):
-                raise InputError(
-                    f"On line {lines[row]}, {quoted(cells.texts[row])} could be a fraction or a "
-                    "date. Add the year to dates, or write fractions as decimals."
-                )
-
-
-def _unit_of(
-    cells: Shaped, forms: list[Form | None], column: Column, lines: Sequence[int], expected: str
-) -> tuple[str, dict[int, str]]:
-    """The column's one unit, and the rows where stray letters follow a number."""
-    units = [f.unit_in(s) if f else None for f, s in zip(forms, cells.shapes, strict=True)]
-    if not any(units):
-        return "", {}
-    rows: dict[str, list[int]] = {}
-    spelling: dict[str, str] = {}
-    for row, (cell, form) in enumerate(zip(cells.texts, cells.spread(forms), strict=True)):
-        # Zero is zero in any unit.
-        if form and ((unit := form.unit_in(cell)) or column.numerators[row]):
-            key = unit if unit in spelling else unit_key(unit)
-            spelling.setdefault(key, unit)
-            rows.setdefault(key, []).append(row)
-    bare = rows.pop("", [])
-    strays: dict[int, str] = {}
-    if len(bare) > sum(map(len, rows.values())):
-        for key in [k for k in rows if _is_stray(spelling[k], rows[k], bare, expected)]:
-            strays |= {
-                row: f"{quoted(cells.texts[row])} is not a plain number like the others"
-                for row in rows.pop(key)
-            }
-    if bare and any(spelling[key] in _MULTIPLIERS and spelling[key] != expected for key in rows):
-        rows[""], spelling[""] = bare, "no unit"
-    if len(rows) > 1:
-        raise mixed_units({spelling[key]: [lines[row] for row in rows[key]] for key in rows})
-    return next((spelling[key] for key in rows), ""), strays
-
-
-def mixed_units(lines_by_unit: dict[str, list[int]]) -> InputError:
-    listed = list(lines_by_unit.items())[:4]
-    found = "; ".join(f"{unit} on {name_lines(lines)}" for unit, lines in listed)
-    return InputError(f"One column mixes units: {found}. Convert them to one unit.")
-
-
-def _is_stray(unit: str, rows: list[int], bare: list[int], expected: str) -> bool:
-    """People write a unit on the first row only. Elsewhere it is a slip or another unit."""
-    if is_currency(unit) or unit_key(unit) == unit_key(expected) or unit in _MULTIPLIERS:
-        return False
-    return not (is_known_unit(unit) and rows[-1] < bare[0])

@@ -28,16 +28,18 @@ _NUMBER = re.compile(
       | (?P<mantissa>[.,]?\d++(?:[.,{_GAP}]\d++)*+\.?)??
         (?: (?: (?<=[\d.])(?:[eEdD]|[ ][eE][ ]?(?={_SIGN}|\d)|\*\^)
               | (?:(?<=[\d.])\s?(?:[×xX*·⋅]|\\times|\\cdot)\s?|(?<![\d.]))
-                (?P<base>\d\d)(?:\^|\*\*|(?=[⁻⁺{_RAISED}])) )
+                (?P<base>\d\d)(?:\^|\*\*|(?=[⁻⁺{_RAISED}]))
+              | (?<=[\d.])\s?[×xX*·⋅]\s?(?P<flat_base>\d\d)(?={_SIGN}) )
             [{{(]?(?P<exponent>{_SIGN}?[\d{_RAISED}]++)(?:}}|(?(open)|\)))?
         )?
     )
+    (?:(?<=\d)\(\d{{1,2}}\))?
     (?:\s*+(?:±|\+/?-|\\pm)\s*+(?P<spread>[\d.,]++(?:[eE]{_SIGN}?\d++)?))?
-    (?P<trailing_sign>-)?\s*+
+    (?:(?:(?<=\.)|,)[-–—]{{1,2}}|(?P<trailing_sign>-))?\s*+
     (?P<unit>\\?[%‰{CURRENCY_SIGNS}℃℉]|[°º][ ]?[CFK]?|
         /?{_LETTER}{{1,15}}+(?:[/·*]{_LETTER}++|\^?-?\d(?!\d)|[⁻{_RAISED}]++){{0,4}}\.?)?
     (?P<close>\))?
-    (?:\s*+(?:[*†‡]++|\[\w{{1,3}}\]|\#\s.*))?""",
+    (?:\s*+(?:[*†‡]++|\[\w{{1,3}}\]|\#\s.*)){{0,4}}""",
     re.VERBOSE,
 )
 _UNDER_MARK = {
@@ -75,6 +77,12 @@ class Form:
         """A cell that only one mark can read has one possible value, whatever its column uses."""
         return self.decimals[self.only_mark or mark]
 
+    def grouping(self, cell: str, mark: str) -> str:
+        """The character that groups this cell's thousands, if any does."""
+        mantissa = cell[self.mantissa].rstrip(".")
+        whole = mantissa[: -self.places(mark) - 1] if self.places(mark) else mantissa
+        return next((c for c in whole if not c.isdigit()), "")
+
     def unit_in(self, cell: str) -> str:
         return (self.currency + cell[self.unit]).replace("\\", "")
 
@@ -88,7 +96,7 @@ def form_of(cell: str) -> Form | None:
     signs = [s for s in match.group("sign", "inner_sign", "trailing_sign") if s]
     if brackets != bool(match["close"]) or brackets + len(signs) > 1:
         return None
-    if brackets and match["spread"]:
+    if (brackets and match["spread"]) or (match["trailing_sign"] and match["unit"]):
         return None
     decimals = {
         mark: len(found[1] or "")
@@ -100,11 +108,12 @@ def form_of(cell: str) -> Form | None:
     if match["exponent"] and len(set(decimals.values())) > 1:
         # Nobody groups thousands in front of an exponent.
         decimals = {mark: places for mark, places in decimals.items() if places}
-    parts = ("mantissa", "exponent", "base", "fraction", "spread", "unit")
+    parts = ("mantissa", "exponent", "fraction", "spread", "unit")
     return Form(
         negative=bool(brackets) or any(sign in _MINUS for sign in signs),
         currency=match["currency"] or "",
         decimals=decimals,
+        base=slice(*match.span("flat_base" if match["flat_base"] else "base")),
         **{part: slice(*match.span(part)) for part in parts},
     )
 

@@ -1,0 +1,167 @@
+"""What a heading says about its column, in English, German, French and Spanish."""
+
+import re
+import unicodedata
+
+from bestline.reading.values.units import split_heading
+
+_AXIS = re.compile(
+    r"([xy])(?:s|i|_i|ᵢ|[-_ .]?(?:val(?:ue)?s?|data|axis|list|coord(?:inate)?s?|werte?))?"
+    r"|(?:data|list)[_ ]([xy])",
+    re.IGNORECASE,
+)
+# 'Sales (y)', 'Sales, y' and 'y: sales', but not 'f(x)' or 'log (x)'.
+_MARKED_AXIS = re.compile(
+    r"(?!(?:log|sqrt|exp|sin|cos|tan|sum|err|error|sigma|sd)\w{0,2}\W*[xy]\W*$)"
+    r"(?:.*[^\W\d]{3}.*?(?:[(\[]([xy])(?:[- ]axis)?[)\]]|, ?([xy])\b(?!\S))(?: ?[(\[/].*)?"
+    r"|([xy]) ?(?:[:=]|[-–] ).*[^\W\d]{3}.*)",
+    re.IGNORECASE,
+)
+_AGE = re.compile(r"\b(?:age|time|duration|period|half life|experience|alter|edad)\b")
+
+_SERIAL = (
+    r"id|ids|index|idx|no|nr|num|number|nummer|numero|n°|#|№|code|codigo|s ?no|s n|s[lr] no|rowid"
+    r"|uid|key|zip|sku|serial|lfd nr|unnamed 0|seq"
+)
+_COUNTED = (
+    r"row|obs|observation|point|record|student|pupil|trial|sample|frame|subject|participant|person"
+    r"|patient|run|rep|replicate|repeat|test|tube|vial|well|flask|beaker|cuvette|standard|std|item"
+    r"|specimen|case|entry|batch|lot|group|team|site|station|plot|store|shop|employee|customer"
+    r"|animal|mouse|rat|plant|tree|car|house|child|reading|measurement|experiment|exp|attempt|scan"
+    r"|injection|respondent|player|order|invoice|name|label|level|cycle|channel|sensor|device|pt"
+    r"|schuler(?:in)?|versuch|probe|messung|proband|teilnehmer|zeile|punkt|durchgang|gruppe|bild"
+    r"|eleve|etudiante?|essai|echantillon|mesure|sujet|ligne|groupe|image|etalon|fiole|nom"
+    r"|estudiante|alumn[oa]|ensayo|muestra|prueba|sujeto|participante|paciente|medida|medicion"
+    r"|fila|punto|grupo|tubo|intento|patron|nombre"
+)
+_NUMBERED = re.compile(
+    rf"(?:{_SERIAL})(?: (?:de |d |del )?(?:l )?(?:{_COUNTED}))?|.+ (?:id|#|code|nr|n°)"
+    rf"|(?:{_COUNTED}|serial|roll|part|\w+n)[ ]?(?:{_SERIAL}|names?)|.+ no|\w+(?:nummer|nr)"
+)
+_UNCERTAINTY = re.compile(
+    r"^(?:[σ±δ]|[dusΔ]_?[xy]$|[us](?:_|\(|$))|sigma|uncertaint|error|\+/?-|±"
+    r"|fehler|unsicherheit|abweichung|incertitude|erreur|[ée]cart[- ]type|incertidumbre|desviaci"
+    r"|(?<![a-z])(?:[xy]?err|unc|sd|sem?|std|st[d.]* ?dev\w*|stderr|rsd|deviation|ci)(?![a-z])",
+    re.IGNORECASE,
+)
+# These also name a quantity: a distance s, a voltage U, a standard, selenium.
+_ALSO_A_QUANTITY = re.compile(r"[us](?:_.*)?|std\b(?!.*(?:dev|err)).*|δ.*|σ", re.IGNORECASE)
+
+_COUNTS = {
+    "point": r"\b(?:population|residents|people|visitors|visits|users|accounts|customers|subscribers"
+    r"|members|employees|students|passengers|followers|downloads|views|clicks|impressions|sessions"
+    r"|orders|units|sold|sales|revenue|salary|steps|counts?|cases|votes|attendance|enrol?lment"
+    r"|mileage|number of)\b",
+    "comma": r"einwohner|bevolkerung|besucher|anzahl|stuck|mitarbeiter|kunden|umsatz|gehalt$"
+    r"|habitantes|poblacion|visitantes|clientes|unidades|ventas",
+}
+_PERIODS = {
+    "year": "year|yr|yyyy|jahr|annee|an|ano|anio",
+    "quarter": "quarter|qtr|quartal|trimestre",
+    "month": "month|mo|mon|mm|monat|mois|mes",
+    "week": "week|wk|woche|semaine|semana",
+    "day": "day|dy|dd|tag|jour|dia",
+    "hour": "hour|hr|hh|stunde|heure|hora",
+    "minute": "minute|min|mn|minuto",
+}
+PERIOD_WORDS = "year|month|week|day|jahr|monat|woche|tag|année|mois|semaine|jour|año|mes|semana|día"
+_DATE = re.compile(r"date|datum|fecha|yyyy|ymd|\b(?:day|tag|jour|dia|data|when)\b")
+_MONTH = re.compile(r"month|monat|yyyymm\b|\b(?:mois|mes|period[eo]?|ym)\b")
+_TIME = re.compile(
+    rf"time|zeit|temps|tiempo|elapsed|epoch|millis|\b(?:t|doy|(?:{PERIOD_WORDS}|hour|ano)[se]?)\b"
+)
+_DURATION = re.compile(
+    r"elapsed|duration|dauer|duree|duracion|stopwatch|\b(?:lap|split|pace|taken|finish|race)\b"
+)
+
+
+def _words(heading: str) -> str:
+    """'Sample_No.' and 'SampleNo' are 'sample no'."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]).replace("º", "°")
+    letters = unicodedata.normalize("NFD", spaced.casefold())
+    return " ".join(re.findall(r"[^\W_]+°?|[#№]", re.sub("[\u0300-\u036f]", "", letters)))
+
+
+def axis_named(heading: str) -> str | None:
+    """'x' for X, x (cm) or x_values."""
+    match = _AXIS.fullmatch(split_heading(heading)[0])
+    return (match[1] or match[2]).lower() if match else None
+
+
+def axis_marked(heading: str) -> str | None:
+    """'y' for 'Sales (y)', which says more than a column that happens to be called y."""
+    match = _MARKED_AXIS.fullmatch(heading) if len(heading) <= 200 else None
+    return match[match.lastindex or 0].lower() if match else None
+
+
+def axis_of(heading: str) -> str | None:
+    return axis_marked(heading) or axis_named(heading)
+
+
+def may_mean_years(heading: str) -> bool:
+    """The y of 'Age (y)' is a unit."""
+    return bool(_AGE.search(_words(heading)))
+
+
+def is_serial(heading: str) -> bool:
+    """ID, No. or Sample #: the numbers under it are only names."""
+    return heading in ("i", "...1") or (
+        not split_heading(heading)[1] and bool(_NUMBERED.fullmatch(_words(heading)))
+    )
+
+
+def is_counted_thing(heading: str) -> bool:
+    """Student or Trial: whole numbers under it may be only names."""
+    return bool(re.fullmatch(_COUNTED, _words(re.sub(r" \([A-Z]+\)$", "", heading))))
+
+
+def may_be_uncertainty(heading: str) -> bool:
+    return bool(_UNCERTAINTY.search(split_heading(heading)[0]))
+
+
+def is_uncertainty(heading: str, previous: str) -> bool:
+    """`previous` heads the column before it: ΔL after L is its uncertainty."""
+    name, of = split_heading(heading)[0], re.escape(split_heading(previous)[0])
+    if of and re.fullmatch(rf"(?:[Δ∆δσdusUe]|[Dd]elta)[_ (]?{of}\)?", name):
+        return True
+    return may_be_uncertainty(heading) and not _ALSO_A_QUANTITY.fullmatch(name)
+
+
+def mark_implied(heading: str) -> str | None:
+    """The decimal mark of the language that names a count here, since no count has three decimals."""
+    if re.search(r"[(\[/%]|\b(?:per|pro|por|rate|in|mean|avg|average|density|index)\b", heading.lower()):
+        return None
+    return next((mark for mark, words in _COUNTS.items() if re.search(words, _words(heading))), None)
+
+
+def period_named(heading: str) -> str | None:
+    """'month' for Month, MM or Mois."""
+    words = _words(split_heading(heading)[0])
+    return next((period for period, names in _PERIODS.items() if words in names.split("|")), None)
+
+
+def names_date(heading: str) -> bool:
+    return bool(_DATE.search(_words(heading)))
+
+
+def names_month(heading: str) -> bool:
+    return bool(_MONTH.search(_words(heading)))
+
+
+def names_time(heading: str) -> bool:
+    """Time of any kind: a date, a year, a clock or a stopwatch. A capital T is a temperature."""
+    is_temperature = split_heading(heading)[0] == "T"
+    return names_date(heading) or (not is_temperature and bool(_TIME.search(_words(heading))))
+
+
+def names_duration(heading: str) -> bool:
+    return bool(_DURATION.search(_words(heading)))
+
+
+def clock_named(heading: str) -> str | None:
+    """'m:s' for 'Time (mm:ss)'."""
+    if re.search(r"\b(?:h+|hrs?|hours?) ?: ?m|\((?:h|hrs?|hours)\)", heading, re.IGNORECASE):
+        return "h:m"
+    if re.search(r"\bm(?:m|in\w*)? ?: ?s|\(min\w*\)", heading, re.IGNORECASE):
+        return "m:s"
+    return None

@@ -1,0 +1,113 @@
+"""Lists after their labels, as in 'x: 1, 2, 3' over 'y: 2, 4, 6', and 'x=1, y=2' on each line."""
+
+import re
+from collections.abc import Sequence
+
+from bestline.errors import InputError, quoted
+from bestline.reading.headings import axis_of
+from bestline.reading.layout.groups import GLANCE, Divided, Group, has_loose_numbers
+from bestline.reading.layout.list_body import PairBody
+from bestline.reading.layout.splitters import Span
+from bestline.reading.table import Table
+from bestline.reading.values.cells import is_missing, is_value
+
+# A name before ':' or '=', or alone on its line.
+_LABEL = re.compile(
+    r"(?:^|(?<=[\s,;]))([^\W\d][^:=,;\n\t]{0,60}?) ?(?:(?<!\d):|:(?!\d)|=)"
+    r"|^(?:> )?([^\W\d][^:=,;\n\t]{0,60})$",
+    re.MULTILINE,
+)
+# What MATLAB and R print where a list wraps.
+_WRAP_MARK = re.compile(r"^ *(?:Columns? \d+(?: (?:through|and) \d+)?:? *$|\[\d+\])", re.MULTILINE)
+_STARTS_WITH_VALUE = re.compile(r"\s*(?:[-+−$£€]*\.?\d|NaN?\b)", re.IGNORECASE)
+
+
+def read_labelled_lists(text: str) -> Table | None:
+    glance = _without_wrap_marks(text[:GLANCE])
+    # A long table is turned down by its start, unless that is one long list.
+    if not _holds_lists(glance, _groups(glance)):
+        return None
+    text = _without_wrap_marks(text)
+    groups = _groups(text)
+    if len(groups) >= 2 * len({group.name for group in groups}) >= 4:
+        if table := _keyed_points(text, groups):
+            return table
+    groups = [g for g in groups if re.search(r"(?s)\d\W.*\d", text[slice(*g.inside)])]
+    if len(groups) < 2:
+        return None
+    divided = Divided.of(text, groups)
+    divided = divided.only([i for i in range(len(groups)) if divided.only([i]).mostly_values])
+    if len(divided.groups) < 2 or has_loose_numbers(
+        text, divided.groups, 2 * len(divided.items[0])
+    ):
+        return None
+    return divided.as_lists() if divided.are_lists else divided.as_pairs()
+
+
+def _without_wrap_marks(text: str) -> str:
+    return _WRAP_MARK.sub(lambda mark: " " * len(mark[0]), text)
+
+
+def _holds_lists(text: str, groups: Sequence[Group]) -> bool:
+    inside = sum(len(re.findall(r"\d+", text[slice(*group.inside)])) for group in groups)
+    return 2 * inside > len(re.findall(r"\d+", text))
+
+
+def _groups(text: str) -> list[Group]:
+    labels = [label for label in _LABEL.finditer(text) if not _is_datum(label[2])]
+    limits = [*(label.start() for label in labels[1:]), len(text)]
+    groups = []
+    for label, limit in zip(labels, limits, strict=False):
+        name = (label[1] or label[2]).strip()
+        span = _values_after(text, label.end(), limit, name)
+        if re.search(r"\d", text[slice(*span)]):
+            groups.append(Group(name, span, span))
+    return groups
+
+
+def _is_datum(line: str | None) -> bool:
+    """A line by itself is no label if it is a missing mark, or a row with a label of its own."""
+    return line is not None and (
+        is_missing(line.strip()) or bool(re.search(r"\s[-\d.]+\s+\S*\d", line))
+    )
+
+
+def _values_after(text: str, start: int, limit: int, name: str) -> Span:
+    """The values follow the label on its line or the next, and may wrap onto more."""
+    content = text[start:limit]
+    first = limit - len(content.lstrip())
+    line, *more = text[first:limit].split("\n")
+    count = next(
+        (i for i, m in enumerate(more) if m.strip() and not _STARTS_WITH_VALUE.match(m)), None
+    )
+    lines = [line, *more[:count]]
+    filled = [line.strip() for line in lines if line.strip()]
+    beside_label = "\n" not in text[start:first]
+    is_column = all(is_value(line) or is_missing(line) for line in filled[:50])
+    if len(filled) > 1 and beside_label and len(re.findall(r"\d+", line)) < 3 and "," not in line:
+        lines = [line]
+    elif len(filled) > 1 and not beside_label:
+        # Under a title, rows of several numbers are a table, unless they show that they wrap.
+        wraps = filled[0].endswith(",") or axis_of(name) or (is_column and "," not in filled[0])
+        if not wraps:
+            return first, first
+    return first, first + len("\n".join(lines).rstrip(" \n,;."))
+
+
+def _keyed_points(text: str, groups: Sequence[Group]) -> Table | None:
+    columns: dict[str, list[Span]] = {}
+    for group in groups:
+        columns.setdefault(group.name, []).append(group.inside)
+    columns = {name: spans for name, spans in columns.items() if len(spans) > 1}
+    cells = [text[slice(*spans[0])] for spans in columns.values()]
+    if len(columns) < 2 or not all(map(is_value, cells)):
+        return None
+    names, spans = tuple(columns), list(columns.values())
+    if len(set(map(len, spans))) > 1:
+        counts = " and ".join(f"{quoted(name)} {len(s)} times" for name, s in columns.items())
+        raise InputError(f"The text gives {counts}. Give every x its y.")
+    rows = [
+        (text.rfind(names[0], 0, first[0]), last[1])
+        for first, last in zip(spans[0], spans[-1], strict=True)
+    ]
+    return Table(PairBody(text, spans, ", ", rows), names, "Named values")

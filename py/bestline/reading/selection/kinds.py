@@ -1,0 +1,202 @@
+"""What each column holds, judged from its heading and a sample of its cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import pairwise
+
+from bestline.reading.headings import (
+    clock_named,
+    is_counted_thing,
+    is_serial,
+    names_duration,
+    period_named,
+)
+from bestline.reading.shapes import sample_of, shape_of
+from bestline.reading.table import Table
+from bestline.reading.values.cells import is_missing, is_name, looks_numeric
+from bestline.reading.values.dates import is_moment, is_time_alone, read_moment
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.spellings import (
+    MOMENT_SPELLINGS,
+    NUMBERED_PERIOD,
+    Spelling,
+    are_month_names,
+)
+from bestline.reading.values.units import is_currency, is_known_unit, is_multiplier
+
+_SAMPLE_CELLS = 4_000
+_HOUR = 3600
+# Labels that begin with a digit: 1A, 2nd, 24-B07, 3f9a.
+_CODE = re.compile(r"\d+[-_]?[^\W\d][-\w]*|\d+(?:-\d+){2,}|\d+[-_]0\d+|\d+\.(?:\d+\.)+\d+")
+
+
+class Kind(Enum):
+    NUMBER = "number"
+    DATE = "date"
+    TIME_OF_DAY = "time of day"
+    DURATION = "duration"
+    # Jan, Feb, Mar, or Week 1, Week 2: labels, which can also count.
+    PERIOD = "period"
+    # Meant as numbers, but too few can be read.
+    MURKY = "murky"
+    TEXT = "text"
+
+    @property
+    def is_moment(self) -> bool:
+        return self in (Kind.DATE, Kind.TIME_OF_DAY)
+
+
+@dataclass(frozen=True)
+class Profile:
+    kind: Kind
+    # The filled cells among the sampled rows.
+    sample: Sequence[str]
+    spelling: Spelling | None = None
+    # The columns that make one moment with this one, and the pattern that joins them.
+    parts: tuple[int, ...] = ()
+    joined_as: str = ""
+    # Numbers that could as well be dates.
+    may_be_dates: bool = False
+
+
+def profile_columns(table: Table, dates: str | None = None) -> list[Profile]:
+    """`dates` says whether what could be numbers or dates are dates. None leaves it to evidence."""
+    width = len(table.headings)
+    rows = sample_of(range(len(table.body)), max(10, min(60, _SAMPLE_CELLS // width)))
+    rows = [row for row in rows if row not in table.flaws] or rows
+    profiles = []
+    for column, heading in enumerate(table.headings):
+        cells = [cell for row in rows if _is_filled(cell := table.body.cell(row, column))]
+        if not cells and width <= 20:
+            # A sparse column may have no value among the sampled rows.
+            whole = table.body.column(column)
+            filled = whole.where([_is_filled(shape) for shape in whole.shapes])
+            cells = [whole.texts[row] for row in filled[:60]]
+        profiles.append(_profile(cells, heading, dates))
+    if dates != "no":
+        _join_periods(table, profiles)
+    _join_times(profiles)
+    return profiles
+
+
+def _is_filled(cell: str) -> bool:
+    return not is_missing(cell) or cell.startswith("###")
+
+
+def _profile(cells: list[str], heading: str, dates: str | None) -> Profile:
+    if not cells:
+        return Profile(Kind.TEXT, cells)
+    may_be_dates = False
+    for spelling in MOMENT_SPELLINGS if dates != "no" else ():
+        fits = dates == "yes" and spelling.suggests_dates(cells) or spelling.fits_heading(heading)
+        if (fits or spelling.suggests_dates(cells)) and spelling.reads(cells):
+            if fits:
+                return Profile(
+                    _moment_kind(list(map(spelling.respell, cells)), heading), cells, spelling
+                )
+            may_be_dates = True
+    return Profile(_kind(cells, heading), cells, may_be_dates=may_be_dates)
+
+
+def _kind(cells: list[str], heading: str) -> Kind:
+    shapes = [shape_of(cell) for cell in cells]
+    forms = [(shape, form) for shape in shapes if (form := form_of(shape))]
+    units = [form.unit_in(shape) for shape, form in forms]
+    if len(forms) < len(cells) or any(units) or any("/" in shape for shape in shapes):
+        moments = [cell for cell in cells if is_moment(cell)]
+        if moments and 2 * len(moments) >= len(cells) and not all(map(_is_season, cells)):
+            return _moment_kind(moments, heading)
+    # 1A, 1B and 2C are labels. '5 apples' on every row is a number.
+    odd = [u for u in units if u and not (is_known_unit(u) or is_currency(u) or is_multiplier(u))]
+    suffixes = {cell[-1].lower() for cell in cells if _CODE.fullmatch(cell)}
+    lettered = (len(set(odd)) > 1 and 2 * len(odd) > len(units)) or {"a", "b"} <= suffixes
+    if 2 * len(forms) >= len(cells) and not lettered:
+        return Kind.NUMBER
+    if are_month_names(cells) or all(NUMBERED_PERIOD.respell(cell) != cell for cell in cells):
+        return Kind.PERIOD
+    numeric = [c for c in cells if looks_numeric(c) and not is_name(c) and not _CODE.fullmatch(c)]
+    holds_labels = is_serial(heading) or is_counted_thing(heading)
+    is_murky = not holds_labels and (len(numeric) > 1 and 4 * len(numeric) >= len(cells))
+    return Kind.MURKY if is_murky else Kind.TEXT
+
+
+def _is_season(cell: str) -> bool:
+    """2009-10, 2010-11 and so on are years that overlap two, and not months."""
+    match = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell)
+    return bool(match and int(match[1]) + 1 == int(match[2]))
+
+
+def _moment_kind(cells: list[str], heading: str) -> Kind:
+    cells = list(filter(is_moment, cells))
+    if not all(map(is_time_alone, cells)):
+        return Kind.DATE
+    if any(cell[-1].isalpha() or cell.endswith(".") for cell in cells):
+        return Kind.TIME_OF_DAY
+    if names_duration(heading) or clock_named(heading) == "m:s":
+        return Kind.DURATION
+    seconds = list(map(read_moment, cells))
+    passes_midnight = any(a - b >= 18 * _HOUR for a, b in pairwise(seconds))
+    is_stopwatch = any(re.fullmatch(r"\d+:\d\d[.,]\d+", cell) for cell in cells)
+    is_long = max(seconds) > 24 * _HOUR and min(seconds) < 12 * _HOUR
+    if is_stopwatch or is_long or (min(seconds) < _HOUR and not passes_midnight):
+        return Kind.DURATION
+    return Kind.TIME_OF_DAY
+
+
+def _join_periods(table: Table, profiles: list[Profile]) -> None:
+    """Year, Month and perhaps Day and Hour are one date, if that leaves something to fit."""
+    found: dict[str | None, int] = {}
+    for column, heading in enumerate(table.headings):
+        if profiles[column].sample and not profiles[column].kind.is_moment:
+            found.setdefault(period_named(heading), column)
+    if "year" not in found or not all(
+        re.fullmatch(r"\d{4}", c) for c in _most(profiles[found["year"]])
+    ):
+        return
+    for periods, pattern in _JOINS.items():
+        if set(periods) <= found.keys():
+            parts = tuple(found[period] for period in periods)
+            rest = [p for c, p in enumerate(profiles) if c not in parts and p.kind is Kind.NUMBER]
+            joined = replace(profiles[parts[0]], kind=Kind.DATE, parts=parts, joined_as=pattern)
+            if rest and is_moment(join_parts(joined, [profiles[part].sample[0] for part in parts])):
+                profiles[parts[0]] = joined
+                return
+
+
+_JOINS = {
+    ("year", "month", "day", "hour", "minute"): "{}-{}-{} {}:{:0>2}",
+    ("year", "month", "day", "hour"): "{}-{}-{} {}:00",
+    ("year", "month", "day"): "{}-{}-{}",
+    ("year", "month"): "{}-{}",
+    ("year", "quarter"): "{}-Q{}",
+}
+
+
+def _most(profile: Profile) -> Sequence[str]:
+    """The sample without its last cell, which may be a total's label."""
+    return profile.sample[:-1]
+
+
+def _join_times(profiles: list[Profile]) -> None:
+    """Loggers put the time of day in a column of its own, after the date."""
+    if not any(profile.kind is Kind.NUMBER for profile in profiles):
+        return
+    for column, (date, time) in enumerate(pairwise(profiles)):
+        is_date_alone = date.kind is Kind.DATE and not date.parts and ":" not in date.sample[0]
+        if is_date_alone and _could_be_time_of_day(time, date):
+            profiles[column] = replace(date, parts=(column, column + 1), joined_as="{} {}")
+
+
+def _could_be_time_of_day(time: Profile, date: Profile) -> bool:
+    if time.kind is Kind.TIME_OF_DAY:
+        return True
+    # Just after midnight, only the date's standing still shows that it is no duration.
+    stands_still = len(set(date.sample)) < len(date.sample)
+    return time.kind is Kind.DURATION and stands_still and ":" in time.sample[0][1:3]
+
+
+def join_parts(profile: Profile, cells: Sequence[str]) -> str:
+    first = profile.spelling.respell(cells[0]) if profile.spelling else cells[0]
+    return profile.joined_as.format(first, *cells[1:]).replace("QQ", "Q")
