@@ -48,6 +48,10 @@ def answer(text, **settings):
     return Answer(text, Settings.from_flat(settings))
 
 
+def line_of(text, **settings):
+    return answer(text, **settings).line
+
+
 def points_of(text, **settings):
     points = answer(text, **settings).points
     return list(zip(points.x, points.y, strict=True))
@@ -59,7 +63,7 @@ def pairs(*values):
 
 
 def report(text, *sections, **settings):
-    return json.loads(json_report(answer(text, **settings), sections))
+    return json.loads(json_report(line_of(text, **settings), sections))
 
 
 def ask(text, kind, settings=None, **details):

@@ -56,7 +56,8 @@ def truth(rows: Rows) -> Result:
 
 
 def by_bestline(rows: Rows) -> Result:
-    found = json.loads(json_report(Answer("\n".join(map("\t".join, rows)), Settings()), ()))
+    line = Answer("\n".join(map("\t".join, rows)), Settings()).line
+    found = json.loads(json_report(line, ()))
     return found["slope"], found["intercept"], found["slope_se"]
 
 

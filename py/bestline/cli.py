@@ -103,7 +103,7 @@ def _run(options: dict[str, Any]) -> str:
         if options[name] and not options[name].isdecimal() and form_of(options[name]):
             options[f"{name}_value"] = options.pop(name)
     answer = Answer(opened.text, Settings.from_flat(options))
-    report = write(answer, sections)
+    report = write(answer.line, sections)
     if plot:
         from bestline.figures.files import write_figure
 

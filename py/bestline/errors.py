@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 
-class InputError(Exception):
+class InputError(ValueError):
     """The data or the settings cannot be used. The message is written for the user."""
 
     def __copy__(self) -> Self:

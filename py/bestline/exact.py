@@ -30,6 +30,12 @@ def to_float(value: Fraction | None) -> float | None:
         return None
 
 
+def literal(value: Fraction) -> str:
+    """Exactly, as Fraction() reads it: a decimal if that is of any ordinary length."""
+    decimal = to_decimal(value, 60)
+    return f"{decimal:f}" if decimal == value else str(value)
+
+
 def sqrt(value: Fraction) -> Fraction:
     """The square root: exact if it is rational, and otherwise right to 77 digits."""
     root = isqrt(value.numerator * value.denominator << 512)

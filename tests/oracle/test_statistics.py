@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from tests.support import answer, as_text, report
+from tests.support import line_of, as_text, report
 
 SEEDS = range(10)
 
@@ -101,8 +101,8 @@ def test_95_percent_intervals_cover_95_percent_of_the_time():
     chance, x, runs, hits = np.random.default_rng(0), np.arange(8.0), 2000, []
     for _ in range(runs):
         y, new = (3 + 2 * x + chance.normal(size=8)).round(4), 13 + chance.normal()
-        plain = answer(as_text(x, y), predict=["5"], unknowns=[f"{new:.4f}"])
-        known = answer(as_text(x, y), sigma_y_value="1")
+        plain = line_of(as_text(x, y), predict=["5"], unknowns=[f"{new:.4f}"])
+        known = line_of(as_text(x, y), sigma_y_value="1")
         covered = (
             (plain.parameters.slope.interval, 2),
             (plain.parameters.intercept.interval, 3),
@@ -127,5 +127,5 @@ def test_the_verdict_is_quiet_on_clean_data_nine_times_in_ten(n, runs, design):
             "replicated": np.arange(n) % 5,
         }[design]
         y = (2 * x + 1000 * chance.normal(size=n)).astype(int)
-        quiet += not answer(as_text(x.tolist(), y.tolist())).findings
+        quiet += not line_of(as_text(x.tolist(), y.tolist())).findings
     assert quiet / runs >= 0.9

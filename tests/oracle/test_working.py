@@ -10,7 +10,7 @@ from sympy import Rational, Symbol
 
 from bestline.working.derivation import derive
 from tests.oracle.latex_reader import ELIDED, Reader, number, split_chain
-from tests.support import MARKS, TIMESTAMPS, WITH_ERRORS, answer, as_text, random_columns
+from tests.support import MARKS, TIMESTAMPS, WITH_ERRORS, line_of, as_text, random_columns
 
 m, b = sympy.symbols("m b")
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?: \\times 10\^\{-?\d+\})?")
@@ -111,7 +111,7 @@ def is_zero(expression):
 )
 def test_every_symbolic_step_follows_from_the_one_before(text, settings):
     """On three general points, a line is an identity or holds where the equations above it do."""
-    found = answer(text, **settings)
+    found = line_of(text, **settings)
     x, y = list(sympy.symbols("p:3")), sympy.symbols("q:3")
     if found.fit.sums.x == 0:
         x[2] = -x[0] - x[1]
@@ -215,7 +215,7 @@ DATA = [(as_text(*random_columns(seed, n=3 + seed % 6)), {}) for seed in range(1
 def test_every_numeric_line_is_true_to_the_digits_shown_and_every_route_ends_at_the_fit(
     text, settings
 ):
-    found = answer(text, **settings)
+    found = line_of(text, **settings)
     routes = routes_of(found)
     meaning = meaning_of(found, routes[0])
     for route in routes:
@@ -238,6 +238,6 @@ def test_every_numeric_line_is_true_to_the_digits_shown_and_every_route_ends_at_
     ],
 )
 def test_the_numeric_check_catches_a_false_line(line):
-    found = answer(MARKS)
+    found = line_of(MARKS)
     with pytest.raises(AssertionError):
         check_numbers(line, meaning_of(found, routes_of(found)[0]))

@@ -7,12 +7,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from bestline.analysis import Answer
 from bestline.exact import to_float
 from bestline.inference.calibration import back_calculate, detection_limits
 from bestline.inference.parameters import Estimate
+from bestline.line import Line
+from bestline.report.equation import write_equation
 from bestline.report.point_records import point_records
-from bestline.report.reading import reading_line
 from bestline.report.sentences import verdict
 from bestline.working.derivation import derive
 
@@ -29,17 +29,26 @@ _FIT_KEYS = (
 )
 
 
-def json_report(answer: Answer, sections: Collection[str]) -> str:
-    fit, parameters, points = answer.fit, answer.parameters, answer.points
-    calendar = points.x_variable.calendar
-    report: dict[str, Any] = {
-        "equation": answer.equation.text,
-        "curve": answer.equation.curve,
-        "method": fit.sample.method,
-        "x_name": points.x_variable.label,
-        "y_name": points.y_variable.label,
+def json_report(line: Line, sections: Collection[str]) -> str:
+    report = figures(line)
+    for section, keys in SECTIONS.items():
+        if section in sections:
+            report |= keys(line)
+    return json.dumps(report, indent=2, default=to_float, allow_nan=False)
+
+
+def figures(line: Line) -> dict[str, Any]:
+    """The keys that are always there, with their numbers still exact."""
+    fit, parameters, source = line.fit, line.parameters, line.source
+    equation, calendar = write_equation(line), source.x_variable.calendar
+    return {
+        "equation": equation.text,
+        "curve": equation.curve,
+        "method": fit.sample.method.name,
+        "x_name": source.x_variable.label,
+        "y_name": source.y_variable.label,
         "x_origin": calendar.start if calendar else None,
-        "reading": reading_line(answer.table, points),
+        "reading": source.description,
         "slope": fit.slope,
         "intercept": fit.intercept,
         **{key: getattr(fit, key) for key in _FIT_KEYS},
@@ -57,33 +66,47 @@ def json_report(answer: Answer, sections: Collection[str]) -> str:
         "chi_squared_p": parameters.chi_squared_p,
         "checks": [
             {"kind": finding.kind, "p": finding.p, "message": message}
-            for finding, message in zip(answer.findings, verdict(fit, answer.findings), strict=True)
+            for finding, message in zip(line.findings, verdict(line), strict=True)
         ],
         "left_out": [
             {"row": item.row + 1, "line": item.line, "reason": item.reason}
-            for item in points.left_out
+            for item in source.left_out
         ],
-        "predictions": list(map(asdict, answer.predictions)),
-        "unknowns": list(map(asdict, answer.unknowns)),
+        "predictions": list(map(asdict, line.predictions)),
+        "unknowns": list(map(asdict, line.unknowns)),
     }
-    if "points" in sections:
-        records = point_records(fit, answer.diagnostics, range(fit.n))
-        report["points"] = [record._asdict() for record in records]
-    if "limits" in sections:
-        report["limits"] = asdict(detection_limits(fit))
-        report["standards"] = [asdict(back_calculate(fit, i)) for i in range(fit.n)]
-    if "working" in sections:
-        report["working"] = [
-            {
-                "route": route.name,
-                "text": step.text,
-                "symbols": _stacked(step.symbols),
-                "numbers": _stacked(step.numbers),
-            }
-            for route in derive(fit.sample, fit, answer.notation).routes
-            for step in route.steps
-        ]
-    return json.dumps(report, indent=2, default=to_float, allow_nan=False)
+
+
+def _points(line: Line) -> dict[str, Any]:
+    return {"points": [record._asdict() for record in point_records(line, range(line.fit.n))]}
+
+
+def _limits(line: Line) -> dict[str, Any]:
+    return {
+        "limits": asdict(detection_limits(line.fit)),
+        "standards": [
+            {"line": line.source.line(index), **asdict(back_calculate(line.fit, index))}
+            for index in range(line.fit.n)
+        ],
+    }
+
+
+def _working(line: Line) -> dict[str, Any]:
+    steps = [
+        {
+            "route": route.name,
+            "text": step.text,
+            "symbols": _stacked(step.symbols),
+            "numbers": _stacked(step.numbers),
+        }
+        for route in derive(line.sample, line.fit, line.notation).routes
+        for step in route.steps
+    ]
+    return {"working": steps}
+
+
+# The keys that are added on request.
+SECTIONS = {"points": _points, "limits": _limits, "working": _working}
 
 
 def _exact(value: Fraction) -> str:

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from bestline.analysis import Answer
 from bestline.exact import to_float
+from bestline.expressions.expression import Expression
+from bestline.line import Line
 from bestline.report.point_records import point_records
 from bestline.report.rounding import plain, rounded
 from bestline.report.sentences import level
@@ -15,22 +17,6 @@ from bestline.report.summary import method_line
 Value = str | Fraction | float | None
 
 _NOT_AVAILABLE = "#N/A"
-_X_FORMULAS = {
-    None: "A2",
-    "ln": "LN(A2)",
-    "log10": "LOG10(A2)",
-    "reciprocal": "(1/A2)",
-    "square": "A2^2",
-    "sqrt": "SQRT(A2)",
-}
-_Y_FORMULAS = {
-    None: "{}",
-    "ln": "EXP({})",
-    "log10": "10^({})",
-    "reciprocal": "1/({})",
-    "square": "SQRT({})",
-    "sqrt": "({})^2",
-}
 # Day zero of a spreadsheet's dates, 1899-12-30, as a proleptic ordinal.
 _SPREADSHEET_EPOCH = 693_594
 
@@ -43,7 +29,11 @@ def inert(text: str) -> str:
 def number(value: Fraction | float, mark: str) -> str:
     nearest = to_float(value) if isinstance(value, Fraction) else value
     text = plain(rounded(Fraction(value), 17)) if nearest is None else repr(nearest)
-    return text.removesuffix(".0").replace(".", "," if mark == "comma" else ".")
+    return _in_mark(text.removesuffix(".0"), mark)
+
+
+def _in_mark(number: str, mark: str) -> str:
+    return number.replace(".", ",") if mark == "comma" else number
 
 
 def _write(rows: Iterable[Sequence[Value]], delimiter: str, mark: str) -> str:
@@ -55,27 +45,30 @@ def _write(rows: Iterable[Sequence[Value]], delimiter: str, mark: str) -> str:
     return text.getvalue()
 
 
-def formula(answer: Answer, mark: str) -> str:
+def formula(line: Line, mark: str) -> str:
     """y, for the x in cell A2."""
-    fit, sample = answer.fit, answer.sample
-    x = _X_FORMULAS[sample.x_transform.name]
-    if calendar := sample.points.x_variable.calendar:
-        origin = calendar.origin - _SPREADSHEET_EPOCH * calendar.has_dates
-        x = x.replace("A2", f"(A2-{number(origin, mark)})")
-    sign = "-" if fit.intercept < 0 else "+"
-    line = f"{number(fit.slope, mark)}*{x}{sign}{number(abs(fit.intercept), mark)}"
-    negative_root = sample.y_transform.name == "square" and sample.points.y.high <= 0
-    return "=" + "-" * negative_root + _Y_FORMULAS[sample.y_transform.name].format(line)
+    fit, sample = line.fit, line.sample
+    numbers = {"m": fit.slope, "b": abs(fit.intercept)}
+    x = Expression.parse("A2")
+    if calendar := line.source.x_variable.calendar:
+        numbers["origin"] = calendar.origin - (_SPREADSHEET_EPOCH if calendar.has_dates else 0)
+        x = Expression.parse("A2 - origin")
+    straight = Expression.parse("m*x - b" if fit.intercept < 0 else "m*x + b")
+    height = straight.substitute(x=sample.x_transform.forward.substitute(v=x))
+    y = sample.y_transform.inverse.substitute(v=height)
+    if sample.y_transform.is_even and line.data.y.high <= 0:
+        y = Expression.parse("-root").substitute(root=y)
+    return "=" + y.spreadsheet({name: number(value, mark) for name, value in numbers.items()})
 
 
-def results(answer: Answer, mark: str) -> str:
-    fit, parameters, points = answer.fit, answer.parameters, answer.points
+def results(line: Line, mark: str) -> str:
+    fit, parameters, source = line.fit, line.parameters, line.source
     percent = level(parameters.confidence)
     rows: list[Sequence[Value]] = [
         ("Method", method_line(fit)),
-        ("x", inert(fit.sample.x_transform.label(points.x_variable.label))),
-        ("y", inert(fit.sample.y_transform.label(points.y_variable.label))),
-        *([("x counts days from", c.start)] if (c := points.x_variable.calendar) else []),
+        ("x", inert(fit.sample.x_transform.label(source.x_variable.label))),
+        ("y", inert(fit.sample.y_transform.label(source.y_variable.label))),
+        *([("x counts days from", c.start)] if (c := source.x_variable.calendar) else []),
         (),
         ("", "Estimate", "Standard error", f"Lower {percent}", f"Upper {percent}", "t", "p"),
     ]
@@ -111,7 +104,7 @@ def _point_rows(answer: Answer, mark: str) -> Iterator[Sequence[Value]]:
     measures = ("leverage", "studentized", "cooks_distance", "left_out")
     yield ("row", "line", *names, f"fitted {scale}", "residual", *measures)
     left_out = {item.row: item for item in points.left_out}
-    records = point_records(fit, answer.diagnostics, range(fit.n))
+    records = point_records(answer.line, range(fit.n))
     aside = dict(
         zip(points.aside_rows, zip(points.aside_x, points.aside_y, strict=True), strict=True)
     )
@@ -121,11 +114,7 @@ def _point_rows(answer: Answer, mark: str) -> Iterator[Sequence[Value]]:
         if calendar:
             return calendar.show(value)
         exact = rounded(value, 50)
-        return (
-            plain(exact).replace(".", ",."[mark != "comma"])
-            if exact == value
-            else number(value, mark)
-        )
+        return _in_mark(plain(exact), mark) if exact == value else number(value, mark)
 
     for row in range(len(body)):
         if item := left_out.get(row):
@@ -135,4 +124,5 @@ def _point_rows(answer: Answer, mark: str) -> Iterator[Sequence[Value]]:
             yield (row + 1, item.line, *cells, *[None] * 5, inert(item.reason))
         else:
             record = next(records)
-            yield (*record[:2], datum(record.x, 0), datum(record.y, 1), *record[4:], None)
+            given = datum(record.x, 0), datum(record.y, 1)
+            yield (record.row, record.line, *given, record.fitted, *record.measures, None)

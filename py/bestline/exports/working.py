@@ -2,7 +2,7 @@
 
 import re
 
-from bestline.analysis import Answer
+from bestline.line import Line
 from bestline.report.blocks import Block
 from bestline.report.summary import variables_line
 from bestline.working.derivation import Route, derive
@@ -37,8 +37,8 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_{}\[\]<>#|$&~!])", r"\\\1", text)
 
 
-def _parts(answer: Answer, route: str | None) -> tuple[list[Route], list[Block]]:
-    derivation = derive(answer.sample, answer.fit, answer.notation)
+def _parts(line: Line, route: str | None) -> tuple[list[Route], list[Block]]:
+    derivation = derive(line.sample, line.fit, line.notation)
     chosen = [candidate for candidate in derivation.routes if candidate.name == route]
     return chosen or derivation.routes, derivation.tables
 
@@ -58,9 +58,9 @@ def _aligned(lines: list[str]) -> str:
     return f"\\begin{{aligned}}\n{rows}\n\\end{{aligned}}"
 
 
-def working_as_latex(answer: Answer, route: str | None = None) -> str:
-    routes, tables = _parts(answer, route)
-    parts = [r"% Needs \usepackage{amsmath}", latex_text(variables_line(answer.fit))]
+def working_as_latex(line: Line, route: str | None = None) -> str:
+    routes, tables = _parts(line, route)
+    parts = [r"% Needs \usepackage{amsmath}", latex_text(variables_line(line))]
     for table in tables:
         cells = [table.columns, *([cell.text for cell in row] for row in table.rows)]
         head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in cells)
@@ -77,9 +77,9 @@ def working_as_latex(answer: Answer, route: str | None = None) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def working_as_markdown(answer: Answer, route: str | None = None) -> str:
-    routes, tables = _parts(answer, route)
-    parts = [markdown_text(variables_line(answer.fit))]
+def working_as_markdown(line: Line, route: str | None = None) -> str:
+    routes, tables = _parts(line, route)
+    parts = [markdown_text(variables_line(line))]
     for table in tables:
         rule = ["--:"] * len(table.columns)
         cells = [table.columns, rule, *([cell.text for cell in row] for row in table.rows)]

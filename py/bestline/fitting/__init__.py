@@ -1,1 +1,1 @@
-"""Points -> Fit."""
+"""Data and numeric options -> Fit. Nothing here knows where the numbers came from."""

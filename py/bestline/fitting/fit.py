@@ -1,12 +1,14 @@
-"""What every method returns."""
+"""What every method returns, and the checks that come before any of them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.errors import InputError
 from bestline.exact import sqrt
+from bestline.fitting.data import TooFewPointsError
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
+from bestline.progress import announce
 
 
 class VerticalLineError(InputError):
@@ -94,3 +96,14 @@ class Fit:
         if self.sample.absolute or not self.residual_variance:
             return None
         return ((self.total or 0) - (self.sse or 0)) / self.residual_variance
+
+
+def fit_sample(sample: Sample) -> Fit:
+    is_free = sample.fixed_intercept is None
+    if len(sample) < (2 if is_free else 1):
+        raise TooFewPointsError(len(sample))
+    announce("Fitting", len(sample))
+    sums = Sums.of(sample.x, sample.y, sample.weights)
+    if is_free and not sums.centred.xx:
+        raise VerticalLineError
+    return sample.method.fit(sample, sums)

@@ -1,149 +1,120 @@
-"""The points as they are fitted: transformed, weighted, and checked against the options."""
+"""The data as it is fitted: transformed and weighted."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bestline.errors import InputError, name_lines
+from bestline.errors import InputError
 from bestline.exact import Column
-from bestline.fitting.transforms import TRANSFORMS, Transform
-from bestline.reading.selection.points import Points
-from bestline.settings import Model
-
-METHOD_NAMES = {
-    "ordinary": "ordinary least squares",
-    "weighted": "weighted least squares",
-    "york": "York regression",
-    "deming": "Deming regression",
-    "theil-sen": "the Theil–Sen method",
-}
+from bestline.expressions.arithmetic import DomainError
+from bestline.fitting.data import Data, FitOptions, PointsError
+from bestline.fitting.method import Method
+from bestline.fitting.transforms import Transform
 
 
 @dataclass(frozen=True)
 class Sample:
-    points: Points
-    method: str
+    data: Data
+    options: FitOptions
+    method: Method
     x: Column
     y: Column
-    x_transform: Transform
-    y_transform: Transform
     x_variance: Column | None
     y_variance: Column | None
+    # None where they depend on the line, as with an uncertainty in x.
     weights: Column | None
-    # The uncertainties are taken as given, and not rescaled by the scatter.
-    absolute: bool
-    fixed_intercept: Fraction | None
-    variance_ratio: Fraction
+
+    @classmethod
+    def of(cls, data: Data, options: FitOptions, method: Method) -> "Sample":
+        x = _transformed(data.x, options.x_transform, "x")
+        y = _transformed(data.y, options.y_transform, "y")
+        y_variance = _variance(data.sigma_y, data.y, options.y_transform, "y")
+        x_variance = _variance(data.sigma_x, data.x, options.x_transform, "x")
+        if options.variance_ratio is not None and options.variance_ratio <= 0:
+            raise InputError("The variance ratio must be greater than zero.")
+        weights = _weights(data, options, x, y, y_variance) if x_variance is None else None
+        return cls(data, options, method, x, y, x_variance, y_variance, weights)
 
     def __len__(self) -> int:
         return len(self.x)
 
     @property
+    def x_transform(self) -> Transform:
+        return self.options.x_transform
+
+    @property
+    def y_transform(self) -> Transform:
+        return self.options.y_transform
+
+    @property
+    def fixed_intercept(self) -> Fraction | None:
+        return self.options.intercept
+
+    @property
+    def variance_ratio(self) -> Fraction:
+        return self.options.variance_ratio or Fraction(1)
+
+    @property
+    def absolute(self) -> bool:
+        """The uncertainties are taken as given, and not rescaled by the scatter."""
+        return self.y_variance is not None and self.options.sigma_kind != "relative"
+
+    @property
     def is_least_squares(self) -> bool:
-        return self.method in ("ordinary", "weighted")
+        return self.method.is_least_squares
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights is not None or self.y_variance is not None
+
+    @property
+    def is_ordinary(self) -> bool:
+        return self.is_least_squares and not self.is_weighted
 
     @property
     def is_transformed(self) -> bool:
-        return bool(self.x_transform.name or self.y_transform.name)
+        return not (self.x_transform.is_identity and self.y_transform.is_identity)
 
     @property
     def rounded(self) -> bool:
         return any(column.rounded for column in (self.x, self.y, self.weights) if column)
 
 
-def prepare(points: Points, model: Model) -> Sample:
-    method = _method(points, model)
-    x_transform, y_transform = TRANSFORMS[model.x_transform], TRANSFORMS[model.y_transform]
-    x = _transformed(points, points.x, x_transform, "x")
-    y = _transformed(points, points.y, y_transform, "y")
-    y_variance = _variance(points, points.sigma_y, points.y, y_transform, "y")
-    typed = points.y_variable.plain() if y_transform.name else points.y_variable
-    ratio = typed.plain().read(model.variance_ratio or "1", "The variance ratio")
-    if ratio <= 0:
-        raise InputError("The variance ratio must be greater than zero.")
-    return Sample(
-        points=points,
-        method=method,
-        x=x,
-        y=y,
-        x_transform=x_transform,
-        y_transform=y_transform,
-        x_variance=_variance(points, points.sigma_x, points.x, x_transform, "x"),
-        y_variance=y_variance,
-        weights=_weights(points, x, y, y_variance) if method == "weighted" else None,
-        absolute=y_variance is not None and model.sigma_kind != "relative",
-        fixed_intercept=typed.read(model.intercept, "The intercept") if model.intercept else None,
-        variance_ratio=ratio,
-    )
+def _require(column: Column, allows: Callable[[int], bool], problem: str) -> None:
+    if indices := [i for i, value in enumerate(column.numerators) if not allows(value)]:
+        raise PointsError(problem, indices)
 
 
-def _method(points: Points, model: Model) -> str:
-    has_x, has_y = points.sigma_x is not None, points.sigma_y is not None
-    weighted = points.weights is not None or points.weight_rule is not None
-    other = model.method != "least-squares"
-    method = model.method if other else "york" if has_x else "ordinary"
-    name = METHOD_NAMES[method]
-    conflicts = (
-        (weighted and (has_x or has_y), "Weights and uncertainties do not go together: use one."),
-        (
-            other and (weighted or has_x or has_y),
-            f"Weights and uncertainties do not go together with {name}.",
-        ),
-        (has_x and not has_y, "An uncertainty in x needs an uncertainty in y as well."),
-        (
-            model.intercept and method != "ordinary",
-            f"A fixed intercept does not go together with {name}.",
-        ),
-        (
-            model.variance_ratio and method != "deming",
-            "A variance ratio goes only with Deming regression.",
-        ),
-        (
-            model.sigma_kind and not has_y,
-            "The sigma kind, absolute or relative, needs an uncertainty in y.",
-        ),
-    )
-    for clash, message in conflicts:
-        if clash:
-            raise InputError(message)
-    return "weighted" if method == "ordinary" and (weighted or has_y) else method
-
-
-def _require(points: Points, column: Column, allows: Callable[[int], bool], problem: str) -> None:
-    lines = [points.line(i) for i, value in enumerate(column.numerators) if not allows(value)]
-    if lines:
-        raise InputError(f"On {name_lines(lines)}, {problem}. Correct it, or leave the point out.")
-
-
-def _transformed(points: Points, column: Column, transform: Transform, axis: str) -> Column:
-    if transform.needs:
-        problem = f"{axis} cannot be transformed: {transform.needs}"
-        _require(points, column, transform.allows, problem)
-    return transform.apply(column)
+def _transformed(column: Column, transform: Transform, axis: str) -> Column:
+    try:
+        return transform.apply(column)
+    except DomainError as fault:
+        raise PointsError(f"{axis} cannot be transformed: {fault.reason}", fault.rows) from None
 
 
 def _variance(
-    points: Points, sigma: Column | None, values: Column, transform: Transform, axis: str
+    sigma: Column | None, values: Column, transform: Transform, axis: str
 ) -> Column | None:
     if sigma is None:
         return None
-    _require(points, sigma, lambda n: n > 0, f"the uncertainty of {axis} is zero or negative")
-    if not transform.name:
+    _require(sigma, lambda n: n > 0, f"the uncertainty of {axis} is zero or negative")
+    if transform.is_identity:
         return sigma.squared()
     problem = f"{axis} is zero, where its uncertainty cannot be carried through the transform"
-    _require(points, values, bool, problem)
-    return sigma.squared().times(transform.gain(values))
+    _require(values, bool, problem)
+    return sigma.squared().times(transform.gain.over({"v": values}))
 
 
-def _weights(points: Points, x: Column, y: Column, y_variance: Column | None) -> Column | None:
+def _weights(
+    data: Data, options: FitOptions, x: Column, y: Column, y_variance: Column | None
+) -> Column | None:
     if y_variance is not None:
         return y_variance.reciprocal()
-    if points.weights is not None:
-        _require(points, points.weights, lambda n: n > 0, "the weight is zero or negative")
-        return points.weights
-    rule = str(points.weight_rule)
-    base = x if "x" in rule else y
-    base = base.squared() if rule.endswith("2") else base
-    problem = f"the weight {points.weight_rule_label} is negative or divides by zero"
-    _require(points, base, lambda n: n > 0, problem)
-    return base.reciprocal()
+    if rule := options.weight_rule:
+        variances = rule.reciprocal().over({"x": x, "y": y})
+        problem = f"the weight {rule.text()} is negative or divides by zero"
+        _require(variances, lambda n: n > 0, problem)
+        return variances.reciprocal()
+    if data.weights is not None:
+        _require(data.weights, lambda n: n > 0, "the weight is zero or negative")
+    return data.weights

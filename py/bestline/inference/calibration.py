@@ -7,7 +7,6 @@ from bestline.errors import InputError
 from bestline.exact import sqrt
 from bestline.fitting.fit import Fit
 from bestline.inference.distributions import t_critical
-from bestline.inference.prediction import restore
 
 _DIN_ALPHA = Fraction(1, 100)
 
@@ -23,14 +22,13 @@ class Limits:
 
 @dataclass(frozen=True)
 class Standard:
-    line: int
     x: Fraction
     back_calculated: Fraction | None
     recovery_percent: Fraction | None
 
 
 def detection_limits(fit: Fit) -> Limits:
-    if fit.sample.method != "ordinary" or fit.is_fixed or fit.sample.is_transformed:
+    if not fit.sample.is_ordinary or fit.is_fixed or fit.sample.is_transformed:
         raise InputError(
             "Detection limits are defined only for the ordinary fit: no weights, transforms or "
             "fixed intercept."
@@ -52,9 +50,9 @@ def detection_limits(fit: Fit) -> Limits:
 
 def back_calculate(fit: Fit, index: int) -> Standard:
     sample = fit.sample
-    x, found = sample.points.x[index], None
+    x, found = sample.data.x[index], None
     if fit.slope:
         on_line = (sample.y[index] - fit.intercept) / fit.slope
-        found = restore(sample.x_transform, on_line, sample.points.x)
+        found = sample.x_transform.restore(on_line, sample.data.x)
     recovery = 100 * found / x if found is not None and x else None
-    return Standard(sample.points.line(index), x, found, recovery)
+    return Standard(x, found, recovery)

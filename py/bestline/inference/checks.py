@@ -43,7 +43,7 @@ class _Residuals:
 
     @property
     def df(self) -> int:
-        return len(self.x) - 2 + self.is_fixed
+        return len(self.x) - (1 if self.is_fixed else 2)
 
     def dot(self, a: Floats, b: Floats) -> float:
         return float((self.w * a * b).sum())

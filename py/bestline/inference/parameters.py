@@ -1,14 +1,11 @@
 """Intervals and tests for the slope, the intercept and the line as a whole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bestline.errors import InputError, quoted
 from bestline.exact import sqrt
 from bestline.fitting.fit import Fit
 from bestline.inference.distributions import chi_squared_tail, t_critical, t_tails
-from bestline.reading.values.numbers import read_number
-from bestline.settings import Queries
 
 Interval = tuple[Fraction, Fraction]
 
@@ -48,20 +45,6 @@ class Parameters:
     chi_squared_p: float | None
 
 
-def read_confidence(typed: str) -> Fraction:
-    """0.95, 95 and 95% are the same level."""
-    try:
-        level = read_number(typed.strip().replace(",", "."), "point")
-    except InputError:
-        level = Fraction(0)
-    level /= 100 if level >= 50 or "%" in typed else 1
-    if not Fraction(1, 100) <= level <= 1 - Fraction(1, 10**9):
-        raise InputError(
-            f"The confidence level {quoted(typed)} must lie between 0 and 1, such as 0.95 or 95%."
-        )
-    return level
-
-
 def reference_df(fit: Fit) -> int | None:
     """None, for the normal distribution, where the uncertainties are known and not estimated."""
     return None if fit.sample.absolute else fit.df
@@ -78,20 +61,16 @@ def can_invert(fit: Fit, confidence: Fraction) -> bool:
     return se is None or abs(fit.slope) > t_critical(confidence, reference_df(fit)) * se
 
 
-def estimate_parameters(fit: Fit, queries: Queries) -> Parameters:
-    confidence, typed = read_confidence(queries.confidence), fit.sample.points.y_variable.plain()
-    slope, intercept = (
-        _estimate(fit, value, se, confidence, typed.read(text, purpose) if text else None)
-        for value, se, text, purpose in (
-            (fit.slope, fit.slope_se, queries.expected_slope, "The expected slope"),
-            (fit.intercept, fit.intercept_se, queries.expected_intercept, "The expected intercept"),
-        )
-    )
-    if fit.sample.method == "theil-sen" and fit.df:
-        from bestline.fitting.theil_sen import sen_interval
-
-        z = float(t_critical(confidence, None))
-        slope = Estimate(fit.slope, interval=sen_interval(fit.sample, z))
+def estimate_parameters(
+    fit: Fit,
+    confidence: Fraction,
+    expected_slope: Fraction | None = None,
+    expected_intercept: Fraction | None = None,
+) -> Parameters:
+    slope = _estimate(fit, fit.slope, fit.slope_se, confidence, expected_slope)
+    intercept = _estimate(fit, fit.intercept, fit.intercept_se, confidence, expected_intercept)
+    if (own := fit.sample.method.slope_interval) and fit.df:
+        slope = replace(slope, interval=own.find(fit, float(t_critical(confidence, None))))
     chi_squared_p = None
     if fit.chi_squared is not None and fit.df:
         chi_squared_p = chi_squared_tail(fit.chi_squared, fit.df)

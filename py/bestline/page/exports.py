@@ -11,18 +11,19 @@ from bestline.report.sentences import methods_sentence
 
 
 def export_view(answer: Answer, request: Request) -> View:
-    announce("Exporting", answer.fit.n)
+    line = answer.line
+    announce("Exporting", line.fit.n)
     mark, route = request["mark"], request.get("route")
-    full = write_equation(answer.fit, answer.notation, in_full=True)
+    full = write_equation(line, in_full=True)
     writers = {
         "equation": lambda: full.text.replace("−", "-"),
         "latex": lambda: full.latex,
-        "formula": lambda: spreadsheet.formula(answer, mark),
-        "results": lambda: spreadsheet.results(answer, mark),
+        "formula": lambda: spreadsheet.formula(line, mark),
+        "results": lambda: spreadsheet.results(line, mark),
         "points": lambda: spreadsheet.points_csv(answer, mark),
-        "methods": lambda: methods_sentence(answer.fit, answer.parameters, answer.equation.text),
-        "script": lambda: python_script(answer),
-        "working-latex": lambda: working_as_latex(answer, route),
-        "working-markdown": lambda: working_as_markdown(answer, route),
+        "methods": lambda: methods_sentence(line, answer.equation.text),
+        "script": lambda: python_script(line),
+        "working-latex": lambda: working_as_latex(line, route),
+        "working-markdown": lambda: working_as_markdown(line, route),
     }
     return {"text": writers[request["name"]]()}

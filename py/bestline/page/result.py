@@ -23,7 +23,7 @@ def result_view(answer: Answer, request: Request) -> View:
         view["reading"] = table_view(answer)
         view["reading"] |= points_view(answer)
         view["result"] = _fit_view(answer)
-        view["result"]["sentences"] = interpret(answer.fit, answer.parameters)
+        view["result"]["sentences"] = interpret(answer.line)
     except InputError as error:
         changes: list[tuple[str, View]] = []
         if isinstance(error, AmbiguityError):
@@ -52,13 +52,13 @@ def _choice_view(answer: Answer, request: Request, label: str, change: View) -> 
 
 
 def _fit_view(answer: Answer) -> View:
-    fit = answer.fit
+    line, fit, equation = answer.line, answer.fit, answer.equation
     return {
-        "equation": answer.equation.text,
-        "curve": answer.equation.curve or "",
-        "variables": variables_line(fit),
+        "equation": equation.text,
+        "curve": equation.curve or "",
+        "variables": variables_line(line),
         "method": method_line(fit),
-        "coefficients": coefficient_cards(fit, answer.notation),
+        "coefficients": coefficient_cards(line),
         "figures": key_figures(fit),
         "transformed": fit.sample.is_transformed,
         "sentences": [],

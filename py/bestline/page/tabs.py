@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from math import ceil
 
 from bestline.analysis import Answer
 from bestline.errors import InputError
-from bestline.inference.calibration import detection_limits
+from bestline.line import Line
 from bestline.page.session import Request, View
 from bestline.report.blocks import Block, Cell, figure, row
+from bestline.report.point_records import point_records
 from bestline.report.predictions import (
     limits_block,
     predictions_block,
@@ -26,7 +28,7 @@ _MEASURES = ("Fitted", "Residual", "Leverage", "Studentized", "Cook's D")
 
 
 def statistics_view(answer: Answer, _: Request) -> View:
-    return {"blocks": statistics_blocks(answer.fit, answer.parameters, answer.notation)}
+    return {"blocks": statistics_blocks(answer.line)}
 
 
 def verdict_view(answer: Answer, _: Request) -> View:
@@ -36,7 +38,7 @@ def verdict_view(answer: Answer, _: Request) -> View:
     if not can_check(answer.fit):
         quiet = f"The automatic checks need a least-squares fit of {MIN_POINTS} points or more."
     return {
-        "findings": verdict(answer.fit, answer.findings),
+        "findings": verdict(answer.line),
         "quiet": quiet,
         "checked": can_check(answer.fit),
     }
@@ -45,14 +47,15 @@ def verdict_view(answer: Answer, _: Request) -> View:
 def checks_view(answer: Answer, request: Request) -> View:
     import numpy as np
 
-    found, least_squares = answer.diagnostics, answer.sample.is_least_squares
+    line = answer.line
+    found, least_squares = line.diagnostics, line.sample.is_least_squares
     size = (
         np.nan_to_num(found.cooks_distance, nan=np.inf)
         if least_squares
         else np.abs(found.residuals)
     )
     indices = np.argsort(-size, kind="stable")[:_MOST_INFLUENTIAL].tolist()
-    rows = [row(str(answer.points.line(i)), *_measures(answer, i)) for i in indices]
+    rows = [row(str(line.source.line(i)), *_measures(line, i)) for i in indices]
     title = "Points with the most influence" if least_squares else "Points furthest from the line"
     notes = ["The Points tab has these figures for every point."]
     if not least_squares:
@@ -65,54 +68,46 @@ def checks_view(answer: Answer, request: Request) -> View:
     return {
         **verdict_view(answer, request),
         "blocks": [Block(title, ("Line", *_MEASURES), rows, notes)],
-        "figures": ["residuals", "normal", *["influence"] * least_squares],
+        "figures": ["residuals", "normal", "influence"]
+        if least_squares
+        else ["residuals", "normal"],
     }
 
 
-def _measures(answer: Answer, index: int) -> list[Cell]:
-    from bestline.report.point_records import point_records
-
-    (record,) = point_records(answer.fit, answer.diagnostics, [index])
+def _measures(line: Line, index: int) -> list[Cell]:
+    (record,) = point_records(line, [index])
     # The fitted value goes far enough to show the residual.
-    digits = magnitude(record.fitted) - magnitude(answer.diagnostics.residual_unit) + 3
+    digits = magnitude(record.fitted) - magnitude(line.diagnostics.residual_unit) + 3
     return [
         figure(record.fitted, write=lambda value: show(value, max(5, min(digits, 25)))),
-        *(figure(value, write=lambda v: show(Fraction(v), 3)) for value in record[5:]),
+        *(figure(value, write=lambda v: show(Fraction(v), 3)) for value in record.measures),
     ]
 
 
-def _or_problem(make: Callable[[], list[Block]]) -> View:
+def _or_problem(make: Callable[[Line], Block], line: Line, wanted: bool = True) -> View:
     try:
-        return {"blocks": make(), "problem": ""}
+        return {"blocks": [make(line)] if wanted else [], "problem": ""}
     except InputError as error:
         return {"blocks": [], "problem": str(error)}
 
 
 def predict_view(answer: Answer, request: Request) -> View:
-    fit, queries, confidence = answer.fit, answer.settings.queries, answer.parameters.confidence
-
-    def predictions() -> list[Block]:
-        return [predictions_block(fit, answer.predictions, confidence)] if queries.predict else []
-
-    def unknowns() -> list[Block]:
-        return [unknowns_block(fit, answer.unknowns, confidence)] if queries.unknowns else []
-
-    def limits() -> list[Block]:
-        return [limits_block(fit, detection_limits(fit), answer.notation.slope)]
-
+    line, queries = answer.line, answer.settings.queries
+    # A fault in the fit or the level is the whole tab's problem, and is told once.
+    _ = line.parameters
     return {
-        "predictions": _or_problem(predictions),
-        "unknowns": _or_problem(unknowns),
-        "limits": _or_problem(limits),
-        "standards": _or_problem(lambda: [standards_block(fit)]),
-        "weighted": fit.sample.method in ("weighted", "york")
+        "predictions": _or_problem(predictions_block, line, bool(queries.predict)),
+        "unknowns": _or_problem(unknowns_block, line, bool(queries.unknowns)),
+        "limits": _or_problem(limits_block, line),
+        "standards": _or_problem(standards_block, line),
+        "weighted": line.sample.is_weighted
         or bool(queries.reading_sigma or queries.reading_weight),
     }
 
 
 def points_view(answer: Answer, request: Request) -> View:
     points, body = answer.points, answer.table.body
-    pages = -(-len(body) // PAGE_ROWS)
+    pages = ceil(len(body) / PAGE_ROWS)
     page = max(1, min(request["page"], pages))
     has_fit = False
     with suppress(InputError):
@@ -132,7 +127,7 @@ def points_view(answer: Answer, request: Request) -> View:
                 "used": used,
                 "switchable": item is None or item.restorable,
                 "reason": item.reason if item else "",
-                "measures": _measures(answer, index) if used and has_fit else [],
+                "measures": _measures(answer.line, index) if used and has_fit else [],
             }
         )
     return {

@@ -7,13 +7,14 @@ from bestline.working.derivation import derive
 
 
 def working_view(answer: Answer, request: Request) -> View:
+    line = answer.line
     try:
-        fit = answer.fit
+        fit = line.fit
     except VerticalLineError:
-        if not answer.sample.is_least_squares:
+        if not line.sample.is_least_squares:
             raise
         fit = None
-    derivation = derive(answer.sample, fit, answer.notation)
+    derivation = derive(line.sample, fit, line.notation)
     route = next((r for r in derivation.routes if r.name == request["route"]), derivation.routes[0])
     can_guess = fit is not None and fit.sample.is_least_squares and not fit.is_fixed
     return {
@@ -23,6 +24,6 @@ def working_view(answer: Answer, request: Request) -> View:
         "steps": route.steps,
         "tables": derivation.tables,
         "can_guess": can_guess,
-        "slope": answer.notation.slope,
-        "intercept": answer.notation.intercept,
+        "slope": line.notation.slope,
+        "intercept": line.notation.intercept,
     }

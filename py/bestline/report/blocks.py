@@ -40,7 +40,9 @@ def row(*cells: Cell | str) -> list[Cell]:
 
 
 def as_text(block: Block) -> str:
-    table = [list(block.columns)] * any(block.columns) + [[c.text for c in r] for r in block.rows]
+    table = [[cell.text for cell in cells] for cells in block.rows]
+    if any(block.columns):
+        table.insert(0, list(block.columns))
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table]
     return "\n".join([block.title, *(f"  {line}" for line in [*lines, *block.notes])])

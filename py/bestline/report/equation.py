@@ -8,7 +8,9 @@ from itertools import count
 
 from bestline.exact import context, sqrt
 from bestline.fitting.fit import Fit
-from bestline.report.notation import Notation
+from bestline.fitting.transforms import IDENTITY, Transform
+from bestline.line import Line
+from bestline.notation import Notation
 from bestline.report.rounding import FULL_DIGITS, MINUS, latex, magnitude, rounded, spell
 
 _FEWEST_DIGITS = 4
@@ -23,16 +25,16 @@ class Equation:
     curve: str | None
 
 
-def write_equation(fit: Fit, notation: Notation, in_full: bool = False) -> Equation:
+def write_equation(line: Line, in_full: bool = False) -> Equation:
+    fit, notation = line.fit, line.notation
     slope, intercept = coefficients(fit, FULL_DIGITS if in_full else _FEWEST_DIGITS)
     x, y = fit.sample.x_transform, fit.sample.y_transform
-    x_text, x_latex = x.label("x"), x.latex.format("x")
-    text = right_side(slope, intercept, x_text, notation, spell).replace("-", MINUS)
-    typeset = right_side(slope, intercept, x_latex, notation, latex)
+    text = right_side(slope, intercept, x.label("x"), notation, spell, x).replace("-", MINUS)
+    typeset = right_side(slope, intercept, x.latex("x"), notation, latex, x)
     return Equation(
         f"{y.label(notation.response)} = {text}",
-        f"{y.latex.format(notation.response_latex)} = {typeset}",
-        _curve(fit, slope, intercept, text, notation.response),
+        f"{y.latex(notation.response_latex)} = {typeset}",
+        None if y.is_identity else f"{notation.response} = {_curve(fit, slope, intercept, text)}",
     )
 
 
@@ -60,35 +62,53 @@ def _shortest(value: Fraction, tolerance: Fraction, fewest: int) -> Decimal:
 
 
 def right_side(
-    slope: Decimal, intercept: Decimal, x: str, notation: Notation, write: Callable[[Decimal], str]
+    slope: Decimal,
+    intercept: Decimal,
+    x: str,
+    notation: Notation,
+    write: Callable[[Decimal], str],
+    transform: Transform = IDENTITY,
 ) -> str:
-    size = write(slope.copy_abs())
+    """`x` is already written with its transform."""
+    sloping = _times(write(slope.copy_abs()), x, transform)
+    terms = [(slope, sloping), (intercept, write(intercept.copy_abs()))]
+    if notation.intercept_first:
+        terms.reverse()
+    written = ""
+    for value, text in terms:
+        if value < 0:
+            written += f" - {text}" if written else f"-{text}"
+        elif value > 0:
+            written += f" + {text}" if written else text
+    return written or "0"
+
+
+def _times(size: str, x: str, transform: Transform) -> str:
     if not size.replace(".", "").isdigit():
         size = f"({size})"
-    if x == "1/x":
-        sloping = f"{size}/x"
-    else:
-        sloping = f"{'' if size == '1' else size}{' ' if 'l' in x else ''}{x}".strip()
-    terms = [(slope, sloping), (intercept, write(intercept.copy_abs()))]
-    ordered = terms[::-1] if notation.intercept_first else terms
-    signed = " ".join(f"{'-' if value < 0 else '+'} {text}" for value, text in ordered if value)
-    return f"-{signed[2:]}" if signed.startswith("-") else signed[2:] or "0"
+    if transform.is_reciprocal:
+        return size + x.removeprefix("1")
+    if size == "1":
+        return x
+    return f"{size} {x}" if transform.log_base else f"{size}{x}"
 
 
-def _curve(fit: Fit, slope: Decimal, intercept: Decimal, line: str, y: str) -> str | None:
-    x_name, y_name = fit.sample.x_transform.name, fit.sample.y_transform.name
-    if y_name not in ("ln", "log10"):
-        root = (
-            MINUS if fit.sample.points.y.high <= 0 else "±" if fit.sample.points.y.low < 0 else ""
-        )
-        forms = {"reciprocal": f"1/({line})", "square": f"{root}√({line})", "sqrt": f"({line})²"}
-        return f"{y} = {forms[y_name]}" if y_name else None
-    base = "e" if y_name == "ln" else "10"
-    factor = fit.sample.y_transform.invert(fit.intercept)
-    if factor is None or x_name not in (None, y_name):
-        return f"{y} = {base}^({line})"
+def _curve(fit: Fit, slope: Decimal, intercept: Decimal, line: str) -> str:
+    x, y = fit.sample.x_transform, fit.sample.y_transform
+    factor = y.invert(fit.intercept) if y.log_base else None
+    if factor is None or not (x.is_identity or x == y):
+        return _root_sign(fit) + y.inverse.text({"v": f"({line})"})
     digits = max(_FEWEST_DIGITS, -int(intercept.as_tuple().exponent) + 1)
     front = spell(rounded(factor, digits).normalize(context(digits)))
-    return (
-        f"{y} = {front}·x^({spell(slope)})" if x_name else f"{y} = {front}·{base}^({spell(slope)}x)"
-    )
+    if x.is_identity:
+        return f"{front}·{y.log_base}^({spell(slope)}x)"
+    return f"{front}·x^({spell(slope)})"
+
+
+def _root_sign(fit: Fit) -> str:
+    y = fit.sample.data.y
+    if not fit.sample.y_transform.is_even:
+        return ""
+    if y.high <= 0:
+        return MINUS
+    return "±" if y.low < 0 else ""

@@ -5,8 +5,7 @@ from fractions import Fraction
 from math import isfinite
 from typing import NamedTuple
 
-from bestline.fitting.fit import Fit
-from bestline.inference.diagnostics import Diagnostics
+from bestline.line import Line
 
 
 class PointRecord(NamedTuple):
@@ -22,21 +21,24 @@ class PointRecord(NamedTuple):
     studentized: float | None
     cooks_distance: float | None
 
+    @property
+    def measures(self) -> tuple[Fraction | float | None, ...]:
+        """How far the point is from the line, and how much it pulls."""
+        return self.residual, self.leverage, self.studentized, self.cooks_distance
 
-def point_records(
-    fit: Fit, diagnostics: Diagnostics, indices: Iterable[int]
-) -> Iterator[PointRecord]:
-    sample, points = fit.sample, fit.sample.points
+
+def point_records(line: Line, indices: Iterable[int]) -> Iterator[PointRecord]:
+    fit, sample, source, diagnostics = line.fit, line.sample, line.source, line.diagnostics
     measures = (diagnostics.leverage, diagnostics.studentized, diagnostics.cooks_distance)
     for i in indices:
         y = sample.y[i]
         # A perfect fit to logarithms is perfect only as far as their guard digits.
         fitted = y if fit.sse == 0 else fit.at(sample.x[i])
         yield PointRecord(
-            points.rows[i] + 1,
-            points.line(i),
-            points.x[i],
-            points.y[i],
+            source.rows[i] + 1,
+            source.line(i),
+            line.data.x[i],
+            line.data.y[i],
             fitted,
             y - fitted,
             *(float(measure[i]) if isfinite(measure[i]) else None for measure in measures),

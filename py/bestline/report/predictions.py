@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bestline.fitting.fit import Fit
-from bestline.inference.calibration import Limits, back_calculate
+from bestline.inference.calibration import back_calculate, detection_limits
 from bestline.inference.prediction import Prediction, Unknown
+from bestline.line import Line
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
 from bestline.report.reading import show_value
 from bestline.report.rounding import show, show_datum, spell, to_place
@@ -28,11 +28,16 @@ def _notes(results: Sequence[Prediction | Unknown]) -> list[str]:
     return notes + list(dict.fromkeys(result.note for result in results if result.note))
 
 
-def predictions_block(fit: Fit, predictions: Sequence[Prediction], confidence: Fraction) -> Block:
-    x, y = fit.sample.points.x_variable, fit.sample.points.y_variable
+def _marked(text: str, result: Prediction | Unknown) -> str:
+    return f"{text} †" if result.extrapolated else text
+
+
+def predictions_block(line: Line) -> Block:
+    predictions, confidence = line.predictions, line.predictor.confidence
+    x, y = line.source.x_variable, line.source.y_variable
     rows = [
         row(
-            show_value(x, p.x) + " †" * p.extrapolated,
+            _marked(show_value(x, p.x), p),
             *_estimate(f"predictions.{i}.y", p.y, p.se),
             interval_text(p.confidence_interval),
             interval_text(p.prediction_interval),
@@ -46,11 +51,12 @@ def predictions_block(fit: Fit, predictions: Sequence[Prediction], confidence: F
     return Block("Predictions", columns, rows, [meaning, *_notes(predictions)])
 
 
-def unknowns_block(fit: Fit, unknowns: Sequence[Unknown], confidence: Fraction) -> Block:
-    x = fit.sample.points.x_variable
+def unknowns_block(line: Line) -> Block:
+    unknowns, confidence = line.unknowns, line.predictor.confidence
+    x = line.source.x_variable
     rows = [
         row(
-            " ".join(map(show_datum, unknown.readings)) + " †" * unknown.extrapolated,
+            _marked(" ".join(map(show_datum, unknown.readings)), unknown),
             *_estimate(f"unknowns.{i}.x", unknown.x, unknown.se),
             interval_text(unknown.confidence_interval),
         )
@@ -61,8 +67,8 @@ def unknowns_block(fit: Fit, unknowns: Sequence[Unknown], confidence: Fraction) 
     return Block("Unknowns", columns, rows, _notes(unknowns))
 
 
-def limits_block(fit: Fit, limits: Limits, slope: str) -> Block:
-    noise = f"s/|{slope}|"
+def limits_block(line: Line) -> Block:
+    limits, noise = detection_limits(line.fit), f"s/|{line.notation.slope}|"
     entries = (
         ("lod", "Detection limit, ICH Q2", f"3.3·{noise}"),
         ("loq", "Quantitation limit, ICH Q2", f"10·{noise}"),
@@ -81,23 +87,23 @@ def limits_block(fit: Fit, limits: Limits, slope: str) -> Block:
         notes.append(
             "The calibration is too imprecise for any x to reach DIN's quantitation limit."
         )
-    return Block(
-        "Detection limits", ("", fit.sample.points.x_variable.label, "Formula"), rows, notes
-    )
+    return Block("Detection limits", ("", line.source.x_variable.label, "Formula"), rows, notes)
 
 
-def standards_block(fit: Fit) -> Block:
+def standards_block(line: Line) -> Block:
+    fit = line.fit
+    standards = [back_calculate(fit, i) for i in range(min(fit.n, MOST_STANDARDS))]
     rows = [
         row(
-            str(standard.line),
+            str(line.source.line(index)),
             show_datum(standard.x),
             figure(standard.back_calculated, write=lambda v: show(v, 4)),
             figure(standard.recovery_percent, write=lambda v: f"{spell(to_place(v, -1))}%"),
         )
-        for standard in (back_calculate(fit, i) for i in range(min(fit.n, MOST_STANDARDS)))
+        for index, standard in enumerate(standards)
     ]
     notes = ["Recovery is the back-calculated x as a share of the stated x. A blank has none."]
     if fit.n > MOST_STANDARDS:
         notes.append(f"These are the first {MOST_STANDARDS} of {fit.n:,} points.")
-    columns = ("Line", fit.sample.points.x_variable.label, "Back-calculated", "Recovery")
+    columns = ("Line", line.source.x_variable.label, "Back-calculated", "Recovery")
     return Block("Standards, back-calculated", columns, rows, notes)

@@ -1,11 +1,9 @@
 """The fit in plain words, in the columns' own names. They describe, and claim no cause."""
 
-from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from bestline.fitting.fit import Fit
-from bestline.inference.parameters import Estimate, Parameters
+from bestline.inference.parameters import Estimate
+from bestline.line import Line
 from bestline.report.rounding import (
     p_clause,
     show,
@@ -13,10 +11,7 @@ from bestline.report.rounding import (
     show_percent,
     with_uncertainty,
 )
-from bestline.report.summary import method_line
-
-if TYPE_CHECKING:
-    from bestline.inference.checks import Finding
+from bestline.report.summary import method_line, y_unit
 
 _PERIODS = (
     ("year", Fraction(36525, 100)),
@@ -32,14 +27,12 @@ def level(confidence: Fraction) -> str:
     return f"{show(100 * confidence, 12)}%"
 
 
-def _names(fit: Fit) -> tuple[str, str, str]:
+def _names(line: Line) -> tuple[str, str, str]:
     """x, y, and y's unit."""
-    sample, points = fit.sample, fit.sample.points
-    unit = "" if sample.y_transform.name else points.y_variable.unit
     return (
-        sample.x_transform.label(points.x_variable.name),
-        sample.y_transform.label(points.y_variable.name),
-        unit,
+        line.sample.x_transform.label(line.source.x_variable.name),
+        line.sample.y_transform.label(line.source.y_variable.name),
+        y_unit(line),
     )
 
 
@@ -53,9 +46,10 @@ def _estimate(value: Fraction, se: Fraction | None) -> str:
     return with_uncertainty(value, se)[0] if se else show(value, 4)
 
 
-def interpret(fit: Fit, parameters: Parameters) -> list[str]:
-    sentences = [_slope_sentence(fit, parameters), _intercept_sentence(fit)]
-    x, y, unit = _names(fit)
+def interpret(line: Line) -> list[str]:
+    fit, parameters = line.fit, line.parameters
+    sentences = [_slope_sentence(line), _intercept_sentence(line)]
+    x, y, unit = _names(line)
     if fit.df and fit.sse == 0:
         sentences.append("The points lie exactly on the line.")
     elif fit.r_squared is not None and fit.residual_sd and not fit.is_fixed:
@@ -80,17 +74,18 @@ def interpret(fit: Fit, parameters: Parameters) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _slope_sentence(fit: Fit, parameters: Parameters) -> str:
-    x, y, unit = _names(fit)
-    variable = fit.sample.points.x_variable
+def _slope_sentence(line: Line) -> str:
+    fit, parameters = line.fit, line.parameters
+    x, y, unit = _names(line)
+    variable = line.source.x_variable
     if not fit.slope:
         return f"The line is flat: on average {y} does not change with {x}."
     step, opening = Fraction(1), f"Where {x} is higher by 1"
-    if variable.calendar and not fit.sample.x_transform.name:
+    if variable.calendar and fit.sample.x_transform.is_identity:
         span = fit.sample.x.high - fit.sample.x.low
         period, step = next((p for p in _PERIODS if span >= 3 * p[1]), _PERIODS[-1])
         opening = f"Per {period}"
-    elif variable.unit and not fit.sample.x_transform.name:
+    elif variable.unit and fit.sample.x_transform.is_identity:
         opening = f"Where {x} is higher by {_amount('1', variable.unit)}"
     size = _estimate(abs(fit.slope) * step, fit.slope_se and fit.slope_se * step)
     direction = "higher" if fit.slope > 0 else "lower"
@@ -103,12 +98,13 @@ def _slope_sentence(fit: Fit, parameters: Parameters) -> str:
     return sentence + "."
 
 
-def _intercept_sentence(fit: Fit) -> str:
+def _intercept_sentence(line: Line) -> str:
+    fit = line.fit
     if fit.is_fixed:
         return ""
-    x, y, unit = _names(fit)
-    calendar = fit.sample.points.x_variable.calendar
-    dated = calendar and not fit.sample.x_transform.name
+    x, y, unit = _names(line)
+    calendar = line.source.x_variable.calendar
+    dated = calendar and fit.sample.x_transform.is_identity
     where = f"At {calendar.start}" if calendar and dated else f"Where {x} is 0"
     outside = "" if fit.sample.x.low <= 0 <= fit.sample.x.high else ", but that is outside the data"
     value = _amount(_estimate(fit.intercept, fit.intercept_se), unit)
@@ -126,8 +122,8 @@ def _comparison(name: str, estimate: Estimate, confidence: Fraction) -> str:
     )
 
 
-def verdict(fit: Fit, findings: "Sequence[Finding]") -> list[str]:
-    x = _names(fit)[0]
+def verdict(line: Line) -> list[str]:
+    x = _names(line)[0]
     wording = {
         "curvature": "The points bend away from the line ({p}). A transform or a narrower range "
         "may suit them better.",
@@ -146,40 +142,37 @@ def verdict(fit: Fit, findings: "Sequence[Finding]") -> list[str]:
             p=p_clause(finding.p or 0.0),
             place=""
             if finding.index is None
-            else place_of(fit, fit.sample.points.rows[finding.index]),
+            else line.source.place_of(line.source.rows[finding.index]),
         )
-        for finding in findings
+        for finding in line.findings
     ]
 
 
-def place_of(fit: Fit, row: int) -> str:
-    """'line 4', with the row too where one line holds many points."""
-    lines = fit.sample.points.row_lines
-    shared = list(lines[max(0, row - 1) : row + 2]).count(lines[row]) > 1
-    return f"line {lines[row]}" + (f" (row {row + 1})" if shared else "")
-
-
-def methods_sentence(fit: Fit, parameters: Parameters, equation: str) -> str:
-    points = fit.sample.points
-    x = fit.sample.x_transform.label(points.x_variable.label)
-    y = fit.sample.y_transform.label(points.y_variable.label)
-    if points.x_variable.calendar:
-        x += f" (days since {points.x_variable.calendar.start})"
+def methods_sentence(line: Line, equation: str) -> str:
+    fit, parameters, source = line.fit, line.parameters, line.source
+    x = fit.sample.x_transform.label(source.x_variable.label)
+    y = fit.sample.y_transform.label(source.y_variable.label)
+    if source.x_variable.calendar:
+        x += f" (days since {source.x_variable.calendar.start})"
     method = method_line(fit)
     method = method[0].lower() + method[1:] if fit.sample.is_least_squares else method
-    left = f", {len(points.left_out):,} left out" if points.left_out else ""
+    left = f", {len(source.left_out):,} left out" if source.left_out else ""
     results = [
         f"{name} {' ± '.join(with_uncertainty(estimate.value, estimate.se))}"
         for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept))
         if estimate.se is not None
     ]
-    details = [f"{' and '.join(results)}, each ± one standard error"] if len(results) > 1 else []
-    details += [f"{results[0]}, ± one standard error"] if len(results) == 1 else []
+    details = []
+    if len(results) > 1:
+        details.append(f"{' and '.join(results)}, each ± one standard error")
+    elif results:
+        details.append(f"{results[0]}, ± one standard error")
     if bounds := parameters.slope.interval:
         confidence = level(parameters.confidence)
         details.append(f"{confidence} confidence interval of the slope {show_interval(*bounds)}")
     if fit.r_squared is not None:
-        details.append(f"{'uncentred ' * fit.is_fixed}R² = {show_percent(fit.r_squared)}")
+        name = "uncentred R²" if fit.is_fixed else "R²"
+        details.append(f"{name} = {show_percent(fit.r_squared)}")
     return (
         f"A straight line was fitted to {y} against {x} in Bestline "
         f"({method}; n = {fit.n:,}{left}), "

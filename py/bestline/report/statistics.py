@@ -5,8 +5,9 @@ from fractions import Fraction
 from bestline.fitting.fit import Fit
 from bestline.inference.distributions import f_tail
 from bestline.inference.parameters import Estimate, Interval, Parameters, reference_df
+from bestline.line import Line
+from bestline.notation import Notation
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
-from bestline.report.notation import Notation
 from bestline.report.rounding import (
     show,
     show_interval,
@@ -26,9 +27,10 @@ def estimate_cells(value: Fraction, se: Fraction | None) -> tuple[str, str]:
     return (show(value), UNDEFINED) if se is None else with_uncertainty(value, se)
 
 
-def statistics_blocks(fit: Fit, parameters: Parameters, notation: Notation) -> list[Block]:
-    blocks = [_parameters(fit, parameters, notation)]
-    if fit.sample.method != "theil-sen":
+def statistics_blocks(line: Line) -> list[Block]:
+    fit, parameters = line.fit, line.parameters
+    blocks = [_parameters(fit, parameters, line.notation)]
+    if fit.sample.method.gives_standard_errors:
         blocks.append(_whole_fit(fit, parameters))
     if fit.sse is not None and fit.total is not None:
         blocks.append(_anova(fit, fit.sse, fit.total))
@@ -58,8 +60,8 @@ def _parameters(fit: Fit, parameters: Parameters, notation: Notation) -> Block:
         rows.append(row("x-intercept", *_cells(crossing), "", ""))
         if crossing.se is not None and crossing.interval is None:
             notes.append("The slope is too uncertain for the x-intercept to have an interval.")
-    if fit.sample.method == "theil-sen":
-        notes.append("The slope's interval is Sen's, from the ranks of the pairwise slopes.")
+    if own := fit.sample.method.slope_interval:
+        notes.append(own.note)
     elif fit.covariance:
         basis = "the normal distribution" if letter == "z" else f"t {on_degrees(fit)}"
         notes.append(f"Intervals and tests use {basis}. p is two-sided, against zero.")
@@ -83,7 +85,7 @@ def _whole_fit(fit: Fit, parameters: Parameters) -> Block:
     ]
     if fit.sample.is_least_squares:
         adjusted = figure(fit.adjusted_r_squared, "adjusted_r_squared", show_share)
-        rows.append(row("Adjusted R²" + " (uncentred)" * fit.is_fixed, adjusted))
+        rows.append(row("Adjusted R² (uncentred)" if fit.is_fixed else "Adjusted R²", adjusted))
     if fit.chi_squared is not None:
         reduced = fit.chi_squared / fit.df if fit.df else None
         rows.append(row("χ² per degree of freedom", figure(reduced)))
@@ -102,8 +104,9 @@ def _anova(fit: Fit, sse: Fraction, total: Fraction) -> Block:
     notes = ["The sums of squares are weighted."] if fit.sample.weights else []
     if fit.is_fixed:
         notes.append("The total is taken about the fixed intercept, not about the mean.")
-    if fit.f is None:
-        absolute = "with absolute uncertainties, χ² takes its place" * fit.sample.absolute
-        notes.append(f"F is undefined: {absolute or why_undefined(fit, 'f')}.")
+    if fit.sample.absolute:
+        notes.append("F is undefined: with absolute uncertainties, χ² takes its place.")
+    elif fit.f is None:
+        notes.append(f"F is undefined: {why_undefined(fit, 'f')}.")
     columns = ("", "df", "Sum of squares", "Mean square", "F", "p")
     return Block("Analysis of variance", columns, rows, notes)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.fitting.fit import Fit
-from bestline.fitting.sample import METHOD_NAMES
+from bestline.line import Line
 from bestline.report.blocks import Cell, figure
-from bestline.report.notation import Notation
 from bestline.report.rounding import (
     FULL_DIGITS,
     is_short_fraction,
@@ -45,8 +44,10 @@ def why_undefined(fit: Fit, stat: str) -> str:
         return "r belongs to a line with a free intercept"
     if stat == "r" or (stat == "r_squared" and fit.sample.is_least_squares):
         return "every y is the same"
-    if method == "theil-sen" or (stat in ("r_squared", "residual_sd") and fit.sse is None):
-        return f"{METHOD_NAMES[method]} does not define it"
+    if not method.gives_standard_errors or (
+        stat in ("r_squared", "residual_sd") and fit.sse is None
+    ):
+        return f"{method.title} does not define it"
     if not fit.df:
         return f"{'one point leaves' if fit.n == 1 else 'two points leave'} no scatter to measure"
     if fit.covariance is None:
@@ -55,17 +56,17 @@ def why_undefined(fit: Fit, stat: str) -> str:
 
 
 def on_degrees(fit: Fit) -> str:
-    return f"on {fit.df:,} degree{'s' * (fit.df != 1)} of freedom"
+    return "on 1 degree of freedom" if fit.df == 1 else f"on {fit.df:,} degrees of freedom"
 
 
 def method_line(fit: Fit) -> str:
     sample = fit.sample
-    parts = [METHOD_NAMES[sample.method].removeprefix("the ")]
+    parts = [sample.method.title.removeprefix("the ")]
     if sample.y_variance is not None:
         parts.append(f"{'absolute' if sample.absolute else 'relative'} uncertainties")
-    elif sample.points.weight_rule:
-        parts.append(f"weights {sample.points.weight_rule_label}")
-    if sample.method == "deming":
+    elif sample.options.weight_rule:
+        parts.append(f"weights {sample.options.weight_rule.text()}")
+    if "variance_ratio" in sample.method.accepts:
         parts.append(f"variance ratio {show(sample.variance_ratio)}")
     if fit.is_fixed:
         parts.append(f"intercept fixed at {show(fit.intercept, FULL_DIGITS)}")
@@ -73,13 +74,10 @@ def method_line(fit: Fit) -> str:
     return line[0].upper() + line[1:]
 
 
-def variables_line(fit: Fit) -> str:
+def variables_line(line: Line) -> str:
     """What x and y stand for, unless that is just x and y."""
     parts = []
-    for axis, variable in (
-        ("y", fit.sample.points.y_variable),
-        ("x", fit.sample.points.x_variable),
-    ):
+    for axis, variable in (("y", line.source.y_variable), ("x", line.source.x_variable)):
         if variable.calendar:
             parts.append(f"{axis} is days since {variable.calendar.start}")
         elif variable.label.lower() != axis:
@@ -87,18 +85,22 @@ def variables_line(fit: Fit) -> str:
     return "; ".join(parts)
 
 
-def slope_unit(fit: Fit) -> str:
-    x, y = fit.sample.points.x_variable.unit, fit.sample.points.y_variable.unit
-    if fit.sample.is_transformed or not x or x == y:
+def slope_unit(line: Line) -> str:
+    x, y = line.source.x_variable.unit, line.source.y_variable.unit
+    if line.sample.is_transformed or not x or x == y:
         return ""
     return f"{y} per {'day' if x == 'days' else x}".strip()
 
 
-def coefficient_cards(fit: Fit, notation: Notation) -> list[Coefficient]:
-    y_unit = "" if fit.sample.y_transform.name else fit.sample.points.y_variable.unit
+def y_unit(line: Line) -> str:
+    return line.source.y_variable.unit if line.sample.y_transform.is_identity else ""
+
+
+def coefficient_cards(line: Line) -> list[Coefficient]:
+    fit, notation = line.fit, line.notation
     return [
-        _card(fit, "slope", notation.slope, fit.slope, fit.slope_se, slope_unit(fit)),
-        _card(fit, "intercept", notation.intercept, fit.intercept, fit.intercept_se, y_unit),
+        _card(fit, "slope", notation.slope, fit.slope, fit.slope_se, slope_unit(line)),
+        _card(fit, "intercept", notation.intercept, fit.intercept, fit.intercept_se, y_unit(line)),
     ]
 
 

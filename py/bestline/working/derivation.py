@@ -6,8 +6,8 @@ from functools import cached_property
 
 from bestline.fitting.fit import Fit
 from bestline.fitting.sample import Sample
+from bestline.notation import Notation
 from bestline.report.blocks import Block
-from bestline.report.notation import Notation
 from bestline.working.deviations import deviations
 from bestline.working.hand_tables import hand_tables
 from bestline.working.means import means
@@ -53,6 +53,6 @@ def derive(sample: Sample, fit: Fit | None, notation: Notation) -> Derivation:
     problem = Problem(sample, fit, notation)
     if not sample.is_least_squares:
         return Derivation([Route("objective", "What is minimised", "", objective, problem)], [])
-    plain = sample.method == "ordinary" and sample.fixed_intercept is None
+    plain = sample.is_ordinary and sample.fixed_intercept is None
     routes = [Route(name, *_ROUTES[name], problem) for name in (_ROUTES if plain else ["sums"])]
     return Derivation(routes, hand_tables(problem))

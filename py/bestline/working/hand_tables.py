@@ -30,7 +30,8 @@ def _table(
     rows = [row(f"{i + 1:,}", *map(_entry, entries(i))) for i in shown]
     if not whole:
         rows.insert(-2, row(*["⋮"] * (len(columns) + 1)))
-    for label, divisor in [("Total", 1), ("Mean", n)][: 1 + with_means]:
+    divisors = {"Total": 1, "Mean": n} if with_means else {"Total": 1}
+    for label, divisor in divisors.items():
         rows.append(row(label, *("" if t is None else _entry(t / divisor, 10) for t in totals)))
     return Block(title, ("i", *columns), rows)
 

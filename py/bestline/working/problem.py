@@ -9,8 +9,8 @@ from bestline.exact import Column
 from bestline.fitting.fit import Fit
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
+from bestline.notation import Notation
 from bestline.report.equation import coefficients, right_side
-from bestline.report.notation import Notation
 from bestline.report.rounding import DIGITS, latex, magnitude
 from bestline.working.sheet import Sheet, Step
 
@@ -56,7 +56,7 @@ class Problem:
 
     @property
     def given_x(self) -> str:
-        return "X" if self.sample.x_transform.name else "x"
+        return "x" if self.sample.x_transform.is_identity else "X"
 
     @property
     def x_letter(self) -> str:
@@ -64,7 +64,7 @@ class Problem:
 
     @property
     def y_letter(self) -> str:
-        return "Y" if self.sample.y_transform.name else "y"
+        return "y" if self.sample.y_transform.is_identity else "Y"
 
     @property
     def m(self) -> str:
@@ -72,7 +72,7 @@ class Problem:
 
     @property
     def b(self) -> str:
-        return self.notation.intercept + "′" * bool(self.shift)
+        return f"{self.notation.intercept}′" if self.shift else self.notation.intercept
 
     def weighted(self, term: str) -> str:
         return f"w*{term}" if self.sample.weights else term
@@ -114,7 +114,7 @@ class Problem:
     def _spelling(self) -> dict[str, str]:
         x, y, w = self.x_letter, self.y_letter, "w " if self.sample.weights else ""
         m, given_b = self.notation.slope_latex, self.notation.intercept_latex
-        b = given_b + "'" * bool(self.shift)
+        b = f"{given_b}'" if self.shift else given_b
         products = {"x": x, "y": y, "xx": f"{x}^2", "xy": f"{x} {y}", "yy": f"{y}^2"}
         return {
             **{f"sum_{name}": rf"\sum {w}{product}" for name, product in products.items()},
@@ -188,5 +188,7 @@ class Problem:
     @property
     def legend(self) -> str:
         transforms = ((self.sample.x_transform, "x"), (self.sample.y_transform, "y"))
-        named = [f"{axis.upper()} is {t.label(axis)}" for t, axis in transforms if t.name]
+        named = [
+            f"{axis.upper()} is {t.label(axis)}" for t, axis in transforms if not t.is_identity
+        ]
         return f"Here {' and '.join(named)}. " if named else ""

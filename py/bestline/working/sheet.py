@@ -4,7 +4,6 @@ A line is a chain such as "m = {top/bottom} = {M}". A part in braces is shown in
 others in symbols. m and b are the unknowns, and M and B their values.
 """
 
-import ast
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,8 +12,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bestline.exact import Column
+from bestline.expressions.arithmetic import DomainError
+from bestline.expressions.expression import Expression
 from bestline.report.rounding import DIGITS, is_short_fraction, latex, magnitude, rounded
-from bestline.working.formula import evaluate, names_in, parse, typeset
 
 _EXACT_DIGITS = 12
 _MOST_DIGITS = 300
@@ -38,12 +38,12 @@ class Sheet:
     columns: Mapping[str, Column]
     digits: dict[str, int] = field(default_factory=dict)
     _steps: list[tuple[str, Sequence[str], Sequence[str]]] = field(default_factory=list)
-    _claims: list[tuple[ast.expr, str]] = field(default_factory=list)
+    _claims: list[tuple[Expression, str]] = field(default_factory=list)
 
     def let(self, name: str, formula: str) -> None:
         """Name an intermediate result, which must follow from what is shown of its inputs."""
-        self.values[name] = evaluate(parse(formula), self.values.__getitem__)
-        self._claims.append((parse(formula), name))
+        self.values[name] = _parse(formula).at(self.values)
+        self._claims.append((_parse(formula), name))
 
     def step(self, text: str, symbols: Sequence[str], numbers: Sequence[str] = ()) -> None:
         """With no `numbers`, the same lines are shown again with the data's values in them."""
@@ -51,9 +51,9 @@ class Sheet:
         self._steps.append((text, symbols, lines))
         for line in lines:
             *parts, (result, _) = self._parts(line)
-            if isinstance(result, ast.Name) and result.id in self.values:
+            if result.name in self.values:
                 closed = (part for part, shown in parts if shown and self._is_closed(part))
-                self._claims += [(part, result.id) for part in closed]
+                self._claims += [(part, result.name) for part in closed]
 
     def work_out(self, text: str, definitions: Mapping[str, str]) -> None:
         """A step that gives each named quantity its formula and then its value."""
@@ -81,53 +81,54 @@ class Sheet:
     def is_exact(self, name: str) -> bool:
         return name not in self.values or self.shown(name) == self.values[name]
 
-    def _needs_digits(self, formula: ast.expr, result: str) -> set[str]:
+    def _needs_digits(self, formula: Expression, result: str) -> set[str]:
         """The inputs to show more fully, if a calculator would not get the result from them."""
         inputs = {
             name
-            for name in names_in(formula)
+            for name in formula.names
             if not self.is_exact(name) and self.digits[name] < _MOST_DIGITS
         }
         if not inputs:
             return set()
         target = self.shown(result)
         try:
-            found = evaluate(formula, lambda name: Fraction(self.shown(name)))
-        except ZeroDivisionError:
+            found = formula.at({name: Fraction(self.shown(name)) for name in formula.names})
+        except DomainError:
             return inputs
         if target:
             digits = max(self.digits.get(result, DIGITS), len(target.as_tuple().digits))
             allowed = _HALF_A_UNIT * Fraction(10) ** (target.adjusted() + 1 - digits)
         else:
-            allowed = evaluate(formula, self.values.__getitem__, sizes=True) / 10**DIGITS
+            sizes = {name: abs(self.values[name]) for name in formula.names}
+            allowed = formula.without_signs().at(sizes) / 10**DIGITS
         return inputs if abs(found - Fraction(target)) > allowed else set()
 
     def _substituted(self, line: str) -> str:
         first, *rest = line.split(" = ")
-        lone = isinstance(parse(first), ast.Name)
+        lone = _parse(first).name is not None
         return " = ".join([first if lone else f"{{{first}}}", *(f"{{{part}}}" for part in rest)])
 
-    def _parts(self, line: str) -> list[tuple[ast.expr, bool]]:
+    def _parts(self, line: str) -> list[tuple[Expression, bool]]:
         return [
-            (self._spelled_out(part.strip("{}")), True) if part[0] == "{" else (parse(part), False)
+            (self._spelled_out(part.strip("{}")), True) if part[0] == "{" else (_parse(part), False)
             for part in line.split(" = ")
         ]
 
-    def _is_closed(self, formula: ast.expr) -> bool:
-        return names_in(formula) <= self.values.keys()
+    def _is_closed(self, formula: Expression) -> bool:
+        return formula.names <= self.values.keys()
 
-    def _spelled_out(self, formula: str) -> ast.expr:
+    def _spelled_out(self, formula: str) -> Expression:
         """Write a closing Sum(...) term by term, leaving out the middle of a long one."""
         front, found, term = formula.partition("Sum(")
         if not found:
-            return parse(formula)
+            return _parse(formula)
         n, short = len(self.columns["x"]), len(term) < 26 and not {"m", "b"} & set(_words(term))
         first = 3 if len(term) < 8 else 2 if len(term) < 30 else 1
         whole = n <= (_LONGEST_FULL_SUM if short else first + 1)
         terms = [self._term(term[:-1], i) for i in (range(n) if whole else [*range(first), n - 1])]
         if not whole:
-            terms.insert(-1, "...")
-        return parse(f"{front}({' + '.join(terms)})")
+            terms.insert(-1, "etc")
+        return _parse(f"{front}({' + '.join(terms)})")
 
     def _term(self, formula: str, index: int) -> str:
         for name in self.columns.keys() & set(_words(formula)):
@@ -139,18 +140,22 @@ class Sheet:
         pieces: list[tuple[str, bool]] = []
         parts = self._parts(line)
         for position, (formula, in_numbers) in enumerate(parts, 1):
-            names = names_in(formula) & self.values.keys() if in_numbers else set()
+            names = formula.names & self.values.keys() if in_numbers else set()
             numbers = {name: latex(self.shown(name)) for name in names}
-            is_result = position == len(parts) and not names_in(parts[0][0]) & {"m", "b"}
-            if is_result and isinstance(formula, ast.Name) and names and "sum" not in formula.id:
-                pieces += _as_fraction(self.values[formula.id], numbers[formula.id])
-            piece = typeset(formula, self.spelling | numbers), all(map(self.is_exact, names))
-            pieces.append(piece)
+            is_result = position == len(parts) and not parts[0][0].names & {"m", "b"}
+            if is_result and formula.name and names and not formula.name.startswith("sum_"):
+                pieces += _as_fraction(self.values[formula.name], numbers[formula.name])
+            piece = formula.latex({"etc": r"\cdots"} | self.spelling | numbers)
+            pieces.append((piece, all(map(self.is_exact, names))))
         pieces = list(dict.fromkeys(pieces))
         written = pieces[0][0]
         for (_, was_exact), (text, is_exact) in pairwise(pieces):
             written += (" = " if was_exact and is_exact else r" \approx ") + text
         return written if len(pieces) > 1 else f"{written} = {written}"
+
+
+def _parse(formula: str) -> Expression:
+    return Expression.parse(formula, marks=True)
 
 
 def _words(formula: str) -> list[str]:

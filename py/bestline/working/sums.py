@@ -17,11 +17,13 @@ def sums(problem: Problem) -> list[Step]:
 
 
 def _error_sentence(problem: Problem) -> str:
-    sample, text = problem.sample, "The error E adds up the squared residuals"
-    if not sample.weights:
-        return text
-    rule = "1/σ²" if sample.y_variance else sample.points.weight_rule_label
-    return f"{text}, each times its weight w" + (f" = {rule}" if rule else "")
+    sample = problem.sample
+    text = sample.method.minimises.text
+    if sample.y_variance:
+        return f"{text}, each times its weight w = 1/σ²"
+    if rule := sample.options.weight_rule:
+        return f"{text}, each times its weight w = {rule.text()}"
+    return f"{text}, each times its weight w" if sample.weights else text
 
 
 def _free(problem: Problem, sheet: Sheet) -> None:

@@ -8,7 +8,7 @@ import pytest
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.fitting.logarithm import logarithms
-from tests.support import MARKS, WITH_ERRORS, answer, as_text, random_columns, report
+from tests.support import MARKS, WITH_ERRORS, line_of, as_text, random_columns, report
 
 SEEDS = range(40)
 
@@ -29,17 +29,17 @@ def by_pairs(x, y):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_fit_is_exactly_the_oracles(seed):
     columns = random_columns(seed)
-    fit = answer(as_text(*columns)).fit
+    fit = line_of(as_text(*columns)).fit
     assert (fit.slope, fit.intercept, fit.sse) == by_pairs(*columns)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_shifting_scaling_and_reordering_change_only_what_they_should(seed):
     x, y = (list(map(Decimal, column)) for column in random_columns(seed))
-    before = answer(as_text(x, y))
+    before = line_of(as_text(x, y))
     rows = [((a + 10**12).scaleb(-40), (b - 5).scaleb(30)) for a, b in zip(x, y, strict=True)]
     random.Random(seed).shuffle(rows)
-    after = answer(as_text(*zip(*rows, strict=True)))
+    after = line_of(as_text(*zip(*rows, strict=True)))
     old, new = before.fit, after.fit
     assert new.slope == old.slope * 10**70
     assert new.intercept == (old.intercept - 5 - old.slope * 10**12) * 10**30
@@ -80,7 +80,7 @@ def test_degenerate_cases(text, settings, expected):
 
 
 def test_a_weight_of_two_is_a_point_counted_twice():
-    weighted = answer("x,y,w\n1,2,1\n2,5,2\n4,7,1", weights="w").fit
+    weighted = line_of("x,y,w\n1,2,1\n2,5,2\n4,7,1", weights="w").fit
     assert (weighted.slope, weighted.intercept, weighted.sse) == by_pairs(
         [1, 2, 2, 4], [2, 5, 5, 7]
     )
@@ -90,7 +90,7 @@ def test_weights_too_varied_for_a_common_denominator_keep_their_digits():
     chance = random.Random(1)
     x, y = random_columns(4, n=60)
     sigma = [f"{chance.uniform(0.1, 9):.6f}" for _ in x]
-    fit = answer(as_text(x, y, sigma), sigma_y="a").fit
+    fit = line_of(as_text(x, y, sigma), sigma_y="a").fit
     x, y, w = list(map(Fraction, x)), list(map(Fraction, y)), [Fraction(s) ** -2 for s in sigma]
     mean = sum(map(Fraction.__mul__, w, x)) / sum(w)
     lever = [k * (a - mean) for k, a in zip(w, x, strict=True)]
@@ -109,7 +109,7 @@ def test_logarithms_have_all_their_digits():
 
 
 def test_an_uncertainty_is_carried_through_a_transform():
-    sample = answer(WITH_ERRORS, sigma_y="sy", y_transform="log10").sample
+    sample = line_of(WITH_ERRORS, sigma_y="sy", y_transform="log10").sample
     assert float(sample.y_variance[0]) == pytest.approx((0.2 / 2.1 / math.log(10)) ** 2, rel=1e-14)
 
 

@@ -6,7 +6,7 @@ from statistics import median
 import pytest
 
 from bestline.errors import InputError
-from tests.support import WITH_ERRORS, answer, as_text, random_columns
+from tests.support import WITH_ERRORS, line_of, as_text, random_columns
 
 SQUARE = "0,0\n0,1\n1,0\n1,1"
 
@@ -21,27 +21,27 @@ def test_theil_sen_is_the_exact_median(seed):
         x = [value // 2 * 2 + seed % 2 for value in range(len(y))]
     points = list(zip(map(Fraction, x), map(Fraction, y), strict=True))
     slope = median((d - b) / (c - a) for (a, b), (c, d) in combinations(points, 2) if a != c)
-    fit = answer(as_text(x, y), method="theil-sen").fit
+    fit = line_of(as_text(x, y), method="theil-sen").fit
     assert (fit.slope, fit.intercept) == (slope, median(b - slope * a for a, b in points))
 
 
 def test_theil_sen_has_a_stated_limit():
     with pytest.raises(InputError, match="5,000 points"):
-        _ = answer(as_text(range(5001), range(5001)), method="theil-sen").fit
+        _ = line_of(as_text(range(5001), range(5001)), method="theil-sen").fit
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_york_with_equal_uncertainties_is_deming(seed):
     text = as_text(*random_columns(seed))
-    york = answer(text, sigma_x_value="0.6", sigma_y_value="0.3").fit
-    deming = answer(text, method="deming", variance_ratio="4").fit
+    york = line_of(text, sigma_x_value="0.6", sigma_y_value="0.3").fit
+    deming = line_of(text, method="deming", variance_ratio="4").fit
     assert abs(york.slope / deming.slope - 1) < 1e-20
     assert abs(york.intercept / deming.intercept - 1) < 1e-18
 
 
 def test_york_gives_the_same_line_with_the_axes_swapped():
-    one = answer(WITH_ERRORS, sigma_x="sx", sigma_y="sy").fit
-    other = answer(WITH_ERRORS, x="y", y="x", sigma_x="sy", sigma_y="sx").fit
+    one = line_of(WITH_ERRORS, sigma_x="sx", sigma_y="sy").fit
+    other = line_of(WITH_ERRORS, x="y", y="x", sigma_x="sy", sigma_y="sx").fit
     assert abs(one.slope * other.slope - 1) < 1e-20
     assert abs(one.chi_squared / other.chi_squared - 1) < 1e-20
 
@@ -60,13 +60,13 @@ def test_york_finds_the_least_chi_squared_however_wild_the_uncertainties(seed):
         intercept = sum(w * b for w, b in terms) / sum(w for w, _ in terms)
         return sum(w * (b - intercept) ** 2 for w, b in terms)
 
-    fit = answer(as_text(*zip(*rows, strict=True)), sigma_x="a", sigma_y="b").fit
+    fit = line_of(as_text(*zip(*rows, strict=True)), sigma_x="a", sigma_y="b").fit
     assert float(fit.chi_squared) == pytest.approx(chi_squared(float(fit.slope)))
     assert fit.chi_squared <= min(chi_squared(k / 50 - 20) for k in range(2000))
 
 
 def test_a_cloud_with_no_direction_gives_no_line():
     with pytest.raises(InputError, match="does not converge"):
-        _ = answer(SQUARE, sigma_x_value="1", sigma_y_value="1").fit
+        _ = line_of(SQUARE, sigma_x_value="1", sigma_y_value="1").fit
     with pytest.raises(InputError, match="no direction"):
-        _ = answer(SQUARE, method="deming").fit
+        _ = line_of(SQUARE, method="deming").fit

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.support import answer, as_text
+from tests.support import line_of, as_text
 
 # Anscombe, F. J. (1973), Graphs in Statistical Analysis, The American Statistician 27(1).
 X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
@@ -19,13 +19,13 @@ QUARTET = [
 
 
 def troubles(x, y, **settings):
-    return [(finding.kind, finding.index) for finding in answer(as_text(x, y), **settings).findings]
+    return [(finding.kind, finding.index) for finding in line_of(as_text(x, y), **settings).findings]
 
 
 @pytest.mark.parametrize(("x", "y", "expected"), QUARTET)
 def test_anscombes_quartet(x, y, expected):
     assert troubles(x, y) == expected
-    assert answer(as_text(x, y)).fit.n == 11
+    assert line_of(as_text(x, y)).fit.n == 11
 
 
 def test_spread_that_grows_is_named_and_weights_answer_it():

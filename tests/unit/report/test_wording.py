@@ -65,7 +65,7 @@ def test_rounding_never_overstates():
 
 def test_sentences_use_the_columns_names_and_units():
     found = answer("Mass (g),Stretch (cm)\n1,52\n2,60\n3,57\n4,70\n5,71", expected_slope="10")
-    sentences = interpret(found.fit, found.parameters)
+    sentences = interpret(found.line)
     assert sentences[0] == (
         "Where Mass is higher by 1 g, Stretch is on average higher by 4.8 cm "
         "(95% confidence interval 1.0 to 8.6)."
@@ -75,7 +75,7 @@ def test_sentences_use_the_columns_names_and_units():
 
 def test_a_slope_over_dates_is_given_per_a_fitting_unit():
     found = answer("t,Heat\n09:00,10\n12:00,16\n15:00,22")
-    assert interpret(found.fit, found.parameters)[0] == "Per hour, Heat is on average higher by 2."
+    assert interpret(found.line)[0] == "Per hour, Heat is on average higher by 2."
 
 
 def test_an_undefined_figure_comes_with_its_reason():

@@ -1,58 +1,24 @@
-"""The Theil–Sen line: the median of the slopes between all pairs of points."""
+"""The slopes between all pairs of points, picked exactly by rank."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from operator import itemgetter
-from statistics import median
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bestline.errors import InputError
-from bestline.fitting.fit import Fit
 from bestline.fitting.sample import Sample
-from bestline.fitting.sums import Sums
 
-MAX_POINTS = 5_000
 # Slopes whose floats are this close may be in the wrong order, and are compared exactly.
 _DOUBT = 1e-14
 
 
-def theil_sen(sample: Sample, sums: Sums) -> Fit:
-    if len(sample) > MAX_POINTS:
-        raise InputError(
-            f"Theil–Sen compares every pair of points, and has a limit of {MAX_POINTS:,} points. "
-            f"There are {len(sample):,}: restrict the x range, or use least squares."
-        )
-    count = pair_count(sample)
-    slope = sum(ranked_slopes(sample, [(count - 1) // 2, count // 2]), Fraction(0)) / 2
-    intercept = median(y - slope * x for x, y in zip(sample.x, sample.y, strict=True))
-    return Fit(sample, sums, slope, intercept, exact=not sample.rounded, df=len(sample) - 2)
-
-
-def pair_count(sample: Sample) -> int:
-    n = len(sample)
-    return (n * n - sum(k * k for k in Counter(sample.x.numerators).values())) // 2
-
-
-def sen_interval(sample: Sample, z: float) -> tuple[Fraction, Fraction]:
-    """Sen's (1968) interval, from the variance of Kendall's S with ties."""
-    ties = [k for column in (sample.x, sample.y) for k in Counter(column.numerators).values()]
-    variance = sum(
-        sign * k * (k - 1) * (2 * k + 5) for sign, k in [(1, len(sample)), *((-1, k) for k in ties)]
-    )
-    count, reach = pair_count(sample), z * max(variance / 18, 0) ** 0.5
-    ranks = [max(round((count - reach) / 2) - 1, 0), min(round((count + reach) / 2), count - 1)]
-    low, high = ranked_slopes(sample, ranks)
-    return low, high
-
-
-def ranked_slopes(sample: Sample, ranks: Sequence[int]) -> list[Fraction]:
+def ranked_slopes(sample: Sample, count: int, ranks: Sequence[int]) -> list[Fraction]:
     """Floats find the neighbourhood of each rank, and integers the slope itself."""
-    slopes = np.empty(pair_count(sample))
+    slopes = np.empty(count)
     filled = 0
     for rise, run in _differences(sample):
         slopes[filled : filled + len(run)] = rise / run

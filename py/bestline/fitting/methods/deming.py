@@ -4,15 +4,25 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 
 from bestline.errors import InputError
-from bestline.exact import context, to_decimal
+from bestline.exact import context, literal, to_decimal
 from bestline.fitting.fit import Covariance, Fit
+from bestline.fitting.method import Method, Objective
+from bestline.fitting.methods.least_squares import CENTRE_SCRIPT, SUMS_SCRIPT
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
 
 _DIGITS = 60
+_SCRIPT = f"""\
+w = [1] * len(x)
+{CENTRE_SCRIPT}{SUMS_SCRIPT}\
+excess = ratio * sum((yi - y0) ** 2 for yi in y) - sxx
+root = math.sqrt(excess**2 + 4 * ratio * sxy**2)
+slope = 2 * sxy / (root - excess) if excess < 0 else (excess + root) / (2 * ratio * sxy)
+intercept = y0 - slope * x0
+"""
 
 
-def deming(sample: Sample, sums: Sums) -> Fit:
+def _fit(sample: Sample, sums: Sums) -> Fit:
     centred, df = sums.centred, len(sample) - 2
     if sums.on_one_line:
         # That is the line, whatever the ratio.
@@ -63,3 +73,27 @@ def _jackknife(sample: Sample, sums: Sums, moments: list[Decimal]) -> Covariance
     of_slope, between, mean_x = spread(slopes, slopes), spread(slopes, heights), sums.mean_x
     of_intercept = spread(heights, heights) - 2 * mean_x * between + mean_x**2 * of_slope
     return Covariance(of_slope, max(of_intercept, Fraction(0)), between - mean_x * of_slope)
+
+
+def _constants(sample: Sample) -> dict[str, Fraction]:
+    return {"R": sample.variance_ratio}
+
+
+def _script(fit: Fit) -> str:
+    return f'ratio = Fraction("{literal(fit.sample.variance_ratio)}")\n{_SCRIPT}'
+
+
+DEMING = Method(
+    name="deming",
+    title="Deming regression",
+    accepts=("variance_ratio",),
+    fit=_fit,
+    gives_standard_errors=True,
+    minimises=Objective(
+        "Deming's line minimises the squared distances to the points, measured in a direction "
+        "set by R, the variance of the error in x over that of the error in y.",
+        (r"E = \sum_{i} \frac{(${y}_i - $m ${x}_i - $b)^2}{1 + R $m^2}",),
+        _constants,
+    ),
+    script=_script,
+)

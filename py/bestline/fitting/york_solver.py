@@ -1,4 +1,4 @@
-"""Errors in both axes, after York, Evensen, Martínez and De Basabe Delgado (2004).
+"""Find York's line and its standard errors.
 
 York's plain iteration can oscillate or settle in a false minimum of χ². So the slope is found
 by scanning all directions in floats, and then solving York's equation in Decimal.
@@ -65,7 +65,7 @@ class _Trial:
         return (self.weights * self.beta * self.residuals).sum()
 
 
-def york(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) -> Fit:
+def solve(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) -> Fit:
     centred, df, zero = sums.centred, len(sample) - 2, Fraction(0)
     on_one_line = sums.on_one_line
     with localcontext(context(_DIGITS)):

@@ -1,0 +1,1 @@
+"""Formulas: parsed once, then evaluated, differentiated and printed. Start at `expression.py`."""

@@ -1,0 +1,68 @@
+"""Derivatives, and the tidying that keeps them short and exact."""
+
+from fractions import Fraction
+
+from bestline.expressions.operations import FUNCTIONS, OPERATIONS
+from bestline.expressions.tree import Apply, Tree, parse, substituted
+
+ZERO, ONE, TWO = Fraction(0), Fraction(1), Fraction(2)
+
+
+def derivative(tree: Tree, name: str) -> Tree:
+    if not isinstance(tree, Apply):
+        return ONE if tree == name else ZERO
+    parts: dict[str, Tree] = {}
+    for letter, operand in zip("uv", tree.operands, strict=False):
+        parts |= {letter: operand, f"d{letter}": derivative(operand, name)}
+    return tidied(substituted(parse(OPERATIONS[tree.operation].derivative, FUNCTIONS), parts))
+
+
+def tidied(tree: Tree) -> Tree:
+    """Without its zero terms and unit factors."""
+    if not isinstance(tree, Apply):
+        return tree
+    operands = tuple(map(tidied, tree.operands))
+    match tree.operation, *operands:
+        case ("*", 0, _) | ("*", _, 0) | ("/", 0, _) | ("negative", 0):
+            return ZERO
+        case ("^", _, 0):
+            return ONE
+        case ("+" | "-", _, 0) | ("*" | "/" | "^", _, 1):
+            return operands[0]
+        case ("+", 0, _) | ("*", 1, _):
+            return operands[1]
+        case ("-", 0, _):
+            return Apply("negative", operands[1:])
+        case ("-", Fraction() as left, Fraction() as right) if left >= right:
+            return left - right
+    return Apply(tree.operation, operands)
+
+
+def squared(tree: Tree) -> Tree:
+    """Factor by factor, so that a root cancels and is never rounded."""
+    match tree:
+        case Fraction():
+            return tree * tree
+        case Apply("sqrt", (operand,)):
+            return operand
+        case Apply("negative", (operand,)):
+            return squared(operand)
+        case Apply("*" | "/" as operation, operands):
+            return Apply(operation, tuple(map(squared, operands)))
+    return Apply("^", (tree, TWO))
+
+
+def reciprocal(tree: Tree) -> Tree:
+    match tree:
+        case Apply("/", (top, bottom)):
+            return tidied(Apply("/", (bottom, top)))
+    return Apply("/", (ONE, tree))
+
+
+def without_signs(tree: Tree) -> Tree:
+    if not isinstance(tree, Apply):
+        return tree
+    operands = tuple(map(without_signs, tree.operands))
+    if tree.operation == "negative":
+        return operands[0]
+    return Apply("+" if tree.operation == "-" else tree.operation, operands)

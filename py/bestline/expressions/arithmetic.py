@@ -1,0 +1,114 @@
+"""Powers and roots of exact numbers, and arithmetic on whole columns.
+
+A column of one value stands for that value in every row.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import isqrt, lcm
+
+from bestline.errors import InputError
+from bestline.exact import GUARD_DIGITS, Column, context, digit_count, to_decimal
+
+# e to this power is near the largest float.
+_LARGEST_EXPONENT = 700
+_MOST_BITS = 1_000_000
+_TOO_LARGE = "the power is too large"
+NO_RECIPROCAL = "zero has no reciprocal"
+
+
+class DomainError(InputError):
+    """An operation has no value. With columns, `rows` says where."""
+
+    def __init__(self, reason: str, rows: Sequence[int] = ()) -> None:
+        super().__init__(f"The formula has no value: {reason}.")
+        self.reason = reason
+        self.rows = rows
+
+
+def exp(value: Fraction) -> Fraction:
+    if abs(value) >= _LARGEST_EXPONENT:
+        raise DomainError(_TOO_LARGE)
+    return Fraction(context().exp(to_decimal(value, 60)))
+
+
+def power(base: Fraction, exponent: Fraction) -> Fraction:
+    if not base and exponent < 0:
+        raise DomainError(NO_RECIPROCAL)
+    if exponent.denominator == 1:
+        if _is_too_large(max(abs(base.numerator), base.denominator), exponent):
+            raise DomainError(_TOO_LARGE)
+        return base ** int(exponent)
+    if base < 0:
+        raise DomainError("a negative value has no fractional power")
+    return exp(exponent * Fraction(context(60).ln(to_decimal(base, 60)))) if base else base
+
+
+def _is_too_large(integer: int, exponent: Fraction) -> bool:
+    return (integer.bit_length() - 1) * abs(exponent) > _MOST_BITS
+
+
+def _aligned(*columns: Column) -> list[Column]:
+    length = next((len(column) for column in columns if len(column) != 1), 1)
+    return [column if len(column) == length else column.take([0] * length) for column in columns]
+
+
+def row_by_row(function: Callable[..., Fraction], *columns: Column) -> Column:
+    """For a function whose values are rounded."""
+    values: list[Fraction] = []
+    faults: dict[str, list[int]] = {}
+    for row, operands in enumerate(zip(*_aligned(*columns), strict=True)):
+        try:
+            values.append(function(*operands))
+        except DomainError as fault:
+            faults.setdefault(fault.reason, []).append(row)
+    if faults:
+        raise DomainError(*next(iter(faults.items())))
+    column = Column.of(values)
+    return Column(column.numerators, column.denominator, rounded=True)
+
+
+def negatives(column: Column) -> Column:
+    return Column([-n for n in column.numerators], column.denominator, column.rounded)
+
+
+def sums(left: Column, right: Column) -> Column:
+    left, right = _aligned(left, right)
+    common = lcm(left.denominator, right.denominator)
+    of_left, of_right = common // left.denominator, common // right.denominator
+    pairs = zip(left.numerators, right.numerators, strict=True)
+    totals = [a * of_left + b * of_right for a, b in pairs]
+    return Column(totals, common, left.rounded or right.rounded)
+
+
+def differences(left: Column, right: Column) -> Column:
+    return sums(left, negatives(right))
+
+
+def products(left: Column, right: Column) -> Column:
+    return Column.times(*_aligned(left, right))
+
+
+def quotients(top: Column, bottom: Column) -> Column:
+    return products(top, bottom.reciprocal())
+
+
+def powers(base: Column, exponents: Column) -> Column:
+    if len(exponents) != 1 or exponents[0].denominator != 1:
+        return row_by_row(power, base, exponents)
+    exponent = exponents[0]
+    if _is_too_large(max([base.denominator, *map(abs, base.numerators)]), exponent):
+        raise DomainError(_TOO_LARGE, range(len(base)))
+    if exponent < 0 and (zeros := [row for row, n in enumerate(base.numerators) if not n]):
+        raise DomainError(NO_RECIPROCAL, zeros)
+    times, rounded = abs(int(exponent)), base.rounded or exponents.rounded
+    raised = Column([n**times for n in base.numerators], base.denominator**times, rounded)
+    return raised.reciprocal() if exponent < 0 else raised
+
+
+def roots(column: Column) -> Column:
+    scale = 10 ** (GUARD_DIGITS + digit_count(max(column.numerators, default=1)))
+    factor = column.denominator * scale * scale
+    found = [isqrt(n * factor) for n in column.numerators]
+    exact = all(r * r == n * factor for r, n in zip(found, column.numerators, strict=True))
+    return Column(found, column.denominator * scale, column.rounded or not exact)

@@ -1,0 +1,74 @@
+"""A formula on one line: for people, for Python and for a spreadsheet."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import attrgetter
+
+from bestline.exact import literal
+from bestline.expressions.operations import FUNCTIONS, Function
+from bestline.expressions.tree import Apply, Tree, operation_of
+
+_SUM, _PRODUCT, _SIGN, _POWER, _WHOLE = range(5)
+_BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "negative": _SIGN, "^": _POWER}
+
+
+@dataclass(frozen=True)
+class Style:
+    operators: Mapping[str, str]
+    template: Callable[[Function], str]
+    # The template of a number that is not whole.
+    decimal: str = "{}"
+    square: str = ""
+    # False where ln x stands for ln(x).
+    brackets_calls: bool = True
+    # What follows a minus sign is bracketed if it binds more loosely than this.
+    after_minus: int = _POWER
+
+
+TEXT = Style(
+    {"+": " + ", "-": " − ", "*": "·", "/": "/", "^": "^", "negative": "−"},
+    attrgetter("text"),
+    square="²",
+    brackets_calls=False,
+)
+PYTHON = Style(
+    {"+": " + ", "-": " - ", "*": " * ", "/": " / ", "^": "**", "negative": "-"},
+    attrgetter("python"),
+    decimal='Fraction("{}")',
+)
+SPREADSHEET = Style(
+    {"+": "+", "-": "-", "*": "*", "/": "/", "^": "^", "negative": "-"},
+    attrgetter("spreadsheet"),
+    # A spreadsheet reads -x^2 as (-x)^2.
+    after_minus=_WHOLE,
+)
+
+
+def written(tree: Tree, style: Style, spelling: Mapping[str, str]) -> str:
+    def binding(part: Tree) -> int:
+        operation = operation_of(part)
+        if operation in FUNCTIONS and not style.brackets_calls:
+            return _POWER
+        return _BINDING.get(operation or "", _WHOLE)
+
+    def operand(part: Tree, loosest: int) -> str:
+        text = written(part, style, spelling)
+        return text if binding(part) >= loosest else f"({text})"
+
+    match tree:
+        case str():
+            return spelling.get(tree, tree)
+        case Fraction():
+            return str(tree) if tree.denominator == 1 else style.decimal.format(literal(tree))
+        case Apply("negative", (inner,)):
+            return style.operators["negative"] + operand(inner, style.after_minus)
+        case Apply("^", (base, 2)) if style.square:
+            return operand(base, _WHOLE) + style.square
+        case Apply("^", (base, exponent)):
+            return operand(base, _WHOLE) + style.operators["^"] + operand(exponent, _WHOLE)
+        case Apply(sign, (left, right)):
+            own = _BINDING[sign]
+            return operand(left, own) + style.operators[sign] + operand(right, own + 1)
+    argument = operand(tree.operands[0], _SUM if style.brackets_calls else _WHOLE)
+    return style.template(FUNCTIONS[tree.operation]).format(argument)

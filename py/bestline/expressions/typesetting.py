@@ -1,0 +1,94 @@
+"""A formula in LaTeX, as a textbook would set it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.exact import literal
+from bestline.expressions.operations import FUNCTIONS
+from bestline.expressions.tree import Apply, Tree, names_in, operation_of
+
+# Sum(t) is Σt, Terms(t) is t₁ + ⋯ + tₙ, and Group(t) keeps its brackets. Only Group has a value.
+MARKS = ("Sum", "Terms", "Group")
+# A fraction cannot break across lines, so one wider than this is written with ÷.
+_WIDEST_FRACTION = 42
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    spelling: Mapping[str, str]
+    # Division is written with a slash.
+    inline: bool = False
+
+    def whole(self, tree: Tree) -> str:
+        match tree:
+            case str():
+                return self.spelling.get(tree, tree)
+            case Fraction():
+                return literal(tree)
+            case Apply("negative", (operand,)):
+                return "-" + self._factor(operand)
+            case Apply("+" | "-" as sign, (left, right)):
+                return f"{self.whole(left)} {sign} {self._factor(right)}"
+            case Apply("*", _):
+                return self._product(tree)
+            case Apply("/", (top, bottom)):
+                return self._quotient(top, bottom)
+            case Apply("^", (base, exponent)):
+                raised = self.whole(exponent)
+                return self._base(base) + (f"^{raised}" if len(raised) == 1 else f"^{{{raised}}}")
+            case Apply("Sum", (term,)):
+                return rf"\sum_{{i}} {self._factor(term)}"
+            case Apply("Terms", (term,)):
+                text = self.whole(term)
+                return rf"{text.replace('_i', '_1')} + \cdots + {text.replace('_i', '_n')}"
+            case Apply("Group", (term,)):
+                return self._factor(term)
+        template, argument = FUNCTIONS[tree.operation].latex, tree.operands[0]
+        is_enclosed = not template.endswith("{}")
+        return template.format(self.whole(argument) if is_enclosed else self._base(argument))
+
+    def _factor(self, tree: Tree) -> str:
+        text = self.whole(tree)
+        return f"({text})" if operation_of(tree) in ("+", "-") or text.startswith("-") else text
+
+    def _base(self, tree: Tree) -> str:
+        text = self.whole(tree)
+        is_simple = not isinstance(tree, Apply) and not re.search(r"^-|\\sum|\\times|[\^']", text)
+        return text if is_simple else f"({text})"
+
+    def _quotient(self, top: Tree, bottom: Tree) -> str:
+        if self.inline:
+            return f"{self._base(top)}/{self._base(bottom)}"
+        above, below = self.whole(top), self.whole(bottom)
+        if max(_width(above), _width(below)) <= _WIDEST_FRACTION:
+            return rf"\frac{{{above}}}{{{below}}}"
+        return rf"{self._base(top)} \div {self._base(bottom)}"
+
+    def _is_symbolic(self, tree: Tree) -> bool:
+        return any(not re.match(r"-?\d", self.whole(name)) for name in names_in(tree))
+
+    def _product(self, tree: Tree) -> str:
+        # Numbers go first, as in 7m.
+        first, *rest = sorted(_factors(tree), key=self._is_symbolic)
+        written = self.whole(first) if operation_of(first) == "negative" else self._factor(first)
+        for text in map(self._factor, rest):
+            if re.match(r"\d|\\frac|\(-", text) or r"\times" in written[-18:]:
+                written += r" \cdot "
+            else:
+                # Without a space, two bars in a row would read as one.
+                written += r"\," if text.startswith(r"\overline") else " "
+            written += text
+        return written
+
+
+def _width(latex: str) -> int:
+    return len(re.sub(r"[\s{}^_]", "", re.sub(r"\\[a-z]+", "oo", latex)))
+
+
+def _factors(tree: Tree) -> list[Tree]:
+    match tree:
+        case Apply("*", (left, right)):
+            return [*_factors(left), right]
+    return [tree]

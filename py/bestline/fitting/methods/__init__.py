@@ -1,0 +1,57 @@
+"""The methods, a module each. A new one is its module and an entry in METHODS."""
+
+from bestline.errors import InputError, quoted
+from bestline.fitting.data import Data, FitOptions
+from bestline.fitting.method import Method, Option
+from bestline.fitting.methods.deming import DEMING
+from bestline.fitting.methods.least_squares import ORDINARY, WEIGHTED
+from bestline.fitting.methods.theil_sen import THEIL_SEN
+from bestline.fitting.methods.york import YORK
+
+# What a user can choose. The first of its methods that the options select is used.
+METHODS: dict[str, tuple[Method, ...]] = {
+    "least-squares": (YORK, WEIGHTED, ORDINARY),
+    "deming": (DEMING,),
+    "theil-sen": (THEIL_SEN,),
+}
+
+
+def choose_method(data: Data, options: FitOptions) -> Method:
+    if options.method not in METHODS:
+        raise InputError(f"There is no method called {quoted(options.method)}.")
+    given = _given(data, options)
+    method = next(
+        method
+        for method in METHODS[options.method]
+        if not method.selected_by or given.intersection(method.selected_by)
+    )
+    refused = given.difference(method.accepts)
+    if "weights" in given and given & {"sigma_x", "sigma_y"}:
+        raise InputError("Weights and uncertainties do not go together: use one.")
+    if refused & {"weights", "sigma_x", "sigma_y"}:
+        raise InputError(f"Weights and uncertainties do not go together with {method.title}.")
+    if "sigma_x" in given and "sigma_y" not in given:
+        raise InputError("An uncertainty in x needs an uncertainty in y as well.")
+    if "intercept" in refused:
+        raise InputError(f"A fixed intercept does not go together with {method.title}.")
+    if "variance_ratio" in refused:
+        raise InputError(f"A variance ratio goes only with {_accepting('variance_ratio')}.")
+    if options.sigma_kind and "sigma_y" not in given:
+        raise InputError("The sigma kind, absolute or relative, needs an uncertainty in y.")
+    return method
+
+
+def _given(data: Data, options: FitOptions) -> set[Option]:
+    values: dict[Option, object] = {
+        "intercept": options.intercept,
+        "sigma_x": data.sigma_x,
+        "sigma_y": data.sigma_y,
+        "weights": options.weight_rule or data.weights,
+        "variance_ratio": options.variance_ratio,
+    }
+    return {option for option, value in values.items() if value is not None}
+
+
+def _accepting(option: Option) -> str:
+    methods = (method for family in METHODS.values() for method in family)
+    return " or ".join(method.title for method in methods if option in method.accepts)

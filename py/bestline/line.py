@@ -1,0 +1,120 @@
+"""One line: its data, where that came from, and everything that is worked out from it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from bestline import typed
+from bestline.errors import InputError, quoted
+from bestline.expressions.arithmetic import DomainError
+from bestline.fitting.data import Data, PointsError, TooFewPointsError
+from bestline.fitting.fit import Fit, fit_sample
+from bestline.fitting.methods import choose_method
+from bestline.fitting.sample import Sample
+from bestline.inference.parameters import Parameters, estimate_parameters
+from bestline.inference.prediction import Prediction, Predictor, Unknown
+from bestline.notation import NOTATIONS, Notation
+from bestline.settings import Settings
+from bestline.source import Source
+from bestline.stages import Stages, stage
+
+if TYPE_CHECKING:
+    from bestline.inference.checks import Finding
+    from bestline.inference.diagnostics import Diagnostics
+
+
+@dataclass(frozen=True)
+class Line:
+    """Each stage is worked out when it is first asked for, and may raise InputError then."""
+
+    data: Data = field(repr=False)
+    source: Source = field(repr=False)
+    settings: Settings
+    stages: Stages = field(default_factory=dict, repr=False, compare=False)
+
+    @stage("selection", "model")
+    def sample(self) -> Sample:
+        options = typed.read_fit_options(self.settings, self.source.y_variable)
+        with self._naming_points():
+            return Sample.of(self.data, options, choose_method(self.data, options))
+
+    @stage("selection", "model")
+    def fit(self) -> Fit:
+        with self._naming_points():
+            return fit_sample(self.sample)
+
+    @stage("selection", "model", "queries")
+    def parameters(self) -> Parameters:
+        fit, queries = self.fit, self.settings.queries
+        confidence = typed.read_confidence(queries.confidence)
+        expected = typed.read_expected(queries, self.source.y_variable)
+        return estimate_parameters(fit, confidence, *expected)
+
+    @stage("selection", "model")
+    def diagnostics(self) -> "Diagnostics":
+        # Imported late because it needs numpy.
+        from bestline.inference.diagnostics import diagnose
+
+        return diagnose(self.fit)
+
+    @stage("selection", "model")
+    def findings(self) -> "list[Finding]":
+        from bestline.inference.checks import run_checks
+
+        return run_checks(self.fit, self.diagnostics)
+
+    @stage("selection", "model", "queries")
+    def predictor(self) -> Predictor:
+        fit, queries = self.fit, self.settings.queries
+        typed.check_query_count(queries)
+        reading = typed.read_new_reading(queries, self.source.y_variable)
+        return Predictor(fit, typed.read_confidence(queries.confidence), *reading)
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.settings.display.notation]
+
+    @property
+    def predictions(self) -> list[Prediction]:
+        predictor, found = self.predictor, []
+        for text in self.settings.queries.predict:
+            x = self.source.x_variable.read(text, "The x to predict at")
+            with _quoting(text):
+                found.append(predictor.predict(x))
+        return found
+
+    @property
+    def unknowns(self) -> list[Unknown]:
+        predictor, found = self.predictor, []
+        for text in self.settings.queries.unknowns:
+            with _quoting(text):
+                found.append(predictor.solve(typed.read_unknown(text, self.source.y_variable)))
+        return found
+
+    @contextmanager
+    def _naming_points(self) -> Iterator[None]:
+        """The core counts points, and the user knows them by their place in the text."""
+        try:
+            yield
+        except PointsError as error:
+            place = self.source.name_points(error.indices)
+            raise InputError(
+                f"On {place}, {error.problem}. Correct it, or leave the point out."
+            ) from None
+        except TooFewPointsError as error:
+            left_out = self.source.left_out
+            if not left_out:
+                raise
+            count = "One row was" if len(left_out) == 1 else f"{len(left_out):,} rows were"
+            raise InputError(
+                f"{error} {count} left out (line {left_out[0].line}: {left_out[0].reason})."
+            ) from None
+
+
+@contextmanager
+def _quoting(text: str) -> Iterator[None]:
+    try:
+        yield
+    except DomainError as fault:
+        raise InputError(f"{quoted(text)} cannot be transformed: {fault.reason}.") from None

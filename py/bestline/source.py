@@ -1,0 +1,56 @@
+"""Where a line's points came from. It travels beside the data, and the fit never sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bestline.errors import name_lines
+from bestline.fitting.data import Data
+from bestline.reading.selection.points import LeftOut, Points
+from bestline.reading.values.variable import Variable
+
+
+@dataclass(frozen=True)
+class Source:
+    """Rows count from 0 here. Users see them counted from 1."""
+
+    x_variable: Variable
+    y_variable: Variable
+    # The row of each fitted point, and the line of the text that holds each row.
+    rows: Sequence[int]
+    row_lines: Sequence[int]
+    left_out: Sequence[LeftOut]
+    # The points that the user left out, which are still drawn.
+    aside: Data
+    aside_rows: Sequence[int]
+    # How the data was read, in one line.
+    description: str
+
+    def line(self, index: int) -> int:
+        return self.row_lines[self.rows[index]]
+
+    def name_points(self, indices: Sequence[int]) -> str:
+        return name_lines([self.line(index) for index in indices])
+
+    def place_of(self, row: int) -> str:
+        """'line 4', with the row too where one line holds many points."""
+        line = self.row_lines[row]
+        if list(self.row_lines[max(0, row - 1) : row + 2]).count(line) > 1:
+            return f"line {line} (row {row + 1})"
+        return f"line {line}"
+
+
+def divide(points: Points, description: str) -> tuple[Data, Source]:
+    """The reader's points, as the numbers and their source."""
+    data = Data(
+        points.x, points.y, points.sigma_x, points.sigma_y, points.weights, points.common_sigma
+    )
+    return data, Source(
+        x_variable=points.x_variable,
+        y_variable=points.y_variable,
+        rows=points.rows,
+        row_lines=points.row_lines,
+        left_out=points.left_out,
+        aside=Data(points.aside_x, points.aside_y),
+        aside_rows=points.aside_rows,
+        description=description,
+    )
