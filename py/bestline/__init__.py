@@ -1,1 +1,26 @@
-"""The least-squares line through pasted data: exact, explained and plotted."""
+"""The least-squares line through x, y data: exact, explained and plotted.
+
+>>> import bestline
+>>> line = bestline.fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71])
+>>> line.slope, line.intercept
+(4.8, 47.6)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bestline.library import InputError, Result, fit, fit_file
+
+__all__ = ["InputError", "Result", "fit", "fit_file"]
+
+
+def __getattr__(name: str) -> object:
+    # The page imports this package too, and must not wait for the library.
+    if name in __all__:
+        return getattr(import_module("bestline.library"), name)
+    raise AttributeError(f"module 'bestline' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -5,7 +5,13 @@ from typing import Self
 
 
 class InputError(ValueError):
-    """The data or the settings cannot be used. The message is written for the user."""
+    """The data or the settings cannot be used. The message is written for the user.
+
+    >>> import bestline
+    >>> bestline.fit([1], [2])
+    Traceback (most recent call last):
+    bestline.errors.InputError: A line needs at least two points, and there is only one.
+    """
 
     def __copy__(self) -> Self:
         # The default would call __init__ with the message, which subclasses do not expect.
@@ -38,11 +44,11 @@ def quoted(text: str) -> str:
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
-def name_lines(lines: list[int]) -> str:
+def name_lines(lines: list[int], noun: str = "line") -> str:
     """'line 3', 'lines 3 and 4', or the first few of many."""
     lines = list(dict.fromkeys(lines))
     if len(lines) == 1:
-        return f"line {lines[0]}"
+        return f"{noun} {lines[0]}"
     if len(lines) > 5:
-        return f"lines {', '.join(map(str, lines[:4]))} and {len(lines) - 4:,} more"
-    return f"lines {', '.join(map(str, lines[:-1]))} and {lines[-1]}"
+        return f"{noun}s {', '.join(map(str, lines[:4]))} and {len(lines) - 4:,} more"
+    return f"{noun}s {', '.join(map(str, lines[:-1]))} and {lines[-1]}"

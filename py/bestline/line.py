@@ -105,11 +105,10 @@ class Line:
         except TooFewPointsError as error:
             left_out = self.source.left_out
             if not left_out:
-                raise
+                raise InputError(str(error)) from None
             count = "One row was" if len(left_out) == 1 else f"{len(left_out):,} rows were"
-            raise InputError(
-                f"{error} {count} left out (line {left_out[0].line}: {left_out[0].reason})."
-            ) from None
+            first = f"{self.source.noun} {left_out[0].line}: {left_out[0].reason}"
+            raise InputError(f"{error} {count} left out ({first}).") from None
 
 
 @contextmanager

@@ -24,19 +24,21 @@ class Source:
     aside_rows: Sequence[int]
     # How the data was read, in one line.
     description: str
+    # What a point's place is called. Numbers that were handed in have rows, and no lines.
+    noun: str = "line"
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]
 
     def name_points(self, indices: Sequence[int]) -> str:
-        return name_lines([self.line(index) for index in indices])
+        return name_lines([self.line(index) for index in indices], self.noun)
 
     def place_of(self, row: int) -> str:
         """'line 4', with the row too where one line holds many points."""
         line = self.row_lines[row]
         if list(self.row_lines[max(0, row - 1) : row + 2]).count(line) > 1:
-            return f"line {line} (row {row + 1})"
-        return f"line {line}"
+            return f"{self.noun} {line} (row {row + 1})"
+        return f"{self.noun} {line}"
 
 
 def divide(points: Points, description: str) -> tuple[Data, Source]:

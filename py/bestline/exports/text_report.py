@@ -21,11 +21,22 @@ _MOST_LEFT_OUT = 20
 
 
 def text_report(line: Line, sections: Collection[str]) -> str:
-    fit, equation, left_out = line.fit, write_equation(line), line.source.left_out
-    heading = [equation.text, equation.curve, variables_line(line)]
+    parts = ["\n".join(heading_lines(line)), *map(as_text, report_blocks(line, sections))]
+    if "working" in sections:
+        parts.append(working_as_markdown(line))
+    return "\n\n".join(parts)
+
+
+def heading_lines(line: Line) -> list[str]:
+    equation = write_equation(line)
+    return [text for text in (equation.text, equation.curve, variables_line(line)) if text]
+
+
+def report_blocks(line: Line, sections: Collection[str]) -> list[Block]:
+    fit, left_out, noun = line.fit, line.source.left_out, line.source.noun
     figures = [row(c.label, c.full, "") for c in coefficient_cards(line)]
     figures += [row(key.label, key.cell, key.note) for key in key_figures(fit)]
-    reasons = [f"line {item.line} left out: {item.reason}" for item in left_out[:_MOST_LEFT_OUT]]
+    reasons = [f"{noun} {item.line} left out: {item.reason}" for item in left_out[:_MOST_LEFT_OUT]]
     if len(left_out) > _MOST_LEFT_OUT:
         reasons.append(f"and {len(left_out) - _MOST_LEFT_OUT:,} more, which --json lists")
     blocks = [
@@ -44,7 +55,4 @@ def text_report(line: Line, sections: Collection[str]) -> str:
         records = list(point_records(line, range(fit.n)))
         rows = [row(*map(figure, record)) for record in records]
         blocks.append(Block("Points", records[0]._fields, rows))
-    parts = ["\n".join(filter(None, heading)), *map(as_text, blocks)]
-    if "working" in sections:
-        parts.append(working_as_markdown(line))
-    return "\n\n".join(parts)
+    return blocks

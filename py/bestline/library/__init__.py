@@ -1,0 +1,7 @@
+"""The Python library. The package itself offers these names."""
+
+from bestline.errors import InputError
+from bestline.library.functions import fit, fit_file
+from bestline.library.result import Result
+
+__all__ = ["InputError", "Result", "fit", "fit_file"]

@@ -1,0 +1,113 @@
+"""`fit` and `fit_file`."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from bestline.analysis import Answer
+from bestline.errors import AmbiguityError, InputError
+from bestline.library.options import is_many, read_options
+from bestline.library.result import Result, result_of
+from bestline.library.sequences import line_through
+from bestline.reading.files.opening import open_bytes
+from bestline.reading.limits import MAX_BYTES
+from bestline.settings import GROUPS, WEIGHT_RULES
+
+_SIGMAS = ("sigma_x", "sigma_y")
+_FOR_FILES = {each.name for each in GROUPS["layout"]} | {"sheet", "include", "decimal"}
+
+
+def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
+    """Fit a straight line to numbers.
+
+    Args:
+        x, y: Sequences, numpy arrays or pandas Series of one length, paired by position. They
+            hold numbers or dates. A float counts as its shortest decimal, so 0.1 is one tenth.
+            A point with NaN or None is left out, and listed in `left_out`. A Series gives its
+            name to the axis.
+        sigma_y, sigma_x: Standard uncertainties: a sequence, or one number for all points.
+            With both, the line is York's.
+        sigma_kind: "absolute" (the default) takes them as given, and "relative" rescales them.
+        weights: A sequence of relative weights, or "1/x", "1/x2", "1/y" or "1/y2".
+        intercept: Fix the intercept at this number.
+        method: "least-squares" (the default), "deming" or "theil-sen".
+        x_transform, y_transform: "ln", "log10", "reciprocal", "square" or "sqrt".
+        x_range: Fit only the points from one x to another, as (low, high).
+        exclude: Rows to leave out, counted from 1.
+        confidence: The level of every interval, 0.95 by default.
+        **options: Any other option of the command, with _ for -, such as `expected_slope`.
+
+    Returns:
+        The line, as a `Result`.
+
+    Raises:
+        InputError: The data or an option cannot be used. It is a kind of ValueError.
+
+    Examples:
+        >>> line = fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71])
+        >>> line
+        <Result: y = 4.8x + 47.6, n = 5, R² = 0.8409>
+        >>> line.exact.slope
+        Fraction(24, 5)
+        >>> fit([1, 2, 3], [2.1, None, 5.9], sigma_y=0.2, intercept=0).left_out[0].reason
+        'y is missing'
+    """
+    if misplaced := sorted(_FOR_FILES & options.keys()):
+        raise InputError(f"The option {misplaced[0]} is about reading a file, so use fit_file.")
+    sequences = {"x": x, "y": y}
+    for name in _SIGMAS:
+        if is_many(options.get(name)):
+            sequences[name] = options.pop(name)
+        elif options.get(name) is not None:
+            options[f"{name}_value"] = options.pop(name)
+    weights = options.get("weights")
+    if weights is not None and not (isinstance(weights, str) and weights in WEIGHT_RULES):
+        sequences["weights"] = options.pop("weights")
+    return result_of(line_through(sequences, read_options(options)))
+
+
+def fit_file(path: str | PathLike[str], *, sheet: str | int | None = None, **options: Any) -> Result:
+    """Fit a straight line to a table in a file, read as the command reads it.
+
+    Args:
+        path: A text file or a workbook.
+        sheet: A workbook's sheet, by name or by position counted from 1.
+        x, y: The columns, by heading or by position counted from 1.
+        sigma_y, sigma_x: A column of uncertainties, or a float that serves for all points.
+        weights: A column of relative weights, or "1/x", "1/x2", "1/y" or "1/y2".
+        **options: Those of `fit`, and the command's options for reading, such as `decimal`.
+
+    Returns:
+        The line, as a `Result`.
+
+    Raises:
+        InputError: The file cannot be read or fitted, or an option cannot be used. Where the
+            data is ambiguous, the message names the option that settles it.
+
+    Examples:
+        >>> _ = Path("run.csv").write_text("Mass (g),Stretch (cm)\\n10,1.9\\n20,4.1\\n30,6.0\\n")
+        >>> fit_file("run.csv", x="Mass", y="Stretch").slope
+        0.205
+    """
+    for name in _SIGMAS:
+        if not isinstance(options.get(name), str | Integral | None):
+            options[f"{name}_value"] = options.pop(name)
+    opened = open_bytes(_read(path), None if sheet is None else str(sheet))
+    options["decimal"] = options.get("decimal") or opened.decimal
+    try:
+        return result_of(Answer(opened.text, read_options(options)).line)
+    except AmbiguityError as question:
+        answers = (f"{question.setting}={c.value!r} ({c.label})" for c in question.choices)
+        raise InputError(f"{question} Pass {' or '.join(answers)}.") from None
+
+
+def _read(path: str | PathLike[str]) -> bytes:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"fit_file takes a file's path, and not a {type(path).__name__}.")
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None

@@ -1,0 +1,63 @@
+"""Keyword arguments -> Settings. The names and kinds are those that `settings` declares."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from numbers import Integral
+from typing import Any, get_args
+
+from bestline.errors import InputError, quoted
+from bestline.library.values import as_typed
+from bestline.settings import SETTINGS, Setting, Settings
+
+
+def is_many(value: object) -> bool:
+    is_scalar = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_scalar
+
+
+def _keywords() -> dict[str, list[Setting]]:
+    """Each setting by its name, and by its option in the command. `x_range` gives two."""
+    keywords: dict[str, list[Setting]] = {}
+    for declared in SETTINGS.values():
+        option = declared.option.removeprefix("--").replace("-", "_")
+        for keyword in {declared.name, option}:
+            keywords.setdefault(keyword, []).append(declared)
+    return keywords
+
+
+def read_options(options: Mapping[str, Any]) -> Settings:
+    keywords, flat = _keywords(), {}
+    for keyword, given in options.items():
+        if keyword not in keywords:
+            close = get_close_matches(keyword, keywords, n=1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise InputError(f"There is no option called {quoted(keyword)}.{hint}")
+        try:
+            flat |= {} if given is None else _shared_out(given, keywords[keyword])
+        except InputError as error:
+            raise InputError(f"In {keyword}, {error}.") from None
+    return Settings.from_flat(flat)
+
+
+def _shared_out(given: Any, sharing: list[Setting]) -> dict[str, Any]:
+    values = list(given) if len(sharing) > 1 and is_many(given) else [given]
+    if len(values) != len(sharing):
+        raise InputError(f"there must be {len(sharing)} values")
+    pairs = zip(sharing, values, strict=True)
+    return {each.name: _held(each, value) for each, value in pairs if value is not None}
+
+
+def _held(declared: Setting, value: Any) -> object:
+    if declared.is_flag:
+        return value
+    if declared.is_repeatable:
+        return [_item(declared, item) for item in (value if is_many(value) else [value])]
+    return _item(declared, value)
+
+
+def _item(declared: Setting, value: Any) -> object:
+    if isinstance(value, Integral) and int in get_args(declared.kind):
+        return int(value)
+    if is_many(value) and declared.name == "unknowns":
+        return " ".join(map(as_typed, value))
+    return as_typed(value)

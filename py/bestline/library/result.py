@@ -1,0 +1,218 @@
+"""What `fit` and `fit_file` return."""
+
+from dataclasses import asdict, replace
+from fractions import Fraction
+from functools import cached_property
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from bestline.exact import to_float
+from bestline.exports.html_report import html_report
+from bestline.exports.json_report import SECTIONS, figures
+from bestline.exports.script import python_script
+from bestline.exports.text_report import text_report
+from bestline.exports.working import working_as_latex, working_as_markdown
+from bestline.library.options import is_many, read_options
+from bestline.line import Line
+from bestline.report.rounding import show_share
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Record(SimpleNamespace):
+    """One of the JSON's objects, with its keys as attributes. `vars()` makes it a dict."""
+
+
+class Working(list[Record]):
+    """The derivation's steps. It prints as Markdown, and a notebook typesets it."""
+
+    def __init__(self, line: Line) -> None:
+        super().__init__(_plain(SECTIONS["working"](line)["working"]))
+        self._line = line
+
+    def markdown(self, route: str | None = None) -> str:
+        """Every route, or the one with this name, such as "sums"."""
+        return working_as_markdown(self._line, route)
+
+    def latex(self, route: str | None = None) -> str:
+        """Every route, or the one with this name, for a document that uses amsmath."""
+        return working_as_latex(self._line, route)
+
+    def __str__(self) -> str:
+        return self.markdown()
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+
+class Result(SimpleNamespace):
+    """A fitted line. Every key of the command's JSON is an attribute.
+
+    Figures are floats, or None where they are undefined. An interval is (low, high).
+
+    Attributes:
+        slope, slope_se, slope_ci, slope_t, slope_p: The slope, and how far to trust it.
+        intercept, intercept_se, intercept_ci, intercept_t, intercept_p: The same.
+        n, df, sse, r, r_squared, residual_sd, chi_squared: The fit as a whole.
+        exact: `slope` and `intercept` as Fractions, or None where the fit is not exact.
+        equation: The line as text.
+        checks: The troubles found, each with a `kind`, a `p` and a `message`.
+        left_out: The rows not fitted, each with its `row`, counted from 1, and a `reason`.
+
+    Examples:
+        >>> line = bestline.fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71])
+        >>> [round(end, 2) for end in line.slope_ci]
+        [0.96, 8.64]
+    """
+
+    _line: Line
+
+    def predict(self, x: Any) -> Any:
+        """Read y off the line, in the original units.
+
+        Args:
+            x: A number, a date if x holds dates, or a sequence of up to 1,000 of them.
+
+        Returns:
+            A record of `x`, `y`, `se`, `confidence_interval`, `prediction_interval`,
+            `extrapolated` and `note`. For a sequence, a list of them.
+
+        Raises:
+            InputError: x is not a number, or cannot be transformed.
+
+        Examples:
+            >>> bestline.fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71]).predict(6).y
+            76.4
+        """
+        asked = self._asking("predict", x if is_many(x) else [x])
+        found = _plain(list(map(asdict, asked.predictions)))
+        return found if is_many(x) else found[0]
+
+    def unknown(self, *readings: Any) -> Any:
+        """Read x off the line, from one sample's readings of y.
+
+        Args:
+            *readings: One reading, or several replicates.
+
+        Returns:
+            A record of `readings`, `x`, `se`, `confidence_interval`, `extrapolated` and `note`.
+
+        Raises:
+            InputError: A reading is not a number, or cannot be transformed.
+
+        Examples:
+            >>> bestline.fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71]).unknown(61.5, 62.5).x
+            3.0
+        """
+        replicates = readings[0] if len(readings) == 1 else readings
+        return _plain(asdict(self._asking("unknowns", [replicates]).unknowns[0]))
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the points and the line, with any bands that the fit's options ask for.
+
+        Args:
+            ax: The matplotlib Axes to draw on. Without one, pyplot makes a new figure.
+
+        Returns:
+            The Axes.
+
+        Examples:
+            >>> from matplotlib.figure import Figure
+            >>> ax = Figure().add_subplot()
+            >>> bestline.fit([1, 2, 3], [2, 4, 7], confidence_band=True).plot(ax) is ax
+            True
+        """
+        from bestline.figures.on_axes import plot_fit
+
+        return plot_fit(self._line, ax)
+
+    def summary(self) -> str:
+        """The report that the command prints.
+
+        >>> bestline.fit([1, 2, 3], [2, 4, 7]).summary().splitlines()[0]
+        'y = 2.5x − 0.6667'
+        """
+        return text_report(self._line, ())
+
+    def script(self) -> str:
+        """A Python script that reproduces the fit with the standard library alone.
+
+        >>> exec(bestline.fit([1, 2, 3], [3, 5, 7]).script(), {})
+        y against x
+        slope = 2.0
+        intercept = 1.0
+        """
+        return python_script(self._line)
+
+    @cached_property
+    def working(self) -> Working:
+        """The derivation on these numbers: steps with a `route`, `text`, `symbols` and `numbers`.
+
+        >>> bestline.fit([1, 2, 3], [3, 5, 7]).working[-1].numbers
+        'y = 2x + 1'
+        """
+        return Working(self._line)
+
+    @cached_property
+    def points(self) -> Any:
+        """A record for each fitted point, with its fitted value, residual and influence.
+
+        >>> [point.residual for point in bestline.fit([1, 2, 3], [2, 5, 5]).points]
+        [-0.5, 1.0, -0.5]
+        """
+        return _plain(SECTIONS["points"](self._line)["points"])
+
+    @cached_property
+    def limits(self) -> Any:
+        """The detection limits. They raise InputError for any but the ordinary fit.
+
+        >>> round(bestline.fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71]).limits.loq, 2)
+        7.94
+        """
+        return _plain(SECTIONS["limits"](self._line)["limits"])
+
+    @cached_property
+    def standards(self) -> Any:
+        """Each point read back off the line, with its recovery. Defined where `limits` is.
+
+        >>> bestline.fit([1, 2, 3], [3, 5, 7]).standards[0].recovery_percent
+        100.0
+        """
+        return _plain(SECTIONS["limits"](self._line)["standards"])
+
+    def _asking(self, query: str, values: Any) -> Line:
+        settings, asked = self._line.settings, read_options({query: values}).queries
+        queries = replace(settings.queries, predict=asked.predict, unknowns=asked.unknowns)
+        return replace(self._line, settings=replace(settings, queries=queries))
+
+    def __repr__(self) -> str:
+        parts = [self.equation, f"n = {self.n}"]
+        if (r_squared := self._line.fit.r_squared) is not None:
+            parts.append(f"R² = {show_share(r_squared, 4)}")
+        if self.left_out:
+            parts.append(f"{len(self.left_out)} left out")
+        return f"<Result: {', '.join(parts)}>"
+
+    def _repr_html_(self) -> str:
+        return html_report(self._line)
+
+
+def result_of(line: Line) -> Result:
+    fit = line.fit
+    attributes = {key: _plain(value) for key, value in figures(line).items()}
+    attributes["exact"] = Record(
+        slope=fit.slope if fit.exact else None, intercept=fit.intercept if fit.exact else None
+    )
+    return Result(**attributes, _line=line)
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case Fraction():
+            return to_float(value)
+        case dict():
+            return Record(**{key: _plain(item) for key, item in value.items()})
+        case list() | tuple():
+            return type(value)(map(_plain, value))
+    return value

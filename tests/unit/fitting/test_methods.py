@@ -1,0 +1,74 @@
+from fractions import Fraction
+
+import pytest
+
+from bestline.errors import InputError
+from bestline.exact import Column
+from bestline.exports.script import python_script
+from bestline.exports.text_report import text_report
+from bestline.fitting.data import Data, FitOptions, PointsError
+from bestline.fitting.fit import Fit, fit_sample
+from bestline.fitting.method import Method, Objective, SlopeInterval
+from bestline.fitting.methods import METHODS, choose_method
+from bestline.fitting.sample import Sample
+from bestline.fitting.transforms import TRANSFORMS
+from bestline.inference.parameters import estimate_parameters
+from tests.support import MARKS, ask, line_of, report
+
+
+def through_the_ends(sample, sums):
+    slope = (sample.y[-1] - sample.y[0]) / (sample.x[-1] - sample.x[0])
+    intercept = sample.y[0] - slope * sample.x[0]
+    return Fit(sample, sums, slope, intercept, exact=True, df=len(sample) - 2)
+
+
+TOY = Method(
+    name="ends",
+    title="the end-point method",
+    accepts=(),
+    fit=through_the_ends,
+    gives_standard_errors=False,
+    slope_interval=SlopeInterval(lambda fit, z: (fit.slope - 1, fit.slope + 1), "Give or take 1."),
+    minimises=Objective("It misses neither end.", ("E = |${y}_1 - $m ${x}_1 - $b|",)),
+    script=lambda fit: "slope = (y[-1] - y[0]) / (x[-1] - x[0])\nintercept = y[0] - slope * x[0]\n",
+)
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    monkeypatch.setitem(METHODS, "ends", (TOY,))
+
+
+def test_a_registered_method_gets_its_result_report_and_script(toy):
+    found = report(MARKS, "points", "working", method="ends", predict=["9"])
+    assert (found["method"], found["slope"], found["slope_ci"]) == ("ends", 4.75, [3.75, 5.75])
+    assert (found["r_squared"], found["predictions"][0]["y"]) == (None, 90)
+    assert found["working"][0]["symbols"] == "E = |y_1 - m x_1 - b|"
+    line = line_of(MARKS, method="ends")
+    for part in ("y = 4.75x + 47.25", "End-point method", "Give or take 1.", "misses neither"):
+        assert part in text_report(line, ["working"])
+    variables = {"print": lambda *_: None}
+    exec(python_script(line), variables)
+    assert (variables["slope"], variables["intercept"]) == (4.75, 47.25)
+    assert "<svg" in ask(MARKS, "figure", {"method": "ends"}, name="fit", look={})["svg"]
+
+
+@pytest.mark.parametrize("option", ["intercept", "sigma_y_value"])
+def test_a_method_refuses_what_it_does_not_accept(toy, option):
+    with pytest.raises(InputError, match="go together with the end-point method"):
+        report(MARKS, method="ends", **{option: "1"})
+
+
+def test_an_unknown_method_fails():
+    with pytest.raises(InputError, match="no method called “ends”"):
+        choose_method(Data(Column([1, 2]), Column([3, 5])), FitOptions("ends"))
+
+
+def test_the_core_needs_only_numbers():
+    data, options = Data(Column([0, 1, 2]), Column([1, 3, 8])), FitOptions(intercept=Fraction(1))
+    fit = fit_sample(Sample.of(data, options, choose_method(data, options)))
+    assert estimate_parameters(fit, Fraction(9, 10)).slope.value == Fraction(16, 5)
+    options = FitOptions(x_transform=TRANSFORMS["ln"])
+    with pytest.raises(PointsError) as error:
+        Sample.of(data, options, choose_method(data, options))
+    assert error.value.indices == [0]
