@@ -5,7 +5,7 @@ import io
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,43 +16,9 @@ from bestline.exports.text_report import text_report
 from bestline.reading.files.opening import open_bytes
 from bestline.reading.limits import MAX_BYTES
 from bestline.reading.values.numbers import form_of
-from bestline.settings import CHOICES, ROW_NUMBER, Settings
+from bestline.settings import GROUPS, ROW_NUMBER, SETTINGS, Setting, Settings
 
 _SECTIONS = ("points", "limits", "working")
-# Each option sets the setting of the same name. Where there is no placeholder, it has choices.
-_OPTIONS = {
-    "reading": (
-        ("x", "COL", "a header's text, a position counted from 1, or 'row' for the row number"),
-        ("y", "COL", "a header's text, or a position counted from 1"),
-        ("decimal", None, "the decimal mark, where a cell such as 1,200 is ambiguous"),
-        ("date-order", None, "day or month first"),
-        ("clock", None, "whether 12:30 is hours and minutes, or minutes and seconds"),
-        ("separator", None, "what stands between the cells"),
-        ("header", None, "whether the first row names the columns"),
-        ("orientation", None, "whether x and y run down columns or along rows"),
-    ),
-    "fitting": (
-        ("intercept", "B", "fix the intercept"),
-        ("sigma-y", "COL", "the uncertainty of y"),
-        ("sigma-x", "COL", "the uncertainty of x; with that of y, a York fit"),
-        ("sigma-y-value", "S", "one uncertainty for every y"),
-        ("sigma-x-value", "S", "one uncertainty for every x"),
-        ("sigma-kind", None, "take uncertainties as given (the default), or rescale them"),
-        ("weights", "COL|1/x|1/x2|1/y|1/y2", "relative weights"),
-        ("method", None, "least squares by default"),
-        ("variance-ratio", "R", "for Deming: var(x error) / var(y error), 1 by default"),
-        ("x-transform", None, "fit against a function of x"),
-        ("y-transform", None, "fit a function of y"),
-    ),
-    "results": (
-        ("confidence", "LEVEL", "the level of every interval, 0.95 by default"),
-        ("expected-slope", "M", "test the slope against this"),
-        ("expected-intercept", "B", "test the intercept against this"),
-        ("reading-sigma", "S", "a new reading's uncertainty, in a weighted fit"),
-        ("reading-weight", "W", "a new reading's weight, in a weighted fit"),
-        ("notation", None, "the letters of the equation"),
-    ),
-}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -65,23 +31,47 @@ def _parser() -> argparse.ArgumentParser:
     add("--plot", metavar="OUT", type=Path, help="write the figure as SVG, PNG or PDF")
     for section in _SECTIONS:
         add(f"--{section}", action="store_true", help=f"add the {section}")
-    groups = {title: parser.add_argument_group(title) for title in _OPTIONS}
-    for title, options in _OPTIONS.items():
-        for name, metavar, description in options:
-            choices = CHOICES.get(name.replace("-", "_"))
-            groups[title].add_argument(
-                f"--{name}", metavar=metavar, choices=choices, help=description
-            )
-    add = groups["reading"].add_argument
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
-    add("--table", metavar="N", type=int, help="which of several tables; the largest by default")
-    add("--x-range", nargs=2, metavar=("LO", "HI"), help="fit only this range of x")
-    add("--exclude", metavar="ROW", type=int, action="append", help="leave a data row out")
-    add("--include", metavar="ROW", type=int, action="append", help="put a summary row back")
-    add = groups["results"].add_argument
-    add("--predict", metavar="X", action="append", help="predict y at this x")
-    add("--unknown", metavar='"Y Y ..."', dest="unknowns", action="append", help="find x from y")
+    for title, group in GROUPS.items():
+        section = parser.add_argument_group(title)
+        for option, sharing in _by_option(group).items():
+            section.add_argument(option, dest=option, **_argument(sharing))
     return parser
+
+
+def _by_option(settings: Iterable[Setting]) -> dict[str, list[Setting]]:
+    """Most options give one setting. `--x-range LO HI` gives two."""
+    options: dict[str, list[Setting]] = {}
+    for declared in settings:
+        if not declared.page_only:
+            options.setdefault(declared.option, []).append(declared)
+    return options
+
+
+def _argument(sharing: list[Setting]) -> dict[str, Any]:
+    """What argparse needs to know about the option that gives these settings."""
+    first = sharing[0]
+    description = ", and ".join(each.help for each in sharing).replace("%", "%%")
+    if first.is_flag:
+        return {"help": description, "action": "store_true", "default": None}
+    argument: dict[str, Any] = {"help": description, "type": first.parse}
+    if len(sharing) > 1:
+        return argument | {"nargs": len(sharing), "metavar": tuple(s.metavar for s in sharing)}
+    if first.is_repeatable:
+        argument["action"] = "append"
+    if first.allowed:
+        return argument | {"choices": first.allowed}
+    return argument | {"metavar": "|".join([first.metavar or "VALUE", *first.keywords])}
+
+
+def _chosen(arguments: argparse.Namespace) -> dict[str, Any]:
+    chosen: dict[str, Any] = {}
+    for option, sharing in _by_option(SETTINGS.values()).items():
+        given = getattr(arguments, option)
+        if given is not None:
+            values = given if len(sharing) > 1 else [given]
+            chosen.update(zip((each.name for each in sharing), values, strict=True))
+    return chosen
 
 
 def _read(name: str) -> bytes:
@@ -92,29 +82,34 @@ def _read(name: str) -> bytes:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
 
 
-def _run(options: dict[str, Any]) -> str:
-    opened = open_bytes(_read(options.pop("file")), options.pop("sheet"))
-    sections = [section for section in _SECTIONS if options.pop(section)]
-    write, plot = json_report if options.pop("json") else text_report, options.pop("plot")
-    options["x_from"], options["x_to"] = options.pop("x_range") or (None, None)
-    options["decimal"] = options["decimal"] or opened.decimal
+def _settings(arguments: argparse.Namespace, decimal: str | None) -> Settings:
+    """`decimal` is the file's own mark, if it has one."""
+    chosen = _chosen(arguments)
+    chosen.setdefault("decimal", decimal)
     for name in ("sigma_x", "sigma_y"):
         # A number that cannot be a position is one uncertainty for all.
-        if options[name] and not options[name].isdecimal() and form_of(options[name]):
-            options[f"{name}_value"] = options.pop(name)
-    answer = Answer(opened.text, Settings.from_flat(options))
-    report = write(answer, sections)
-    if plot:
+        typed = chosen.get(name)
+        if typed and not typed.isdecimal() and form_of(typed):
+            chosen[f"{name}_value"] = chosen.pop(name)
+    return Settings.from_flat(chosen)
+
+
+def _run(arguments: argparse.Namespace) -> str:
+    opened = open_bytes(_read(arguments.file), arguments.sheet)
+    answer = Answer(opened.text, _settings(arguments, opened.decimal))
+    write = json_report if arguments.json else text_report
+    report = write(answer, [section for section in _SECTIONS if getattr(arguments, section)])
+    if arguments.plot:
         from bestline.figures.files import write_figure
 
-        write_figure(answer, plot)
+        write_figure(answer, arguments.plot)
     return report
 
 
 def _explain(error: InputError) -> str:
     if not isinstance(error, AmbiguityError):
         return str(error)
-    option = "--" + error.setting.replace("_", "-")
+    option = SETTINGS[error.setting].option
     answers = (
         f"  {option} {'row' if choice.value == ROW_NUMBER else choice.value}: {choice.label}"
         for choice in error.choices
@@ -129,7 +124,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
     try:
-        print(_run(vars(_parser().parse_args(arguments))))
+        print(_run(_parser().parse_args(arguments)))
     except InputError as error:
         print(f"bestline: {_explain(error)}", file=sys.stderr)
         return 2

@@ -2,7 +2,7 @@
 import { explain, Problem } from "./problems.js";
 import { ask } from "./python.js";
 import { toast } from "./views/status.js";
-import { change, replace, work } from "./work.js";
+import { amended, change, isSettled, replace, settle, work } from "./work.js";
 
 /** @type {Promise<unknown>} */
 let pending = Promise.resolve();
@@ -30,15 +30,16 @@ export function inOrder(task) {
 /** @param {string} name @param {object} [details] */
 export function edit(name, details = {}) {
   return inOrder(async () => {
-    await followRows();
     for (;;) {
+      await settleSettings();
+      await followRows();
       const before = work;
       const { text, change: settings } = await ask("edit", { edit: name, ...details });
       if (work !== before && name === "add") continue;
       if (work.text !== before.text)
         throw new Problem("The data changed meanwhile. Please try again.");
       if (text === undefined) change(settings);
-      else replace({ text, settings: { ...work.settings, ...settings } });
+      else replace(amended(settings, text));
       return;
     }
   });
@@ -53,12 +54,27 @@ export function tryEdit(name, details) {
 export function typeText(text) {
   const before = rowsReferTo ?? work.text;
   change({}, text);
-  if (work.settings.exclude || work.settings.include) rowsReferTo = before;
+  // Any list may be of rows. Python knows which are.
+  if (Object.values(work.settings).some(Array.isArray)) rowsReferTo = before;
 }
 
 /** Any change but typing brings row numbers of its own. */
 export function forgetTyping() {
   rowsReferTo = undefined;
+}
+
+/** Have Python migrate saved settings, and drop outdated ones. @param {AbortSignal} [signal] */
+async function settleSettings(signal) {
+  try {
+    while (!isSettled()) {
+      const asked = work;
+      const { settings } = await ask("settle", { before: rowsReferTo }, signal);
+      if (work === asked) settle(settings);
+    }
+  } catch (error) {
+    // Settings that Python refuses stay as they are, and the next request reports why.
+    if (!(error instanceof Problem)) throw error;
+  }
 }
 
 /** @param {AbortSignal} [signal] */
@@ -77,6 +93,8 @@ async function followRows(signal) {
 /** @param {AbortSignal} signal */
 export async function editsSettled(signal) {
   await pending;
+  signal.throwIfAborted();
+  await settleSettings(signal);
   signal.throwIfAborted();
   await followRows(signal);
   signal.throwIfAborted();

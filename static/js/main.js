@@ -18,7 +18,7 @@ import { startPasteBox } from "./views/paste-box.js";
 import { startPointsTab } from "./views/points-tab.js";
 import { startStatus } from "./views/status.js";
 import { startTabs } from "./views/tabs.js";
-import { onChange } from "./work.js";
+import { onAction, onChange } from "./work.js";
 
 function redrawWhenTheLookChanges() {
   const redraw = () => matchMedia("print").matches || refresh({ redraw: true });
@@ -47,7 +47,7 @@ function whenFirstReady(action) {
 async function start() {
   interpreter();
   takeWaitingUpdate();
-  onChange(forgetTyping);
+  onAction(forgetTyping);
   startStatus(isStarting);
   startControls();
   startFigures();

@@ -132,8 +132,8 @@ function accepted(reply) {
  * @returns {Promise<any>}
  */
 export function ask(kind, details = {}, signal) {
-  const { text, settings } = work;
-  const message = JSON.stringify({ kind, settings, ...details });
+  const { text, ...state } = work;
+  const message = JSON.stringify({ kind, ...state, ...details });
   const draws = ["figure", "guess", "prepare"].includes(kind);
   return exchange(
     (python) => {

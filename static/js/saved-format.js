@@ -1,13 +1,14 @@
 // The one format of saved work, links and files. docs/saved-work.md describes it.
 import { Problem } from "./problems.js";
 
-const VERSION = 1;
+// py/bestline/saved.py migrates earlier versions to this one.
+const VERSION = 2;
 const LINK_PREFIX = "#data=";
 const LONGEST_LINK = 32_000;
 
 /** @param {Work} work */
-export function wrap({ text, settings }) {
-  return { format: "bestline", version: VERSION, text, settings };
+export function wrap({ text, settings, version = VERSION, changes }) {
+  return { format: "bestline", version, text, settings, changes };
 }
 
 /**
@@ -21,16 +22,21 @@ export function unwrap(saved, what) {
       `${what} was made by a newer Bestline. Reload the page while online, and open it again.`,
     );
   }
-  const { format, version, text, settings } = saved ?? {};
-  if (
-    format !== "bestline" ||
-    version !== VERSION ||
-    typeof text !== "string" ||
-    settings?.constructor !== Object
-  ) {
-    throw damaged(what);
-  }
-  return { text, settings };
+  const { format, version, text, settings, changes = [] } = saved ?? {};
+  const isSound =
+    format === "bestline" &&
+    Number.isInteger(version) &&
+    version >= 1 &&
+    typeof text === "string" &&
+    settings?.constructor === Object &&
+    Array.isArray(changes) &&
+    changes.every((name) => typeof name === "string");
+  if (!isSound) throw damaged(what);
+  /** @type {Work} */
+  const work = { text, settings };
+  if (version < VERSION) work.version = version;
+  if (changes.length) work.changes = changes;
+  return work;
 }
 
 /** @param {string} what */

@@ -1,10 +1,14 @@
 // What py/bestline/page sends to be displayed.
 
-type Settings = Record<string, string | number | boolean | string[] | number[] | null>;
+type Settings = Record<string, string | number | boolean | unknown[] | null>;
 
 interface Work {
   text: string;
   settings: Settings;
+  /** The earlier format that the settings are in, until Python has migrated them. */
+  version?: number;
+  /** What changed since Python last settled the settings, oldest first. */
+  changes?: string[];
 }
 
 interface Cell {

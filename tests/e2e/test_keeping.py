@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect
 
+from bestline.saved import VERSION, migrate
 from tests.e2e.app import PATH, App
 from tests.support import MARKS
 from tools.browsers import CHROMIUM_FLAGS, find_chromium
@@ -26,16 +27,49 @@ def follow(app, fragment):
     app.page.evaluate("fragment => { location.hash = fragment }", fragment)
 
 
-def saved_texts(app):
+def stored(app, store):
     return app.page.evaluate(
-        """name => new Promise((resolve) => {
+        """([name, store]) => new Promise((resolve) => {
             indexedDB.open(name).onsuccess = ({target}) => {
-                const store = target.result.transaction("work").objectStore("work");
-                store.getAll().onsuccess = ({target}) => resolve(target.result.map((w) => w.text));
+                const request = target.result.transaction(store).objectStore(store).getAll();
+                request.onsuccess = () => resolve(request.result);
             };
         })""",
-        f"bestline:{PATH}",
+        [f"bestline:{PATH}", store],
     )
+
+
+def saved_texts(app):
+    return [work["text"] for work in stored(app, "work")]
+
+
+def sample(version):
+    return json.loads((SAMPLES / f"version-{version}.bestline.json").read_bytes())
+
+
+def migrated(saved):
+    settings = migrate(saved["version"], saved["text"], saved["settings"])
+    return saved | {"version": VERSION, "settings": settings}
+
+
+def saved_file(app):
+    saved = json.loads(app.press("Share and keep").download("Save as a file"))
+    app.page.keyboard.press("Escape")
+    return saved
+
+
+def without_python(app):
+    """Open the page with Python's engine held back, until the function returned is called."""
+    held = []
+    app.page.route("**/engine.bundle", lambda route: held.append(route))
+    app.open(state=None).page.wait_for_selector("html[data-started]")
+
+    def reload_with_python():
+        app.page.unroute("**/engine.bundle")
+        app.page.reload()
+        return app.wait()
+
+    return reload_with_python
 
 
 def test_work_survives_a_reload_and_a_crash_and_tabs_keep_apart(visitor):
@@ -118,19 +152,72 @@ def test_work_too_large_for_a_link_goes_as_a_file(app):
     assert app.reset().open_file("renamed.json", saved).stat("slope") == slope
 
 
-def test_version_1_opens_whole(app):
-    sample = (SAMPLES / "version-1.bestline.json").read_bytes()
+@pytest.mark.parametrize(("version", "equation"), [(1, "ln y = 0.6931x"), (2, "y = 1 + 2x")])
+def test_every_version_opens_whole(app, version, equation):
     for opening in (
-        lambda: app.open_file("a.bestline.json", sample),
-        lambda: follow(app, (SAMPLES / "version-1.link").read_text().strip()),
+        lambda: app.open_file("a.bestline.json", json.dumps(sample(version)).encode()),
+        lambda: follow(app, (SAMPLES / f"version-{version}.link").read_text().strip()),
     ):
         app.reset()
         opening()
-        expect(app.page.locator("#equation")).to_have_text("ln y = 0.6931x")
+        expect(app.page.locator("#equation")).to_have_text(equation)
         assert (app.wait().message, app.stat("n")) == ("", 3)
-        assert json.loads(app.press("Share and keep").download("Save as a file")) == json.loads(
-            sample
-        )
+        assert saved_file(app) == migrated(sample(version))
+        # The samples spell out defaults, which the lists of choices must still show.
+        assert app.page.locator("select:not([data-type], #sheet, :has(:checked))").count() == 0
+
+
+def test_version_1_in_storage_keeps_its_mark_until_python_has_migrated_it(visitor):
+    undo_step = sample(1) | {"text": MARKS, "settings": {"exclude": [3]}}
+    app = visitor().open(f"{PATH}licences.txt", state=None)
+    app.allow("favicon|status of 404")
+    app.page.evaluate(
+        """([name, contents]) => new Promise((resolve) => {
+            const opening = indexedDB.open(name, 1);
+            opening.onupgradeneeded = () => {
+                for (const [store, content] of Object.entries(contents))
+                    opening.result.createObjectStore(store).put(content, "old");
+            };
+            opening.onsuccess = () => resolve();
+        })""",
+        [
+            f"bestline:{PATH}",
+            {
+                "entries": {"id": "old", "time": 1, "excerpt": "Zeit"},
+                "work": sample(1),
+                "undo": [undo_step],
+            },
+        ],
+    )
+    reload_with_python = without_python(app)
+    expect(app.page.locator("#paste")).to_have_value(sample(1)["text"])
+    app.page.get_by_role("button", name="Share and keep").click()
+    assert json.loads(app.download("Save as a file")) == sample(1)
+    assert saved_file(reload_with_python()) == migrated(sample(1))
+    assert [work["version"] for work in stored(app, "work")] == [VERSION]
+    assert saved_file(app.press("Undo")) == migrated(undo_step)
+    assert saved_file(app.press("Redo")) == migrated(sample(1))
+
+
+def test_changes_made_before_python_is_up_have_their_effect_after_a_reload(visitor):
+    app = visitor()
+    reload_with_python = without_python(app)
+    settings = {"x": 2, "y": 1, "exclude": [1], "x_name": "Old", "intercept": "0"}
+    follow(app, link(sample(2) | {"text": MARKS, "settings": settings}))
+    expect(app.page.locator("#paste")).to_have_value(MARKS)
+    app.page.fill("#paste", OTHER)
+    app.page.click("#names summary")
+    app.page.fill("[data-setting=y_name]", "New")
+    assert stored(app, "work")[0]["changes"] == ["new-data", "y_name"]
+    assert saved_file(reload_with_python())["settings"] == {"intercept": "0", "y_name": "New"}
+    assert (app.stat("slope"), app.stat("n")) == (2, 3)
+
+
+def test_a_choice_drops_what_it_outdates_and_clear_keeps_the_notation(app):
+    app.paste("a,b,c\n1,2,3\n2,4,6\n3,6,9").set(notation="a+bx", x_name="A", y_name="B")
+    assert saved_file(app.set(y="3"))["settings"] == {"notation": "a+bx", "x_name": "A", "y": 3}
+    assert saved_file(app.press("Clear"))["settings"] == {"notation": "a+bx"}
+    app.set(notation="")
 
 
 @pytest.mark.parametrize(
@@ -139,10 +226,11 @@ def test_version_1_opens_whole(app):
         (link({"format": "bestline", "version": 1, "text": OTHER, "settings": {}})[:-9], "damaged"),
         ("#data=%%%", "damaged"),
         (link({"format": "bestline", "version": 1, "text": 5, "settings": {}}), "damaged"),
-        (link({"format": "bestline", "version": 2}), "newer"),
+        (link({"format": "bestline", "version": VERSION + 1}), "newer"),
+        (link(sample(2) | {"changes": "x"}), "damaged"),
         ("#data=" + "A" * 40_000, "32,000"),
     ],
-    ids=["cut short", "garbled", "wrong type", "newer", "oversized"],
+    ids=["cut short", "garbled", "wrong type", "newer", "wrong changes", "oversized"],
 )
 def test_a_bad_link_gets_a_message_and_loses_nothing(app, fragment, message):
     follow(app.paste(MARKS), fragment)

@@ -10,10 +10,8 @@ from bestline.page.session import Request, View
 from bestline.reading.layout.editing import checked_cell, follow_rows, spliced, with_first_point
 from bestline.reading.selection.columns import Roles, assign_roles, column_kinds
 from bestline.reading.table import Splice
-from bestline.settings import ROW_NUMBER, Settings
-
-_ROW_LISTS = ("exclude", "include")
-_SWAPPED = ("{}_name", "sigma_{}", "sigma_{}_value", "{}_transform", "{}_label")
+from bestline.settings import ROW_NUMBER, SETTINGS, Refers, Settings
+from bestline.settings.changes import swapped
 
 
 def edit_view(answer: Answer, request: Request) -> View:
@@ -25,6 +23,15 @@ def _roles(answer: Answer) -> Roles:
     return assign_roles(answer.table, column_kinds(answer.table), answer.settings.selection)
 
 
+def _row_lists(request: Request) -> dict[str, list[int]]:
+    """The settings in use that hold row numbers."""
+    return {
+        name: rows
+        for name, rows in request["settings"].items()
+        if rows and SETTINGS[name].refers is Refers.ROW
+    }
+
+
 def _add(answer: Answer, request: Request) -> View:
     y = checked_cell(request["y"], "y")
     try:
@@ -32,23 +39,25 @@ def _add(answer: Answer, request: Request) -> View:
     except NoDataError:
         text = with_first_point(answer.text, checked_cell(request["x"], "x"), y)
         return {"text": text, "change": {"x": None, "y": None}}
-    cells = {roles.y: y} | ({} if roles.x is None else {roles.x: checked_cell(request["x"], "x")})
+    cells = {roles.y: y}
+    if roles.x is not None:
+        cells[roles.x] = checked_cell(request["x"], "x")
     return _rewritten(answer, request, answer.table.body.append(cells), {}, growth=1)
 
 
 def _set(answer: Answer, request: Request) -> View:
-    column, cell = (
-        getattr(_roles(answer), request["axis"]),
-        checked_cell(request["cell"], request["axis"]),
-    )
+    axis = request["axis"]
+    column = getattr(_roles(answer), axis)
+    cell = checked_cell(request["cell"], axis)
     splices = answer.table.body.replace(_row(answer, request), column, cell)
     return _rewritten(answer, request, splices, {}, growth=0)
 
 
 def _remove(answer: Answer, request: Request) -> View:
-    gone, selection = _row(answer, request) + 1, answer.settings.selection
+    gone = _row(answer, request) + 1
     change = {
-        name: [n - (n > gone) for n in getattr(selection, name) if n != gone] for name in _ROW_LISTS
+        name: [row - 1 if row > gone else row for row in rows if row != gone]
+        for name, rows in _row_lists(request).items()
     }
     return _rewritten(answer, request, answer.table.body.remove(gone - 1), change, growth=-1)
 
@@ -109,36 +118,35 @@ def _toggle(answer: Answer, request: Request) -> View:
     number, selection = _row(answer, request) + 1, answer.settings.selection
     exclude, include = set(selection.exclude), set(selection.include)
     item = next((item for item in answer.points.left_out if item.row == number - 1), None)
-    if number in exclude or (item is None and number not in include):
-        exclude ^= {number}
-    elif item is None or item.cause == "summary":
-        include ^= {number}
+    if number in exclude:
+        exclude.remove(number)
+    elif item is None and number in include:
+        include.remove(number)
+    elif item is None:
+        exclude.add(number)
+    elif item.cause == "summary":
+        include.add(number)
     else:
         raise InputError(f"Line {item.line} cannot be put back: {item.reason}.")
     return {"change": {"exclude": sorted(exclude), "include": sorted(include)}}
 
 
 def _swap(answer: Answer, request: Request) -> View:
-    roles, settings = _roles(answer), request["settings"]
+    roles = _roles(answer)
     if roles.x is None:
         raise InputError("The row number can only be x.")
-    change = {
-        name.format(to): settings.get(name.format(source))
-        for name in _SWAPPED
-        for to, source in ("xy", "yx")
-    }
-    change |= dict.fromkeys(("x_from", "x_to"))
-    return {"change": change | {"x": roles.y + 1, "y": roles.x + 1}}
+    columns = {"x": roles.x + 1, "y": roles.y + 1}
+    return {"change": swapped(request["settings"] | columns)}
 
 
 def _follow(answer: Answer, request: Request) -> View:
     """After typing in the data box, keep the same points left out, wherever they moved."""
-    before, selection = Answer(request["before"], answer.settings).table, answer.settings.selection
-    return {
-        "change": {
-            name: follow_rows(before, answer.table, getattr(selection, name)) for name in _ROW_LISTS
-        }
+    before = Answer(request["before"], answer.settings)
+    change = {
+        name: follow_rows(before.table, answer.table, rows)
+        for name, rows in _row_lists(request).items()
     }
+    return {"change": change}
 
 
 _EDITS: dict[str, Callable[[Answer, Request], View]] = {

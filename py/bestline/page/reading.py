@@ -5,6 +5,7 @@ from bestline.page.session import View
 from bestline.reading.selection.columns import uncertainty_columns
 from bestline.reading.selection.points import Points
 from bestline.report.reading import data_summary, reading_line
+from bestline.settings import ROW_NUMBER
 
 _MOST_LEFT_OUT = 200
 _MOST_FAULTS_BESIDE_RESULT = 3
@@ -36,7 +37,7 @@ def points_view(answer: Answer) -> View:
     rest = len(points.left_out) - len(listed)
     return {
         "line": reading_line(answer.table, points),
-        "x": 0 if points.roles.x is None else points.roles.x + 1,
+        "x": ROW_NUMBER if points.roles.x is None else points.roles.x + 1,
         "y": points.roles.y + 1,
         "summary": data_summary(answer.table, points),
         "mark": points.y_variable.mark or points.x_variable.mark,

@@ -8,7 +8,9 @@ from typing import Any
 
 from bestline.analysis import Answer
 from bestline.errors import InputError
+from bestline.saved import VERSION, migrate
 from bestline.settings import Settings
+from bestline.settings.changes import after_changes
 
 Request = dict[str, Any]
 View = dict[str, Any]
@@ -26,6 +28,7 @@ _HANDLERS = {
     "points": "tabs.points_view",
     "working": "working.working_view",
     "edit": "edits.edit_view",
+    "settle": "session.settled_view",
     "export": "exports.export_view",
 }
 
@@ -44,6 +47,7 @@ class Session:
             import_module(f"bestline.page.{module}"), name
         )
         try:
+            request["settings"] = _settled(request, self._answer.text)
             self._answer = self._answer.with_settings(Settings.from_flat(request["settings"]))
             return _to_json(handler(self._answer, request))
         except InputError as error:
@@ -59,6 +63,17 @@ class Session:
             return _to_json({"problem": str(error)})
         self._answer = Answer(opened.text, Settings())
         return _to_json(opened)
+
+
+def _settled(request: Request, text: str) -> dict[str, Any]:
+    """The page notes what happened to its settings, and leaves the consequences to Python."""
+    kept = after_changes(request["settings"], request.get("changes", ()))
+    # Rows are numbered for the text as it was before any typing that they have yet to follow.
+    return migrate(request.get("version", VERSION), request.get("before", text), kept)
+
+
+def settled_view(_answer: Answer, request: Request) -> View:
+    return {"settings": request["settings"]}
 
 
 def _to_json(view: object) -> str:

@@ -1,6 +1,6 @@
 // Every [data-setting] control shows and changes the setting that it names.
 import { all, onClick, one } from "../dom.js";
-import { change, onChange, work } from "../work.js";
+import { change, choose, onChange, work } from "../work.js";
 
 /** @typedef {HTMLInputElement & { dataset: { setting: string } }} Control */
 
@@ -26,6 +26,9 @@ export function showSettings() {
     else if (String(valueIn(control)) !== String(value) || control.tagName === "SELECT") {
       control.value = Array.isArray(value) ? value.join("\n") : String(value);
     }
+    // A list of choices shows its default as "", and saved work may spell the default out.
+    const isChoice = control.tagName === "SELECT" && !control.dataset.type;
+    if (isChoice && !control.value) control.value = "";
   }
   for (const option of all(".option")) {
     const inUse = controls(option).some(({ dataset }) => dataset.setting in work.settings);
@@ -48,8 +51,7 @@ const isTicked = (option) => /** @type {HTMLInputElement} */ (one("input", optio
 export function startControls() {
   for (const control of controls()) {
     control.addEventListener(control.tagName === "SELECT" ? "change" : "input", () => {
-      const cleared = control.dataset.clears?.split(" ").map((name) => [name, null]) ?? [];
-      change({ ...Object.fromEntries(cleared), [control.dataset.setting]: valueIn(control) });
+      choose({ [control.dataset.setting]: valueIn(control) });
     });
   }
   for (const option of all(".option")) {
@@ -61,7 +63,7 @@ export function startControls() {
       ]);
       // Safari does not focus a checkbox that is clicked, and the focus is what keeps it open.
       one("input", option).focus();
-      change(Object.fromEntries(values));
+      choose(Object.fromEntries(values));
     });
   }
   onClick("#reveal", () => change({ hide_best: false }));

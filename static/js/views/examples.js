@@ -1,6 +1,6 @@
 import examples from "../../examples.json" with { type: "json" };
 import { fromTemplate, one } from "../dom.js";
-import { replace, work } from "../work.js";
+import { startAfresh } from "../work.js";
 import { selectTab } from "./tabs.js";
 
 export function startExamples() {
@@ -9,7 +9,7 @@ export function startExamples() {
     button.addEventListener("click", () => {
       const own = /** @type {Settings} */ (/** @type {unknown} */ (settings));
       selectTab(tab);
-      replace({ text, settings: { notation: work.settings.notation ?? null, ...own } });
+      startAfresh(text, own);
       one("#answer").focus({ preventScroll: true });
     });
   }

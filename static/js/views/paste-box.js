@@ -1,7 +1,7 @@
 // The data box, with Clear, Undo and Redo.
 import { onClick, one } from "../dom.js";
 import { inOrder, typeText } from "../edits.js";
-import { history, onChange, replace, replaceText, travel, work } from "../work.js";
+import { history, onAction, onChange, replaceText, startAfresh, travel, work } from "../work.js";
 import { holdMessage } from "./status.js";
 
 // A text box freezes the page on much more than this, so a longer text is shown by its start.
@@ -43,7 +43,6 @@ function show() {
   one("#undo").hidden = !history.undo.length;
   one("#redo").hidden = !history.redo.length;
   one("#welcome").hidden = /\S/.test(text);
-  holdMessage("");
 }
 
 export function startPasteBox() {
@@ -62,7 +61,7 @@ export function startPasteBox() {
     replacesAll = false;
   });
   onClick("#clear", () => {
-    replace({ text: "", settings: { notation: work.settings.notation ?? null } });
+    startAfresh("");
     box.focus();
   });
   for (const direction of /** @type {const} */ (["undo", "redo"])) {
@@ -72,5 +71,6 @@ export function startPasteBox() {
     });
   }
   onChange(show);
+  onAction(() => holdMessage(""));
   if (box.value) typeText(box.value);
 }

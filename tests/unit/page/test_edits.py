@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import MARKS, ask, pairs, points_of
+from tests.support import MARKS, WITH_ERRORS, ask, pairs, points_of
 from tests.unit.reading.test_layouts import LAYOUTS, POINTS
 
 
@@ -73,6 +73,12 @@ def test_swapping_takes_names_and_transforms_along():
         "ln",
         None,
     )
+
+
+def test_swapping_takes_a_weight_rule_along_and_drops_the_range():
+    _, settings = edited(MARKS, "swap", {"weights": "1/x2", "x_from": "2"})
+    assert (settings["weights"], settings["x_from"]) == ("1/y2", None)
+    assert edited(WITH_ERRORS, "swap", {"weights": "sx"})[1]["weights"] == "sx"
 
 
 def test_a_cell_that_is_no_value_is_refused():

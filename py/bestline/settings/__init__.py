@@ -1,0 +1,28 @@
+"""Everything that a user can choose. With the text, this is the whole document.
+
+Each setting is declared once, as a field of its group. `declaration.Setting` says how.
+"""
+
+from bestline.settings.declaration import Refers, Setting
+from bestline.settings.display import Display
+from bestline.settings.groups import GROUPS, SETTINGS, Settings
+from bestline.settings.layout import Layout
+from bestline.settings.model import Model
+from bestline.settings.queries import Queries
+from bestline.settings.selection import ROW_NUMBER, WEIGHT_RULES, ColumnRef, Selection
+
+__all__ = [
+    "GROUPS",
+    "ROW_NUMBER",
+    "SETTINGS",
+    "WEIGHT_RULES",
+    "ColumnRef",
+    "Display",
+    "Layout",
+    "Model",
+    "Queries",
+    "Refers",
+    "Selection",
+    "Setting",
+    "Settings",
+]

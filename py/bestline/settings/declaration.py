@@ -1,0 +1,96 @@
+"""How a setting is declared: a field of a group, made with `setting`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum
+from typing import Any
+
+from bestline.errors import InputError, quoted
+from bestline.settings.kinds import conform, item_kind
+
+
+class Refers(Enum):
+    """What gives a setting's value its meaning. When that changes, the setting is dropped."""
+
+    TEXT = "this text or its conventions"
+    COLUMN = "a column"
+    ROW = "data rows, counted from 1"
+    X = "the x column, or a value on it"
+    Y = "the y column, or a value on it"
+    ANALYSIS = "this piece of work, whatever its data"
+    USER = "the user's habits, whatever the work"
+
+
+@dataclass(frozen=True)
+class Setting:
+    help: str
+    refers: Refers = Refers.ANALYSIS
+    default: Any = None
+    # The only values allowed. A function is asked afresh each time, so it can read a registry.
+    choices: tuple[str, ...] | Callable[[], Iterable[str]] = ()
+    # Words that may stand in place of a column.
+    keywords: tuple[str, ...] = ()
+
+    # It outlasts what it refers to, because the next run of an experiment wants it too.
+    lasting: bool = False
+    # Choosing it changes what these mean.
+    moves: tuple[Refers, ...] = ()
+    # Choosing one of these settings drops it.
+    dropped_by: tuple[str, ...] = ()
+    # It goes when a change drops the last of these settings.
+    needs: tuple[str, ...] = ()
+    # When x and y are swapped: the setting that it trades values with, or a function from its
+    # value to its new value. Without either, it stays.
+    swap: str | Callable[[Any], Any] | None = None
+
+    page_only: bool = False
+    # The command's option, if not the name. Settings that share an option take a value each.
+    option_name: str | None = None
+    metavar: str | None = None
+    # Turns the command's argument into what saved work would hold, if that is not a string.
+    parse: Callable[[str], Any] | None = None
+
+    # These two are taken from the field.
+    name: str = ""
+    kind: Any = None
+
+    @property
+    def allowed(self) -> tuple[str, ...]:
+        """The choices as they stand. With none, any value of the right kind will do."""
+        return tuple(self.choices()) if callable(self.choices) else self.choices
+
+    @property
+    def option(self) -> str:
+        return "--" + (self.option_name or self.name.replace("_", "-"))
+
+    @property
+    def is_flag(self) -> bool:
+        return self.kind is bool
+
+    @property
+    def is_repeatable(self) -> bool:
+        return item_kind(self.kind) is not None
+
+    def checked(self, value: object) -> Any:
+        """A value from JSON or the command, as the field holds it."""
+        refusal = InputError(f"The setting {quoted(self.name)} cannot be {quoted(str(value))}.")
+        try:
+            held = conform(self.kind, value)
+        except TypeError:
+            raise refusal from None
+        items, allowed = held if isinstance(held, tuple) else (held,), self.allowed
+        if allowed and not all(item in allowed for item in items):
+            raise refusal
+        return held
+
+
+def setting(help: str, refers: Refers = Refers.ANALYSIS, **details: Any) -> Any:
+    """A group's field. The arguments are those of `Setting`."""
+    declared = Setting(help, refers, **details)
+    return field(default=declared.default, metadata={"setting": declared})
+
+
+def declared_in(group: type) -> tuple[Setting, ...]:
+    return tuple(
+        replace(each.metadata["setting"], name=each.name, kind=each.type) for each in fields(group)
+    )

@@ -1,0 +1,26 @@
+"""How the answer is shown."""
+
+from dataclasses import dataclass
+
+from bestline.settings.declaration import Refers, setting
+
+
+@dataclass(frozen=True)
+class Display:
+    notation: str = setting(
+        "the letters of the equation",
+        Refers.USER,
+        default="mx+b",
+        choices=("mx+b", "ax+b", "a+bx", "b0+b1x"),
+    )
+    confidence_band: bool = setting("draw the confidence band", default=False, page_only=True)
+    prediction_band: bool = setting("draw the prediction band", default=False, page_only=True)
+    residuals: bool = setting("draw each residual", default=False, page_only=True)
+    squares: bool = setting("draw each residual's square", default=False, page_only=True)
+    anchors: bool = setting("draw the proof's two points", default=False, page_only=True)
+    title: str | None = setting("the figure's title", Refers.TEXT, page_only=True)
+    x_label: str | None = setting("the x axis's label", Refers.X, swap="y_label", page_only=True)
+    y_label: str | None = setting("the y axis's label", Refers.Y, swap="x_label", page_only=True)
+    hide_best: bool = setting(
+        "hide the best line until the class has guessed", default=False, page_only=True
+    )

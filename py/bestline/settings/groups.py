@@ -1,0 +1,40 @@
+"""The five groups as one value, and the list of every declaration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from bestline.errors import InputError, quoted
+from bestline.settings.declaration import declared_in
+from bestline.settings.display import Display
+from bestline.settings.layout import Layout
+from bestline.settings.model import Model
+from bestline.settings.queries import Queries
+from bestline.settings.selection import Selection
+
+
+@dataclass(frozen=True)
+class Settings:
+    layout: Layout = Layout()
+    selection: Selection = Selection()
+    model: Model = Model()
+    queries: Queries = Queries()
+    display: Display = Display()
+
+    @classmethod
+    def from_flat(cls, flat: Mapping[str, Any]) -> Self:
+        """Check and sort the flat mapping that the page, saved work and the command supply."""
+        given = {name: value for name, value in flat.items() if value not in (None, "", [])}
+        for name in given:
+            if name not in SETTINGS:
+                raise InputError(f"Bestline has no setting called {quoted(name)}.")
+        groups = {}
+        for name, group in _GROUP_TYPES.items():
+            chosen = (each for each in GROUPS[name] if each.name in given)
+            groups[name] = group(**{each.name: each.checked(given[each.name]) for each in chosen})
+        return cls(**groups)
+
+
+_GROUP_TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
+GROUPS = {name: declared_in(group) for name, group in _GROUP_TYPES.items()}
+SETTINGS = {each.name: each for group in GROUPS.values() for each in group}

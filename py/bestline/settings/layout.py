@@ -1,0 +1,35 @@
+"""Overrides for how the text divides into a table. None leaves it to the reader."""
+
+from dataclasses import dataclass
+
+from bestline.settings.declaration import Refers, setting
+
+_ALL_CELLS = (Refers.COLUMN, Refers.ROW, Refers.X, Refers.Y)
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str | None = setting(
+        "what stands between the cells",
+        Refers.TEXT,
+        choices=("tab", "comma", "semicolon", "space", "bar"),
+    )
+    header: str | None = setting(
+        "whether the first row names the columns",
+        Refers.TEXT,
+        choices=("yes", "no"),
+        moves=(Refers.ROW,),
+    )
+    orientation: str | None = setting(
+        "whether x and y run down columns or along rows",
+        Refers.TEXT,
+        choices=("columns", "rows"),
+        moves=_ALL_CELLS,
+    )
+    table: int | None = setting(
+        "which of several tables; the largest by default",
+        Refers.TEXT,
+        moves=_ALL_CELLS,
+        metavar="N",
+        parse=int,
+    )

@@ -1,0 +1,44 @@
+"""What is asked of the line."""
+
+from dataclasses import dataclass
+
+from bestline.settings.declaration import Refers, setting
+from bestline.settings.selection import SIGMA_Y
+
+_WEIGHTING = (*SIGMA_Y, "weights")
+
+
+@dataclass(frozen=True)
+class Queries:
+    confidence: str = setting(
+        "the level of every interval, 0.95 by default", default="0.95", metavar="LEVEL"
+    )
+    expected_slope: str | None = setting("test the slope against this", metavar="M")
+    expected_intercept: str | None = setting(
+        "test the intercept against this", Refers.Y, lasting=True, metavar="B"
+    )
+    predict: tuple[str, ...] = setting(
+        "predict y at this x", Refers.X, default=(), lasting=True, metavar="X"
+    )
+    unknowns: tuple[str, ...] = setting(
+        "find x from these readings of y",
+        Refers.Y,
+        default=(),
+        lasting=True,
+        option_name="unknown",
+        metavar='"Y Y ..."',
+    )
+    reading_sigma: str | None = setting(
+        "a new reading's uncertainty, in a weighted fit",
+        Refers.Y,
+        lasting=True,
+        dropped_by=("reading_weight",),
+        needs=_WEIGHTING,
+        metavar="S",
+    )
+    reading_weight: str | None = setting(
+        "a new reading's weight, in a weighted fit",
+        dropped_by=("reading_sigma",),
+        needs=_WEIGHTING,
+        metavar="W",
+    )

@@ -1,0 +1,98 @@
+"""Which cells become points, and how they are read. Numbers stay as typed."""
+
+from dataclasses import dataclass
+
+from bestline.settings.declaration import Refers, setting
+
+# A header's text, or a position counted from 1.
+ColumnRef = str | int
+ROW_NUMBER = 0
+
+_RULE_AFTER_SWAP = {"1/x": "1/y", "1/x2": "1/y2", "1/y": "1/x", "1/y2": "1/x2"}
+WEIGHT_RULES = tuple(_RULE_AFTER_SWAP)
+SIGMA_Y = ("sigma_y", "sigma_y_value")
+
+
+def _dropped(_value: object) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Selection:
+    decimal: str | None = setting(
+        "the decimal mark, where a cell such as 1,200 is ambiguous",
+        Refers.TEXT,
+        choices=("point", "comma"),
+    )
+    date_order: str | None = setting("day or month first", Refers.TEXT, choices=("dmy", "mdy"))
+    clock: str | None = setting(
+        "whether 12:30 is hours and minutes, or minutes and seconds",
+        Refers.TEXT,
+        choices=("h:m", "m:s"),
+    )
+    x: str | int | None = setting(
+        "a header's text, a position counted from 1, or 'row' for the row number",
+        Refers.COLUMN,
+        moves=(Refers.X,),
+        swap="y",
+        metavar="COL",
+    )
+    y: str | int | None = setting(
+        "a header's text, or a position counted from 1",
+        Refers.COLUMN,
+        moves=(Refers.Y,),
+        swap="x",
+        metavar="COL",
+    )
+    x_name: str | None = setting("the name and unit of x", Refers.X, swap="y_name", page_only=True)
+    y_name: str | None = setting("the name and unit of y", Refers.Y, swap="x_name", page_only=True)
+    x_from: str | None = setting(
+        "the lowest x to fit", Refers.X, swap=_dropped, option_name="x-range", metavar="LO"
+    )
+    x_to: str | None = setting(
+        "the highest x to fit", Refers.X, swap=_dropped, option_name="x-range", metavar="HI"
+    )
+    exclude: tuple[int, ...] = setting(
+        "leave a data row out", Refers.ROW, default=(), metavar="ROW", parse=int
+    )
+    include: tuple[int, ...] = setting(
+        "put a summary row back", Refers.ROW, default=(), metavar="ROW", parse=int
+    )
+    sigma_x: str | int | None = setting(
+        "the uncertainty of x; with that of y, a York fit",
+        Refers.COLUMN,
+        dropped_by=("sigma_x_value",),
+        swap="sigma_y",
+        metavar="COL",
+    )
+    sigma_y: str | int | None = setting(
+        "the uncertainty of y",
+        Refers.COLUMN,
+        dropped_by=("sigma_y_value",),
+        swap="sigma_x",
+        metavar="COL",
+    )
+    sigma_x_value: str | None = setting(
+        "one uncertainty for every x",
+        Refers.X,
+        lasting=True,
+        dropped_by=("sigma_x",),
+        needs=SIGMA_Y,
+        swap="sigma_y_value",
+        metavar="S",
+    )
+    sigma_y_value: str | None = setting(
+        "one uncertainty for every y",
+        Refers.Y,
+        lasting=True,
+        dropped_by=("sigma_y",),
+        swap="sigma_x_value",
+        metavar="S",
+    )
+    weights: str | int | None = setting(
+        "relative weights",
+        Refers.COLUMN,
+        keywords=WEIGHT_RULES,
+        swap=lambda weights: _RULE_AFTER_SWAP.get(weights, weights),
+        metavar="COL",
+    )

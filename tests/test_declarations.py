@@ -1,0 +1,102 @@
+"""The page, the command and the docs agree with the declarations of the settings."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from bestline.cli import main
+from bestline.errors import InputError
+from bestline.settings import SETTINGS
+from tools.environment import ROOT
+
+COMMAND_SETTINGS = [each for each in SETTINGS.values() if not each.page_only]
+
+
+class Controls(HTMLParser):
+    """The attributes of each setting's control, with the values of its options."""
+
+    def __init__(self):
+        super().__init__()
+        self.found, self.options = {}, []
+        self.feed(read("index.html"))
+
+    def handle_starttag(self, tag, attrs):
+        attributes = dict(attrs)
+        if tag == "option":
+            self.options.append(attributes["value"])
+        elif tag in ("input", "select", "textarea"):
+            self.options = []
+            if name := attributes.get("data-setting"):
+                self.found[name] = attributes | {"tag": tag, "options": self.options}
+
+
+def read(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def section(path, title):
+    return read(path).split(f"\n## {title}\n")[1].split("\n## ")[0]
+
+
+def accepts(declared, value):
+    try:
+        declared.checked(value)
+    except InputError:
+        return False
+    return True
+
+
+CONTROLS = Controls().found
+
+
+@pytest.mark.parametrize("declared", SETTINGS.values(), ids=SETTINGS)
+def test_a_declaration_names_only_settings_that_exist(declared):
+    assert {*declared.dropped_by, *declared.needs} <= SETTINGS.keys()
+    if isinstance(declared.swap, str):
+        partner = SETTINGS[declared.swap]
+        assert (partner.swap, partner.allowed) == (declared.name, declared.allowed)
+    assert declared.default is None or accepts(declared, declared.default)
+
+
+@pytest.mark.parametrize("name", CONTROLS)
+def test_a_control_gives_what_its_setting_takes(name):
+    control, declared = CONTROLS[name], SETTINGS[name]
+    assert (control.get("type") == "checkbox") == declared.is_flag
+    assert (control.get("data-type") == "number") == accepts(declared, 1)
+    if control.get("data-type") == "lines":
+        assert declared.is_repeatable
+    offered = {value for value in control["options"] if value and not value.isdecimal()}
+    words = declared.allowed or declared.keywords
+    # The first choice may be the default, which the page offers as the empty value.
+    assert set(words[1:]) <= offered <= set(words)
+
+
+def test_every_setting_of_the_page_alone_has_a_control():
+    named_inputs = re.findall(r'<input name="(\w+)"', read("index.html"))
+    page_only = {name for name, each in SETTINGS.items() if each.page_only}
+    assert page_only <= {*CONTROLS, *named_inputs}
+
+
+def test_the_docs_list_exactly_the_options_of_the_command(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    option = re.compile(r"--[a-z][a-z-]*")
+    usage = capsys.readouterr().out.split("\n\n")[0]
+    documented = set(option.findall(section("docs/command.md", "Options")))
+    assert documented == set(option.findall(usage))
+    assert documented >= {each.option for each in COMMAND_SETTINGS}
+
+
+@pytest.mark.parametrize("declared", COMMAND_SETTINGS, ids=lambda each: each.name)
+def test_the_docs_give_an_options_choices(declared):
+    rows = section("docs/command.md", "Options").splitlines()
+    own = " ".join(row for row in rows if re.search(f"`{declared.option}[ `]", row))
+    assert own
+    assert {*declared.allowed, *declared.keywords} <= set(re.split(r"[ `|\\]", own))
+
+
+def test_the_docs_list_exactly_the_settings_of_saved_work():
+    rows = [row for row in section("docs/saved-work.md", "Settings").splitlines() if "|" in row]
+    listed = [name for row in rows for name in re.findall(r"`(\w+)`", row.split("|")[2])]
+    assert sorted(listed) == sorted(SETTINGS)
