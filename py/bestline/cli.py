@@ -33,9 +33,9 @@ def _parser() -> argparse.ArgumentParser:
         add(f"--{section}", action="store_true", help=f"add the {section}")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
     for title, group in GROUPS.items():
-        section = parser.add_argument_group(title)
+        options = parser.add_argument_group(title)
         for option, sharing in _by_option(group).items():
-            section.add_argument(option, dest=option, **_argument(sharing))
+            options.add_argument(option, dest=option, **_argument(sharing))
     return parser
 
 

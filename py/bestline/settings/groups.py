@@ -1,7 +1,7 @@
 """The five groups as one value, and the list of every declaration."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from bestline.errors import InputError, quoted
@@ -15,11 +15,11 @@ from bestline.settings.selection import Selection
 
 @dataclass(frozen=True)
 class Settings:
-    layout: Layout = Layout()
-    selection: Selection = Selection()
-    model: Model = Model()
-    queries: Queries = Queries()
-    display: Display = Display()
+    layout: Layout = field(default_factory=Layout)
+    selection: Selection = field(default_factory=Selection)
+    model: Model = field(default_factory=Model)
+    queries: Queries = field(default_factory=Queries)
+    display: Display = field(default_factory=Display)
 
     @classmethod
     def from_flat(cls, flat: Mapping[str, Any]) -> Self:
@@ -35,6 +35,6 @@ class Settings:
         return cls(**groups)
 
 
-_GROUP_TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
+_GROUP_TYPES: dict[str, Any] = {each.name: each.type for each in fields(Settings)}
 GROUPS = {name: declared_in(group) for name, group in _GROUP_TYPES.items()}
 SETTINGS = {each.name: each for group in GROUPS.values() for each in group}

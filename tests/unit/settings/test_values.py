@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 
 import pytest
 
@@ -14,11 +14,7 @@ class Filter:
 
 
 def declared(kind, **details):
-    @dataclass(frozen=True)
-    class Group:
-        toy: kind = setting("a toy", **details)
-
-    return declared_in(Group)[0]
+    return declared_in(make_dataclass("Group", [("toy", kind, setting("a toy", **details))]))[0]
 
 
 def test_settings_are_sorted_into_groups_and_blanks_take_the_default():
