@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from tests.support import line_of, as_text, report
+from tests.support import as_text, line_of, report
 
 SEEDS = range(10)
 

@@ -10,7 +10,7 @@ from sympy import Rational, Symbol
 
 from bestline.working.derivation import derive
 from tests.oracle.latex_reader import ELIDED, Reader, number, split_chain
-from tests.support import MARKS, TIMESTAMPS, WITH_ERRORS, line_of, as_text, random_columns
+from tests.support import MARKS, TIMESTAMPS, WITH_ERRORS, as_text, line_of, random_columns
 
 m, b = sympy.symbols("m b")
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?: \\times 10\^\{-?\d+\})?")

@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 from numbers import Integral
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from bestline.analysis import Answer
+from bestline.disk import read_file
 from bestline.errors import AmbiguityError, InputError
 from bestline.library.options import is_many, read_options
 from bestline.library.result import Result, result_of
 from bestline.library.sequences import line_through
 from bestline.reading.files.opening import open_bytes
-from bestline.reading.limits import MAX_BYTES
 from bestline.settings import GROUPS, WEIGHT_RULES
 
 _SIGMAS = ("sigma_x", "sigma_y")
@@ -68,7 +67,9 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
     return result_of(line_through(sequences, read_options(options)))
 
 
-def fit_file(path: str | PathLike[str], *, sheet: str | int | None = None, **options: Any) -> Result:
+def fit_file(
+    path: str | PathLike[str], *, sheet: str | int | None = None, **options: Any
+) -> Result:
     """Fit a straight line to a table in a file, read as the command reads it.
 
     Args:
@@ -87,27 +88,20 @@ def fit_file(path: str | PathLike[str], *, sheet: str | int | None = None, **opt
             data is ambiguous, the message names the option that settles it.
 
     Examples:
+        >>> from pathlib import Path
         >>> _ = Path("run.csv").write_text("Mass (g),Stretch (cm)\\n10,1.9\\n20,4.1\\n30,6.0\\n")
         >>> fit_file("run.csv", x="Mass", y="Stretch").slope
         0.205
     """
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"fit_file takes a file's path, and not a {type(path).__name__}.")
     for name in _SIGMAS:
         if not isinstance(options.get(name), str | Integral | None):
             options[f"{name}_value"] = options.pop(name)
-    opened = open_bytes(_read(path), None if sheet is None else str(sheet))
+    opened = open_bytes(read_file(path), None if sheet is None else str(sheet))
     options["decimal"] = options.get("decimal") or opened.decimal
     try:
         return result_of(Answer(opened.text, read_options(options)).line)
     except AmbiguityError as question:
         answers = (f"{question.setting}={c.value!r} ({c.label})" for c in question.choices)
         raise InputError(f"{question} Pass {' or '.join(answers)}.") from None
-
-
-def _read(path: str | PathLike[str]) -> bytes:
-    if not isinstance(path, str | PathLike):
-        raise InputError(f"fit_file takes a file's path, and not a {type(path).__name__}.")
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None

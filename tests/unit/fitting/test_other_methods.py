@@ -6,7 +6,7 @@ from statistics import median
 import pytest
 
 from bestline.errors import InputError
-from tests.support import WITH_ERRORS, line_of, as_text, random_columns
+from tests.support import WITH_ERRORS, as_text, line_of, random_columns
 
 SQUARE = "0,0\n0,1\n1,0\n1,1"
 
