@@ -10,7 +10,7 @@ STATIC_CHECKS = (
     ("ruff", "check"),
     ("ruff", "format", "--check"),
     ("mypy",),
-    ("lint-imports", "--no-cache"),
+    ("lint-imports", "--no-cache", "--no-logo"),
     ("npx", "biome", "ci", "--error-on-warnings"),
     ("npx", "tsc", "--project", "tsconfig.json"),
     ("npx", "tsc", "--project", "tsconfig.worker.json"),

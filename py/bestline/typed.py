@@ -7,6 +7,7 @@ from bestline.errors import InputError, quoted
 from bestline.expressions.expression import Expression
 from bestline.fitting.data import FitOptions
 from bestline.fitting.transforms import IDENTITY, TRANSFORMS
+from bestline.reading.values.numbers import read_number
 from bestline.reading.values.variable import Variable
 from bestline.settings import WEIGHT_RULES, Queries, Settings
 
@@ -36,7 +37,7 @@ def read_fit_options(settings: Settings, y: Variable) -> FitOptions:
 def read_confidence(typed: str) -> Fraction:
     """0.95, 95 and 95% are the same level."""
     try:
-        level = Variable("", "%", mark="point").read(typed.replace(",", "."), "The level")
+        level = read_number(typed.strip().replace(",", "."), "point")
     except InputError:
         level = Fraction(0)
     if level >= 50 or "%" in typed:

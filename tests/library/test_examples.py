@@ -1,5 +1,6 @@
 """Every example in a docstring or in docs/library.md is run."""
 
+import ast
 import doctest
 from importlib import import_module
 
@@ -9,8 +10,8 @@ import bestline
 from tools.environment import ROOT
 
 SOURCES = ROOT / "py"
-MODULES = [
-    ".".join(path.relative_to(SOURCES).with_suffix("").parts).removesuffix(".__init__")
+FILES = [
+    path.relative_to(SOURCES)
     for path in sorted(SOURCES.glob("bestline/**/*.py"))
     if ">>> " in path.read_text(encoding="utf-8")
 ]
@@ -21,9 +22,18 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("name", MODULES)
-def test_docstrings(name):
-    failed, attempted = doctest.testmod(import_module(name), extraglobs={"bestline": bestline})
+@pytest.mark.parametrize("file", FILES, ids=str)
+def test_docstrings(file):
+    module = import_module(".".join(file.with_suffix("").parts).removesuffix(".__init__"))
+    # From the source, because doctest's own search misses cached properties.
+    nodes = ast.walk(ast.parse((SOURCES / file).read_text(encoding="utf-8")))
+    owners = (
+        node for node in nodes if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+    )
+    text = "\n\n".join(filter(None, map(ast.get_docstring, owners)))
+    names = {"bestline": bestline, **vars(module)}
+    examples = doctest.DocTestParser().get_doctest(text, names, str(file), None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted and not failed
 
 

@@ -55,7 +55,8 @@ def test_both_functions_give_the_commands_json(settings, file):
     from_numbers = bestline.fit(COLUMNS["x"], COLUMNS["y"], predict=[2.125], **options | arrays)
     del expected["exact"]
     assert {key: as_json(getattr(from_file, key)) for key in expected} == expected
-    for key in expected.keys() - {"reading", "left_out", "points"}:
+    # The others name lines of the file.
+    for key in expected.keys() - {"reading", "left_out", "points", "checks"}:
         assert as_json(getattr(from_numbers, key)) == expected[key], key
 
 

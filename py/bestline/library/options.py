@@ -26,7 +26,8 @@ def _keywords() -> dict[str, list[Setting]]:
 
 
 def read_options(options: Mapping[str, Any]) -> Settings:
-    keywords, flat = _keywords(), {}
+    keywords = _keywords()
+    flat: dict[str, Any] = {}
     for keyword, given in options.items():
         if keyword not in keywords:
             close = get_close_matches(keyword, keywords, n=1)

@@ -4,10 +4,10 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 
 import pytest
-from bestline.fitting.logarithm import logarithms
 
 from bestline.errors import InputError
 from bestline.exact import Column
+from bestline.expressions.logarithm import logarithms
 from tests.support import MARKS, WITH_ERRORS, as_text, line_of, random_columns, report
 
 SEEDS = range(40)
