@@ -1,0 +1,34 @@
+"""Which line is fitted."""
+
+from dataclasses import dataclass
+
+from bestline.fitting.methods import METHODS
+from bestline.fitting.transforms import TRANSFORMS
+from bestline.settings.declaration import Refers, setting
+from bestline.settings.selection import SIGMA_Y
+
+
+@dataclass(frozen=True)
+class Model:
+    method: str = setting(
+        "how the line is fitted; least squares by default",
+        default="least-squares",
+        choices=METHODS.keys,
+    )
+    intercept: str | None = setting("fix the intercept", Refers.Y, lasting=True, metavar="B")
+    sigma_kind: str | None = setting(
+        "take uncertainties as given (the default), or rescale them",
+        choices=("absolute", "relative"),
+        needs=SIGMA_Y,
+    )
+    variance_ratio: str | None = setting(
+        "for Deming: var(x error) / var(y error), 1 by default",
+        dropped_by=("method",),
+        metavar="R",
+    )
+    x_transform: str | None = setting(
+        "fit against a function of x", choices=TRANSFORMS.keys, swap="y_transform"
+    )
+    y_transform: str | None = setting(
+        "fit a function of y", choices=TRANSFORMS.keys, swap="x_transform"
+    )
