@@ -23,7 +23,7 @@ def bestline(tmp_path, capsys):
 
 @needs_shared_cases
 @pytest.mark.parametrize(
-    "case", shared_cases("core", "reading", "statistics"), ids=lambda case: case["name"]
+    "case", shared_cases("core", "reading", "statistics", "misreads"), ids=lambda case: case["name"]
 )
 def test_shared_case(bestline, case):
     content = (
@@ -35,13 +35,24 @@ def test_shared_case(bestline, case):
     if "refuse" in case:
         assert status == 2
         assert re.search(case["refuse"], errors, re.IGNORECASE)
-    for path, expected in case.get("expect", {}).items():
-        found = json.loads(output)
-        for key in path.split("."):
-            found = found[int(key) if key.isdigit() else key]
-        if isinstance(expected, int | float):
-            expected = pytest.approx(expected, rel=10.0 ** -case.get("digits", 14), abs=0)
-        assert found == expected, path
+    elif not (status == 2 and case.get("or_refuse")):
+        assert status == 0, errors
+        for rule, wanted in (("expect", True), ("never", False)):
+            for path, value in case.get(rule, {}).items():
+                if isinstance(value, int | float):
+                    value = pytest.approx(value, rel=10.0 ** -case.get("digits", 14), abs=0)
+                assert (value in look_up(json.loads(output), path.split("."))) == wanted, path
+
+
+def look_up(found, keys):
+    """Every value that a case's path reaches. `*` is any element of a list."""
+    if not keys:
+        return [found]
+    if isinstance(found, list):
+        items = found if keys[0] == "*" else found[int(keys[0]) :][:1]
+    else:
+        items = [found[keys[0]]] if found and keys[0] in found else []
+    return [value for item in items for value in look_up(item, keys[1:])]
 
 
 def test_the_installed_command_reads_standard_input():

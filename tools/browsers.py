@@ -1,4 +1,4 @@
-"""Find or install the browsers that the tests drive."""
+"""Find or install the browsers and other programs that the tests drive."""
 
 import os
 import shutil
@@ -23,11 +23,12 @@ CHROMIUM_FLAGS = [
     "--disable-quic",
     "--disable-sync",
 ]
-# For each other browser, the program that shows it is installed, and Debian's packages of it.
+# Each other program, and Debian's packages of it.
 _OTHERS = {
     "firefox-esr": ["firefox-esr"],
     "WebKitWebDriver": ["webkit2gtk-driver"],
     "Xvfb": ["xvfb"],
+    "soffice": ["libreoffice-calc"],
 }
 
 

@@ -3,9 +3,10 @@
 import argparse
 import io
 import re
+import shlex
 import signal
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     # argparse would take -1e-3 and "-5 -6" for options.
     parser._negative_number_matcher = re.compile(r"-[.,]?\d")
     add = parser.add_argument
-    add("file", help="a CSV, TSV, TXT, DAT or .xlsx file, or - for standard input")
+    add("file", help="a text file, an .xlsx, .xls or .ods workbook, or - for standard input")
     add("--json", action="store_true", help="print JSON")
     add("--plot", metavar="OUT", type=Path, help="write the figure as SVG, PNG or PDF")
     for section in _SECTIONS:
@@ -74,10 +75,8 @@ def _chosen(arguments: argparse.Namespace) -> dict[str, Any]:
     return chosen
 
 
-def _settings(arguments: argparse.Namespace, decimal: str | None) -> Settings:
-    """`decimal` is the file's own mark, if it has one."""
-    chosen = _chosen(arguments)
-    chosen.setdefault("decimal", decimal)
+def _settings(arguments: argparse.Namespace, of_file: Mapping[str, str]) -> Settings:
+    chosen = {**of_file, **_chosen(arguments)}
     for name in ("sigma_x", "sigma_y"):
         # A number that cannot be a position is one uncertainty for all.
         typed = chosen.get(name)
@@ -90,7 +89,7 @@ def _run(arguments: argparse.Namespace) -> str:
     is_piped = arguments.file == "-"
     content = sys.stdin.buffer.read(MOST_READ) if is_piped else read_file(arguments.file)
     opened = open_bytes(content, arguments.sheet)
-    answer = Answer(opened.text, _settings(arguments, opened.decimal))
+    answer = Answer(opened.text, _settings(arguments, opened.settings))
     write = json_report if arguments.json else text_report
     report = write(answer.line, [section for section in _SECTIONS if getattr(arguments, section)])
     if arguments.plot:
@@ -104,10 +103,11 @@ def _explain(error: InputError) -> str:
     if not isinstance(error, AmbiguityError):
         return str(error)
     option = SETTINGS[error.setting].option
-    answers = (
-        f"  {option} {'row' if choice.value == ROW_NUMBER else choice.value}: {choice.label}"
-        for choice in error.choices
-    )
+    answers = []
+    for choice in error.choices:
+        is_row_number = error.setting == "x" and choice.value == ROW_NUMBER
+        value = "row" if is_row_number else shlex.quote(str(choice.value))
+        answers.append(f"  {option} {value}: {choice.label}")
     return "\n".join([f"{error} Say what to do with:", *answers])
 
 

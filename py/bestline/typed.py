@@ -67,8 +67,7 @@ def read_new_reading(queries: Queries, y: Variable) -> tuple[Fraction | None, Fr
 
 
 def read_unknown(typed: str, y: Variable) -> tuple[Fraction, ...]:
-    cells = [cell.rstrip(",;") for cell in typed.split() if cell != y.unit]
-    return tuple(y.read(cell, "An unknown's reading") for cell in cells)
+    return tuple(y.read_all(typed, "An unknown's reading"))
 
 
 def check_query_count(queries: Queries) -> None:

@@ -149,7 +149,7 @@ export function ask(kind, details = {}, signal) {
 /**
  * @param {Uint8Array} content
  * @param {string[]} sheet its name, or nothing for the first with data
- * @returns {Promise<{ text: string, sheets: string[], sheet: string | null, decimal: string | null }>}
+ * @returns {Promise<{ text: string, sheets: string[], sheet: string | null, settings: Record<string, string> }>}
  */
 export function readFile(content, ...sheet) {
   return exchange(async (python) => {

@@ -15,7 +15,13 @@ from bestline.reading.files.opening import open_bytes
 from bestline.settings import GROUPS, WEIGHT_RULES
 
 _SIGMAS = ("sigma_x", "sigma_y")
-_FOR_FILES = {each.name for each in GROUPS["layout"]} | {"sheet", "include", "decimal"}
+_FOR_FILES = {each.name for each in GROUPS["layout"]} | {
+    "sheet",
+    "include",
+    "decimal",
+    "dates",
+    "missing",
+}
 
 
 def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
@@ -99,7 +105,7 @@ def fit_file(
         if not isinstance(options.get(name), str | Integral | None):
             options[f"{name}_value"] = options.pop(name)
     opened = open_bytes(read_file(path), None if sheet is None else str(sheet))
-    options["decimal"] = options.get("decimal") or opened.decimal
+    options |= {name: value for name, value in opened.settings.items() if not options.get(name)}
     try:
         return result_of(Answer(opened.text, read_options(options)).line)
     except AmbiguityError as question:

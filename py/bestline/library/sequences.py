@@ -14,7 +14,7 @@ from bestline.library.values import days, native, ratio
 from bestline.line import Line
 from bestline.reading.limits import check_rows
 from bestline.reading.selection.points import LeftOut
-from bestline.reading.values.date_column import Calendar
+from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.units import split_heading
 from bestline.reading.values.variable import Variable
 from bestline.settings import Selection, Settings

@@ -4,6 +4,7 @@ from bestline.analysis import Answer
 from bestline.page.session import View
 from bestline.reading.selection.columns import uncertainty_columns
 from bestline.reading.selection.points import Points
+from bestline.reading.table import ALL_TABLES, Table
 from bestline.report.reading import data_summary, reading_line
 from bestline.settings import ROW_NUMBER
 
@@ -33,6 +34,7 @@ def points_view(answer: Answer) -> View:
     ]
     if len(faults) > len(shown):
         shown.append(f"So are {len(faults) - len(shown):,} more, listed under the data.")
+    shown += _other_tables(answer.table)
     listed = sorted(points.left_out, key=lambda item: item.cause == "range")[:_MOST_LEFT_OUT]
     rest = len(points.left_out) - len(listed)
     return {
@@ -53,6 +55,13 @@ def points_view(answer: Answer) -> View:
         "faults": shown,
         "offers": _offers(answer, points),
     }
+
+
+def _other_tables(table: Table) -> list[str]:
+    if len(table.siblings) < 2 or table.number == ALL_TABLES:
+        return []
+    fitted = table.siblings[table.number - 1 : table.number] or [f"Table {table.number}"]
+    return [f"The text holds {len(table.siblings)} tables. This one is fitted: {fitted[0]}."]
 
 
 def _offers(answer: Answer, points: Points) -> list[View]:

@@ -129,9 +129,13 @@ def is_uncertainty(heading: str, previous: str) -> bool:
 
 def mark_implied(heading: str) -> str | None:
     """The decimal mark of the language that names a count here, since no count has three decimals."""
-    if re.search(r"[(\[/%]|\b(?:per|pro|por|rate|in|mean|avg|average|density|index)\b", heading.lower()):
+    if re.search(
+        r"[(\[/%]|\b(?:per|pro|por|rate|in|mean|avg|average|density|index)\b", heading.lower()
+    ):
         return None
-    return next((mark for mark, words in _COUNTS.items() if re.search(words, _words(heading))), None)
+    return next(
+        (mark for mark, words in _COUNTS.items() if re.search(words, _words(heading))), None
+    )
 
 
 def period_named(heading: str) -> str | None:

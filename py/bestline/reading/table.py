@@ -8,6 +8,8 @@ from bestline.reading.shapes import Shaped
 
 # Replace text[start:end] with a string.
 Splice = tuple[int, int, str]
+# In place of a table's number.
+ALL_TABLES = 0
 # How a sheet's text records what the workbook hides: a last cell on a row, and a last line.
 HIDDEN_ROW = "(hidden row)"
 HIDDEN_COLUMNS = "# Hidden columns:"

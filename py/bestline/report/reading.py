@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bestline.reading.selection.points import Points
-from bestline.reading.table import Table
+from bestline.reading.table import ALL_TABLES, Table
 from bestline.reading.values.variable import Variable
 from bestline.report.rounding import show_datum
 
@@ -13,6 +13,7 @@ _CONVENTIONS = {
     "mdy": "month first",
     "h:m": "hours:minutes",
     "m:s": "minutes:seconds",
+    "12h": "12-hour clock",
 }
 
 
@@ -23,7 +24,9 @@ def reading_line(table: Table, points: Points) -> str:
         calendar = variable.calendar
         used += [calendar.order, calendar.clock] if calendar else [variable.mark]
     parts = [table.description, *dict.fromkeys(_CONVENTIONS[c] for c in used if c in _CONVENTIONS)]
-    if len(table.siblings) > 1:
+    if table.number == ALL_TABLES:
+        parts.append("tables joined")
+    elif len(table.siblings) > 1:
         parts.append(f"table {table.number} of {len(table.siblings)}")
     total = len(table.body)
     count = f"{len(points):,} of {total:,}" if points.left_out else f"{total:,}"

@@ -21,13 +21,13 @@ class Layout:
         moves=(Refers.ROW,),
     )
     orientation: str | None = setting(
-        "whether x and y run down columns or along rows",
+        "whether x and y run down columns, along rows, or down columns that continue side by side",
         Refers.TEXT,
-        choices=("columns", "rows"),
+        choices=("columns", "rows", "continued"),
         moves=_ALL_CELLS,
     )
     table: int | None = setting(
-        "which of several tables; the largest by default",
+        "which of several tables, or 0 for all that have the same columns",
         Refers.TEXT,
         moves=_ALL_CELLS,
         metavar="N",

@@ -26,9 +26,19 @@ class Selection:
     )
     date_order: str | None = setting("day or month first", Refers.TEXT, choices=("dmy", "mdy"))
     clock: str | None = setting(
-        "whether 12:30 is hours and minutes, or minutes and seconds",
+        "whether 12:30 is hours and minutes, minutes and seconds, or on a 12-hour clock",
         Refers.TEXT,
-        choices=("h:m", "m:s"),
+        choices=("h:m", "m:s", "12h"),
+    )
+    dates: str | None = setting(
+        "whether cells such as 10/7 and 202312, or Year and Month columns, are dates",
+        Refers.TEXT,
+        choices=("yes", "no"),
+    )
+    missing: str | None = setting(
+        "numbers that stand for a missing value, between spaces; 'none' for no others",
+        Refers.TEXT,
+        metavar="CODES",
     )
     x: str | int | None = setting(
         "a header's text, a position counted from 1, or 'row' for the row number",
@@ -56,7 +66,11 @@ class Selection:
         "leave a data row out", Refers.ROW, default=(), metavar="ROW", parse=int
     )
     include: tuple[int, ...] = setting(
-        "put a summary row back", Refers.ROW, default=(), metavar="ROW", parse=int
+        "put back a row that was set aside, such as a total",
+        Refers.ROW,
+        default=(),
+        metavar="ROW",
+        parse=int,
     )
     sigma_x: str | int | None = setting(
         "the uncertainty of x; with that of y, a York fit",

@@ -17,14 +17,14 @@ let workbook;
 
 /** @param {Uint8Array} content @param {string[]} wanted */
 async function show(content, ...wanted) {
-  const { text, sheets, sheet, decimal } = await readFile(content, ...wanted);
+  const { text, sheets, sheet, settings } = await readFile(content, ...wanted);
   if (!/\S/.test(text) && sheets.length < 2)
     throw new Problem("There is no data: the file is empty.");
   workbook = sheets.length > 1 ? { content, start: text.slice(0, 20) } : undefined;
   sheetPicker.replaceChildren(
     ...sheets.map((name) => new Option(name, name, false, name === sheet)),
   );
-  replaceText(text, { decimal });
+  replaceText(text, settings);
 }
 
 /** @param {() => Promise<void>} opening */

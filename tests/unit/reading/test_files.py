@@ -1,13 +1,14 @@
 import io
 import zipfile
 from datetime import datetime
+from fractions import Fraction
 
 import pytest
 from openpyxl import Workbook
 
 from bestline.errors import InputError
 from bestline.reading.files.opening import open_bytes
-from tests.support import pairs, points_of
+from tests.support import answer, pairs, points_of
 
 
 def workbook(**sheets):
@@ -26,7 +27,7 @@ def workbook(**sheets):
 
 def points_in(content, sheet=None):
     opened = open_bytes(content, sheet)
-    return points_of(opened.text, decimal=opened.decimal)
+    return points_of(opened.text, **opened.settings)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -63,11 +64,88 @@ def test_a_workbook_is_refused_by_its_unpacked_size():
     ("content", "message"),
     [
         (workbook(Data=[[1, 2]])[:-200], "damaged"),
-        (b"\xd0\xcf\x11\xe0" + bytes(50), "Save it as .xlsx"),
+        (b"\xd0\xcf\x11\xe0" + bytes(50), "as .xlsx or CSV"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(255)), "not text"),
     ],
-    ids=["cut short", "xls", "picture"],
+    ids=["cut short", "xls", "locked", "picture"],
 )
 def test_other_files_get_a_clear_message(content, message):
     with pytest.raises(InputError, match=message):
         open_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("heading", "encoding"),
+    [
+        ("時間,温度（℃）", "cp932"),
+        ("Čas,Teplota ťŤ", "cp1250"),
+        ("Durée,Température Å", "mac_roman"),
+    ],
+)
+def test_a_heading_in_another_encoding_leaves_the_numbers_readable(heading, encoding):
+    assert points_in(f"{heading}\r\n1,2.5\r\n2,4\r\n".encode(encoding)) == pairs(1, 2.5, 2, 4)
+
+
+def sheet_of(rows, change):
+    book, saved = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    change(book.active)
+    book.save(saved)
+    opened = open_bytes(saved.getvalue())
+    return opened.text, opened.settings
+
+
+def formatted_as(number_format, column):
+    def change(sheet):
+        for cell in sheet[column]:
+            cell.number_format = number_format
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("number_format", "factor"),
+    [("0.0%", 100), ('0.0" %"', 1), ("0.0\\%", 1), ("0.0_%", 1), ('0%" of it"', 100)],
+)
+def test_only_a_bare_percent_sign_multiplies(number_format, factor):
+    text, settings = sheet_of([[1, 2], [2, 5]], formatted_as(number_format, "B"))
+    assert points_of(text, **settings) == pairs(1, 2 * factor, 2, 5 * factor)
+
+
+def test_a_cell_is_never_split_again():
+    text, settings = sheet_of([["1 2"], ["3,4"], ["5 7"]], lambda sheet: None)
+    assert answer(text, **settings).table.body.column(0).texts == ["1 2", "3,4", "5 7"]
+
+
+def test_what_is_hidden_is_not_fitted_unless_it_is_asked_for():
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = sheet.column_dimensions["B"].hidden = True
+
+    text, settings = sheet_of([["a", "b", "c"], [10, 5, 2], [20, 9, 7], [40, 6, 3]], hide)
+    assert points_of(text, **settings) == pairs(10, 2, 40, 3)
+    assert [(i.line, i.reason) for i in answer(text, **settings).points.left_out] == [
+        (3, "hidden in the workbook")
+    ]
+    assert points_of(text, include=[2], y="b", **settings) == pairs(10, 5, 20, 9, 40, 6)
+
+
+def test_times_run_on_past_midnight():
+    text, settings = sheet_of([[0.75, 1], [1, 2], [1.5, 4]], formatted_as("h:mm", "A"))
+    assert [x for x, _ in points_of(text, **settings)] == [0, Fraction(1, 4), Fraction(3, 4)]
+
+
+def test_a_formula_with_no_saved_value_is_named():
+    rows = [["a", "b"], *([n, f"=A{n + 1}*2"] for n in (1, 2, 3))]
+    text, settings = sheet_of(rows, lambda sheet: None)
+    with pytest.raises(InputError, match="formula with no saved value"):
+        points_of(text, **settings)
+
+
+def test_a_strict_workbook_is_named():
+    strict = io.BytesIO()
+    with zipfile.ZipFile(strict, "w") as archive:
+        archive.writestr("_rels/.rels", "http://purl.oclc.org/ooxml/officeDocument/relationships")
+    with pytest.raises(InputError, match="Strict"):
+        open_bytes(strict.getvalue())

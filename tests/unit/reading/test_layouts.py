@@ -77,6 +77,23 @@ LAYOUTS = {
     "R vectors": "y <- c(2.25, 4.5, 7.75, 11)\nx <- c(1.5, 2.5, 4, 5.5)",
     "numpy": "import numpy as np\nxs = np.array([1.5, 2.5,\n  4, 5.5])\nys = np.array([2.25, 4.5,\n  7.75, 11,])",
     "printed arrays": "[1.5 2.5 4.  5.5]\n[ 2.25  4.5   7.75 11.  ]",
+    "labels with digits": "name,a,b\nvial 1,1.5, 2.25\nvial 2,2.5, 4.5\nvial 3,4, 7.75\nvial 4,5.5, 11",
+    "labels that begin with #": "c,a,b\n" + rows(",", "#1f77b4,"),
+    "a numbered list": "".join(
+        f"{n}) {row}\n" for n, row in enumerate(rows(", ").split("\n")[:4], 1)
+    ),
+    "remarks in brackets": "1.5 2.25\n2.5 4.5 (stirred for 30 s)\n4 7.75 <- probe 2\n5.5 11",
+    "plot directives": '@ title "Drift"\n@TYPE xy\n' + rows(" "),
+    "a logger's three header rows": "Stamp,Load,Sag\nTS,RN,m\n,,Avg\n" + rows(",", "a,"),
+    "HTML": "<tr><th>a</th><th>b</th></tr>\n" + rows("</td><td>", "<tr><td>", "</td></tr>"),
+    "a wiki table": "{|\n! a !! b\n" + rows(" || ", "|-\n| ") + "|}",
+    "an unclosed last pair": "(1.5, 2.25), (2.5, 4.5), (4, 7.75), (5.5, 11",
+    "wrapped lists": "x: 1.5, 2.5,\n4, 5.5\ny: 2.25, 4.5,\n7.75, 11",
+    "a wrapped sideways table": "x 1.5 2.5\ny 2.25 4.5\nx 4 5.5\ny 7.75 11",
+    "MATLAB's display": "x =\n\n  1.5  2.5  4  5.5\n\ny =\n\n  2.25  4.5  7.75  11\n",
+    "one list under another": "x\n1.5\n2.5\n4\n5.5\ny\n2.25\n4.5\n7.75\n11",
+    "a script": "x = [1.5, 2.5, 4, 5.5]\n# y = [1, 2, 3, 4]\ny = [2.25, 4.5, 7.75, 11]\nplt.xlim(0, 6)",
+    "records with a label": "[('a', 1.5, 2.25), ('b', 2.5, 4.5), ('c', 4, 7.75), ('d', 5.5, 11)]",
     "C arrays": "double x[4] = {1.5, 2.5, 4, 5.5};\ndouble y[4] = {2.25, 4.5, 7.75, 11};",
 }
 
@@ -157,7 +174,7 @@ def test_a_small_wide_table_is_a_question():
         ("1,05\n2,50\n3,75", "one column"),
         ("hello, world", "no data"),
         ('"' * 5000, "no data"),
-        ("2009-10,5\n2010-11,6\n2011-12,8", "text such as “2009-10”"),
+        ("2009-10,5\n2010-11,6\n2011-12,8", "“2009-10” is a range"),
     ],
 )
 def test_what_cannot_be_read_names_its_cause(text, message):

@@ -18,7 +18,9 @@ from bestline.reading.layout.splitters import Span, trimmed
 from bestline.reading.table import Table
 from bestline.reading.values.numbers import form_of
 
-_OPENS_LIST = re.compile(r"""[\[({]\s*+(?:["']?\w++["']?\s?[:=]\s?)?(?:(?:NULL|None|"[^"]*+"|'[^']*+'), ?)?["']?[-+−$]?\.?\d""")
+_OPENS_LIST = re.compile(
+    r"""[\[({]\s*+(?:["']?\w++["']?\s?[:=]\s?)?(?:(?:NULL|None|"[^"]*+"|'[^']*+'), ?)?["']?[-+−$]?\.?\d"""
+)
 _NAME_BEFORE = re.compile(
     r"""([^\W\d][^:=,;\n"'{]*?)["']?\s*(?:\[\d*\])?\s*(?::=|[:=]|<-)\s*(?:[\w.]*[(\[])*[\w.]*\s*$"""
 )

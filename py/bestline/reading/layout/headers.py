@@ -57,7 +57,9 @@ def _is_units_row(lower: Header, upper: Header) -> bool:
         return True
     units = sum(is_known_unit(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in filled)
     # Loggers add units of their own, all as short as real ones.
-    enough = 2 * units >= len(filled) or (units > 0 and max(map(len, filled)) <= 5 < len(upper.names[0]))
+    enough = 2 * units >= len(filled) or (
+        units > 0 and max(map(len, filled)) <= 5 < len(upper.names[0])
+    )
     return enough and sum(map(bool, upper.names)) >= max(2, len(filled))
 
 

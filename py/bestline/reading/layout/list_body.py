@@ -106,7 +106,9 @@ class PairBody(ListBody):
         )
         for ((left, right, cell),) in sorted(changes, reverse=True):
             group = group[: left - start] + cell + group[right - start :]
-        return [(end, end, (between if not between.strip(",; \n\t") else ", ") + group)]
+        closer = "" if group[-1] in ")]}" else {"(": ")", "[": "]"}.get(group[0], "")
+        between = ", " if between.strip(",; \n\t") else between
+        return [(end, end, closer + between + group + closer)]
 
 
 def joined_by_name(

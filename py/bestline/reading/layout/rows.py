@@ -14,10 +14,9 @@ from bestline.reading.layout.splitters import Splitter
 from bestline.reading.layout.upright import read_upright
 from bestline.reading.limits import MAX_COLUMNS, check_columns, check_rows
 from bestline.reading.shapes import Shaped
-from bestline.reading.table import Table
+from bestline.reading.table import ALL_TABLES, Table
 from bestline.settings import Layout
 
-ALL_TABLES = 0
 _MOST_TABLES_LISTED = 200
 _MOST_TABLES_OFFERED = 6
 
@@ -82,7 +81,9 @@ def _main_table(source: Source, blocks: list[Block]) -> int:
     if len(rivals) == 1:
         return next(iter(rivals))
     largest_first = sorted(rivals, key=lambda number: -rivals[number].full_rows)
-    choices = [Choice(n, _describe(source, rivals[n])) for n in largest_first[:_MOST_TABLES_OFFERED]]
+    choices = [
+        Choice(n, _describe(source, rivals[n])) for n in largest_first[:_MOST_TABLES_OFFERED]
+    ]
     if all(_is_like(block, main) for block in rivals.values()):
         choices.append(Choice(ALL_TABLES, "All of them as one table"))
     raise AmbiguityError(f"The text holds {len(rivals)} tables.", "table", *choices)

@@ -16,7 +16,8 @@ _LOOK_ALIKES = {
 }
 # '1.' is a bullet only before a frame or a pair: elsewhere it may be a number, or a date's day.
 _BULLET = re.compile(
-    r"^ *(?:[-*•] (?=\S)|\d+\)(?= .*\d\D+\d)|\d+\.(?= +\|| [-$\d.]+ ?[a-z%]{0,2}, +[-$]?\d))", re.MULTILINE
+    r"^ *(?:[-*•] (?=\S)|\d+\)(?= .*\d\D+\d)|\d+\.(?= +\|| [-$\d.]+ ?[a-z%]{0,2}, +[-$]?\d))",
+    re.MULTILINE,
 )
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t]")(?:[^"]++|"")*+"(?![^\n,;\t])')
 # Titles, headers and notes do not count as rows.

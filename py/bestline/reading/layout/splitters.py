@@ -220,9 +220,16 @@ COMMA = Delimited("comma", "Comma-separated", ",")
 COMMA_SPACE = Delimited("comma", "Comma-separated", ", ")
 MARKDOWN = Ruled("bar", "Markdown table", " | ", r"\s*\|", r"\|\s*+$", r"(?<!\\)\|", "| {} |")
 WIKI = Ruled("bar", "Wiki table", " || ", r"\s*(?:\|\|?|!)", r"\|\|\s*+$", r"\|\||!!", "| {}")
-LATEX = Ruled("latex", "LaTeX table", " & ", r"\s*\\(?:hline|[a-z]+rule)", r"\\\\", r"(?<!\\)&", r"{} \\")
+LATEX = Ruled(
+    "latex", "LaTeX table", " & ", r"\s*\\(?:hline|[a-z]+rule)", r"\\\\", r"(?<!\\)&", r"{} \\"
+)
 HTML = Ruled(
-    "html", "HTML table", "</td><td>", r"\s*(?:<tr[^>]*>\s*)?<t[dh][^>]*>", r"</t[dh]>\s*(?:</tr>|$)",
-    r"</t[dh]>\s*<t[dh][^>]*>", "<tr><td>{}</td></tr>",
+    "html",
+    "HTML table",
+    "</td><td>",
+    r"\s*(?:<tr[^>]*>\s*)?<t[dh][^>]*>",
+    r"</t[dh]>\s*(?:</tr>|$)",
+    r"</t[dh]>\s*<t[dh][^>]*>",
+    "<tr><td>{}</td></tr>",
 )
 ALIGNED = Aligned()

@@ -1,0 +1,222 @@
+"""Headings, totals and codes: what the reader concludes from them, and when it asks."""
+
+from fractions import Fraction
+
+import pytest
+
+from bestline.errors import AmbiguityError, InputError
+from tests.support import answer, pairs, points_of, report
+
+X, Y = ["10", "20", "30", "40"], ["2.1", "3.9", "6.2", "7.8"]
+POINTS = pairs(10, 2.1, 20, 3.9, 30, 6.2, 40, 7.8)
+
+
+def table(*columns):
+    return "\n".join(map("\t".join, zip(*columns, strict=True)))
+
+
+def answers(text, **settings):
+    """The points that each answer to the text's question gives."""
+    with pytest.raises(AmbiguityError) as asked:
+        points_of(text, **settings)
+    setting = asked.value.setting
+    return [points_of(text, **settings | {setting: c.value}) for c in asked.value.choices]
+
+
+def x_of(text, **settings):
+    return [x for x, _ in points_of(text, **settings)]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Student", "Trial", "Sample No.", "subject_id", "Frame", "", "Versuch", "Élève", "Muestra"],
+)
+def test_an_identifier_is_passed_over(heading):
+    assert points_of(table([heading, "103", "107", "112", "115"], ["a", *X], ["b", *Y])) == POINTS
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ["SD", "0.1", "0.2", "0.1", "0.3"],
+        ["±", "0.1", "0.2", "0.1", "0.3"],
+        ["ΔL", "0.1", "0.2", "0.1", "0.3"],
+        ["Rest", "7", "7", "7", "7"],
+        ["Gain", "8", "", "", ""],
+        ["Tube ID", "4", "9", "2", "7"],
+    ],
+    ids=lambda column: column[0],
+)
+def test_what_is_no_measurement_is_y_only_if_nothing_else_is(column):
+    assert points_of(table(["L", *X], column, ["T", *Y])) == POINTS
+    assert answer(table(["L", *X], column)).points.y_variable.name == column[0]
+
+
+def test_marks_in_headings_choose_the_axes():
+    assert points_of(table(["Sales (y)", *Y], ["Ads (x)", *X])) == POINTS
+    assert points_of(table(["Age (y)", *X], ["Height", *Y])) == POINTS
+    assert points_of(table(["t", *X], ["log (x)", *Y])) == POINTS
+
+
+def test_a_count_has_no_decimals():
+    assert points_of("Year\tPopulation\n1990\t1,204\n2000\t1,262") == pairs(1990, 1204, 2000, 1262)
+    assert points_of("Jahr\tEinwohner\n1990\t1.204\n2000\t1.262") == pairs(1990, 1204, 2000, 1262)
+    assert len(answers("Year\tPopulation (millions)\n1990\t1,204\n2000\t1,262")) == 2
+
+
+@pytest.mark.parametrize(
+    ("column", "days"),
+    [
+        (["Date", "10/7", "10/13", "10/21", "11/1"], [0, 6, 14, 25]),
+        (["Datum", "28.03", "29.03", "01.04", "02.04"], [0, 1, 4, 5]),
+        (["Month", "202311", "202312", "202401", "202402"], [0, 30, 61, 92]),
+        (["Month", "11/23", "12/23", "1/24", "2/24"], [0, 30, 61, 92]),
+        (["Year\tMonth", "2023\t11", "2023\t12", "2024\t1", "2024\t2"], [0, 30, 61, 92]),
+        (["Mes\tAño", "nov\t2023", "dic\t2023", "ene\t2024", "feb\t2024"], [0, 30, 61, 92]),
+        (["Time", "6am", "12pm", "6pm", "12am"], [0, 0.25, 0.5, 0.75]),
+        (["Elapsed", "6:00", "12:00", "18:00", "24:00"], [0.25, 0.5, 0.75, 1]),
+        (["When", "Week 1", "Week 2", "Week 4", "Week 8"], [1, 2, 4, 8]),
+        (["Month", "Nov", "Dec", "Jan", "Feb"], [11, 12, 13, 14]),
+    ],
+    ids=lambda value: str(value[1]),
+)
+def test_a_heading_says_how_its_cells_count_time(column, days):
+    assert x_of(table(column, ["v", *Y])) == days
+
+
+def test_the_numbers_can_be_had_instead_of_dates():
+    assert x_of("Year,Month,v\n2023,11,1\n2024,1,2", dates="no") == [2023, 2024]
+    dates, fractions = answers("a,v\n3/13,1\n3/15,2\n3/18,4")
+    assert ([x for x, _ in dates], fractions[0][0]) == ([0, 2, 5], Fraction(3, 13))
+
+
+def test_the_same_time_told_twice_is_not_y():
+    text = "Date,Elapsed (d),v\n2024-01-01,0,5\n2024-01-03,2,9\n2024-01-08,7,4"
+    assert points_of(text) == pairs(0, 5, 2, 9, 7, 4)
+
+
+def test_a_duration_stays_in_its_place_and_counts_from_zero():
+    assert points_of("km,Time\n1,0:09:00\n2,0:18:00") == [
+        (1, Fraction(1, 160)),
+        (2, Fraction(1, 80)),
+    ]
+
+
+def test_a_clock_that_comes_round_at_twelve_is_a_question():
+    onward, as_typed = answers("Time,v\n9:00,1\n12:00,2\n3:00,3")
+    assert ([8 * x for x, _ in onward], [8 * x for x, _ in as_typed]) == ([0, 1, 2], [2, 3, 0])
+
+
+def test_a_half_readable_column_is_asked_about():
+    text = "c,Signal,Temp\n1,<0.5,20\n2,<0.5,21\n3,<0.5,20\n4,0.7,22\n5,0.9,23"
+    assert [len(points) for points in answers(text)] == [2, 5]
+
+
+def test_a_first_row_that_could_be_either_is_a_question():
+    assert [len(points) for points in answers(table(["2023", *X], ["2024", *Y]))] == [4, 5]
+    assert points_of(table(["2023 cost", *X], ["2024 cost", *Y])) == POINTS
+
+
+def test_a_small_table_that_may_lie_sideways_is_a_question():
+    along, down = answers("Year\t2020\t2021\t2022\nSales\t2\t4\t7\nCost\t1\t2\t3")
+    assert (along, down) == (pairs(2020, 2, 2021, 4, 2022, 7), pairs(2, 4, 1, 2))
+
+
+def test_a_table_may_continue_beside_or_below_itself():
+    assert answers("a,b,,a,b\n10,2.1,,30,6.2\n20,3.9,,40,7.8") == [POINTS, POINTS[:2]]
+    first, second, both = answers("a,b\n1,2\n2,4\n3,7\n\na,b\n1,3\n2,5\n3,9")
+    assert (first, both) == (pairs(1, 2, 2, 4, 3, 7), first + second)
+
+
+@pytest.mark.parametrize("label", ["Total Q1", "Zwischensumme", "Összesen", "Σύνολο", ""])
+def test_a_total_stays_out_wherever_it_stands(label):
+    text = f"p,a,b\nJan,10,2.1\nFeb,20,3.9\n{label},30,6.0\nApr,30,6.2\nMay,40,7.8\n{label},100,20"
+    assert points_of(text) == POINTS
+    assert len(points_of(text, include=[3, 6])) == 6
+
+
+def test_rows_that_add_up_by_chance_are_points():
+    for names in ("ABC", ["Ann", "Bob", "Cy"]):
+        assert len(points_of(table(["n", *names], "a123", "b257"))) == 3
+
+
+@pytest.mark.parametrize(
+    "note", ["# -99.99 marks missing data", "Fehlwert: -99.99", "NODATA -99.99"]
+)
+def test_a_declared_code_is_left_out(note):
+    text = f"{note}\n\n" + table(["a", *X, "50"], ["b", *Y, "-99.99"])
+    assert points_of(text) == POINTS
+    assert "code for a missing value" in answer(text).points.left_out[0].reason
+
+
+def test_an_undeclared_code_is_a_question():
+    without, within = answers(table(["a", *X, "50", "60"], ["b", *Y, "-999", "-999"]))
+    assert (without, len(within)) == (POINTS, 6)
+    assert len(points_of("Missing values: 2\n\na,b\n1,2\n2,2\n3,5\n100,99\n100,98")) == 5
+
+
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        ("11.2 b", "number with a flag"),
+        ("10 - 19", "range"),
+        ("5 ft 2 in", "two units"),
+        ("<0.5", "limit"),
+        ("1o", "letter where a digit"),
+        ("#####", "too narrow"),
+    ],
+)
+def test_a_cell_that_is_not_read_whole_gets_its_true_reason(cell, reason):
+    points = answer(table(["a", *X, "50"], ["b", *Y, cell])).points
+    assert len(points) == 4
+    assert reason in points.left_out[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Mass (g)\tv\n500\t1\n1 kg\t2", "heading says g"),
+        ("a\tb\n1\t800000\n2\t1,2 Mio", "mixes units"),
+        ("Year Pop\n10 1 200\n20 2 400\n30 3 500", "names 2 columns"),
+        ("Age Rate\n10 - 19 2.1\n20 - 29 3.9", "is a range"),
+        ("x = [1, 2, 3]\ny = np.log([2, 4, 7])", "runs no code"),
+        ("x = [1, 2, 3]\ny = [2, 4, 7]*1e-3", "runs no code"),
+        ("x = [1, 2, 3]\ny = 2*np.array([2, 4, 7])", "runs no code"),
+        ("x = [1, 2, 3]\ny = [2, 4, 7]\ny = y / 60", "runs no code"),
+        ("t = linspace(0, 10, 3)\nv = [2, 4, 7]", "runs no code"),
+        ("A =\n  1.0e+03 *\n 1.0 0.2\n 2.0 0.4", "multiplied by 1.0e.03"),
+    ],
+)
+def test_no_number_is_fished_out(text, message):
+    with pytest.raises(InputError, match=message):
+        points_of(text)
+
+
+YEARS = "d,v\n1979-07-01,1\n1980-01-01,2\n1980-07-01,4\n1981-07-01,5"
+
+
+def test_a_year_is_typed_like_the_dates():
+    assert x_of(YEARS, x_from="1980", x_to="1980") == [184, 366]
+    predicted = report(YEARS, predict=["1980", "1980 days", "30"])["predictions"]
+    assert [prediction["x"] for prediction in predicted] == [184, 1980, 30]
+
+
+@pytest.mark.parametrize(
+    "typed", [{"unknowns": ["262,259,266"]}, {"unknowns": ["26,27"]}, {"predict": ["10 100"]}]
+)
+def test_a_typed_value_that_could_be_several_is_asked_about(typed):
+    with pytest.raises(InputError, match="could be one"):
+        report(table(["a", *X], ["b", *Y]), **typed)
+
+
+def test_the_convention_of_the_data_settles_a_typed_value():
+    def readings(text, typed):
+        return report(text, unknowns=[typed])["unknowns"][0]["readings"]
+
+    assert readings("1\t2,5\n2\t4,5\n3\t7", "26,27") == [26.27]
+    assert readings("1\t1,000,000\n2\t2,500,000\n3\t3,100,000", "2,259,266") == [2259266]
+    assert readings("1\t2.5\n2\t4.5\n3\t7", "26, 27") == [26, 27]
+    assert (
+        report("10 000\t2\n20 000\t4\n30 000\t7", predict=["10 100"])["predictions"][0]["x"]
+        == 10100
+    )
