@@ -64,9 +64,9 @@ def _table_of_version_1(text: str, settings: Flat) -> tuple[Table, Flat]:
 
 def _rows_of_version_1(text: str, table: Table, header: str | None) -> list[int | None]:
     """For each row that version 1 counted, the row that it is today, if it is one."""
-    rows: list[int | None] = list(range(len(table.body)))
+    rows = list(range(len(table.body)))
     if table.separator is None or table.sideways:
-        return rows
+        return [*rows]
     texts, lines = with_plain_line_ends(text).split("\n"), table.body.lines(0)
 
     def has_value(row: int) -> bool:
@@ -74,7 +74,7 @@ def _rows_of_version_1(text: str, table: Table, header: str | None) -> list[int 
 
     counted = (row for row in range(len(rows)) if not _COMMENT_1.match(texts[lines[row] - 1]))
     rows = list(dropwhile(lambda row: not has_value(row), counted))
-    return [None, *rows] if header != "yes" and _counted_header_as_row(table) else rows
+    return [None, *rows] if header != "yes" and _counted_header_as_row(table) else [*rows]
 
 
 def _counted_header_as_row(table: Table) -> bool:

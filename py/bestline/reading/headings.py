@@ -21,7 +21,9 @@ _AGE = re.compile(r"\b(?:age|time|duration|period|half life|experience|alter|eda
 
 _SERIAL = (
     r"id|ids|index|idx|no|nr|num|number|nummer|numero|n°|#|№|code|codigo|s ?no|s n|s[lr] no|rowid"
-    r"|uid|key|zip|sku|serial|lfd nr|unnamed 0|seq"
+    r"|(?:[pugts]|uu|gu|user|obj|emp)id|key|zip|sku|serial|plz|zip code|post(?:al )?code"
+    r"|code postal|codigo postal|fips|isbn|phone|matricul[ea]"
+    r"|lfd nr|unnamed 0|seq"
 )
 _COUNTED = (
     r"row|obs|observation|point|record|student|pupil|trial|sample|frame|subject|participant|person"
@@ -48,12 +50,14 @@ _UNCERTAINTY = re.compile(
 _ALSO_A_QUANTITY = re.compile(r"[us](?:_.*)?|std\b(?!.*(?:dev|err)).*|δ.*|σ", re.IGNORECASE)
 
 _COUNTS = {
-    "point": r"\b(?:population|residents|people|visitors|visits|users|accounts|customers|subscribers"
-    r"|members|employees|students|passengers|followers|downloads|views|clicks|impressions|sessions"
-    r"|orders|units|sold|sales|revenue|salary|steps|counts?|cases|votes|attendance|enrol?lment"
-    r"|mileage|number of)\b",
+    "point": r"\b(?:population|pop|residents|people|visitors|visits|users|accounts|customers"
+    r"|subscribers|members|employees|students|passengers|followers|downloads|views|clicks"
+    r"|impressions|sessions|orders|units|sold|sales|revenue|salary|steps|counts?|cases|votes"
+    r"|attendance|enrol?lment|mileage|number of|price|cost|income|profit|spend"
+    r"|budget|rent|balance)\b",
     "comma": r"einwohner|bevolkerung|besucher|anzahl|stuck|mitarbeiter|kunden|umsatz|gehalt$"
-    r"|habitantes|poblacion|visitantes|clientes|unidades|ventas",
+    r"|habitantes|poblacion|visitantes|clientes|unidades|ventas"
+    r"|preis|kosten|miete|einkommen|betrag|precio|coste|sueldo|salario|ingresos|importe|gastos",
 }
 _PERIODS = {
     "year": "year|yr|yyyy|jahr|annee|an|ano|anio",
@@ -128,14 +132,16 @@ def is_uncertainty(heading: str, previous: str) -> bool:
 
 
 def mark_implied(heading: str) -> str | None:
-    """The decimal mark of the language that names a count here, since no count has three decimals."""
-    if re.search(
-        r"[(\[/%]|\b(?:per|pro|por|rate|in|mean|avg|average|density|index)\b", heading.lower()
-    ):
+    """The decimal mark of the language that names a count or a sum of money here.
+
+    Neither has three decimals, unless the heading scales or divides it.
+    """
+    name, unit = split_heading(heading)
+    is_scaled = re.search(r"[/%]|\b(?:per|pro|por|rate|in|mean|avg|average|index)\b", name.lower())
+    if is_scaled or (unit and not re.fullmatch("[$£€]|USD|GBP|EUR", unit)):
         return None
-    return next(
-        (mark for mark, words in _COUNTS.items() if re.search(words, _words(heading))), None
-    )
+    mark = next((mark for mark, words in _COUNTS.items() if re.search(words, _words(name))), None)
+    return None if mark == "point" and unit in ("€", "EUR") else mark
 
 
 def period_named(heading: str) -> str | None:

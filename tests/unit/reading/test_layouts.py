@@ -94,6 +94,10 @@ LAYOUTS = {
     "one list under another": "x\n1.5\n2.5\n4\n5.5\ny\n2.25\n4.5\n7.75\n11",
     "a script": "x = [1.5, 2.5, 4, 5.5]\n# y = [1, 2, 3, 4]\ny = [2.25, 4.5, 7.75, 11]\nplt.xlim(0, 6)",
     "records with a label": "[('a', 1.5, 2.25), ('b', 2.5, 4.5), ('c', 4, 7.75), ('d', 5.5, 11)]",
+    "German points": "P1(1,5|2,25)\nP2(2,5|4,5)\nP3(4|7,75)\nP4(5,5|11)",
+    "R's console": "> a\n[1] 1.5 2.5 4\n[4] 5.5\n> b\n[1] 2.25 4.5 7.75\n[4] 11",
+    "a cell on each line": "Load (N)\nSag (mm)\n" + rows("\n"),
+    "a dictionary": "{1.5: 2.25, 2.5: 4.5, 4: 7.75, 5.5: 11}",
     "C arrays": "double x[4] = {1.5, 2.5, 4, 5.5};\ndouble y[4] = {2.25, 4.5, 7.75, 11};",
 }
 

@@ -10,7 +10,6 @@ from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.cell import coordinate_to_tuple
-from openpyxl.utils.datetime import to_excel
 
 from bestline.errors import InputError
 from bestline.reading.files.sheets import Cell, Contents, Sheet, formatted
@@ -70,6 +69,7 @@ def _value(cell: Any, epoch: datetime) -> Cell:
     if isinstance(value, int | float):
         return formatted(value, cell.number_format)
     if isinstance(value, datetime) and not re.search("[dy]", cell.number_format, re.IGNORECASE):
-        days = to_excel(value, epoch)
-        return timedelta(days) if days < _LONGEST_TIME else value
+        # Excel's calendar has a 29 February 1900, for which openpyxl moves earlier days on.
+        since = value - epoch - timedelta(days=epoch.year < 1900)
+        return since if since.days < _LONGEST_TIME else value
     return value

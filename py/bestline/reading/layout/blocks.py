@@ -153,9 +153,10 @@ def _too_few_names(
     if not 2 <= count_names(line) < len(outline.numeric):
         return None
     return AmbiguityError(
-        f"Line {line_numbers[room[-1]]}, {quoted(line.strip())}, names {count_names(line)} columns, "
-        f"but spaces divide {quoted(outline.rows[0].strip())} into {len(outline.cells[0])}. If a "
-        "cell has a space in it, put tabs or semicolons between the cells.",
+        f"Line {line_numbers[room[-1]]}, {quoted(line.strip())}, names {count_names(line)} "
+        f"columns, but spaces divide {quoted(outline.rows[0].strip())} into "
+        f"{len(outline.cells[0])}. If a cell has a space in it, put tabs or semicolons between "
+        "the cells.",
         "header",
         Choice("no", "It is only a title"),
     )

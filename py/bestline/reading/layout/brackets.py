@@ -19,11 +19,13 @@ from bestline.reading.table import Table
 from bestline.reading.values.numbers import form_of
 
 _OPENS_LIST = re.compile(
-    r"""[\[({]\s*+(?:["']?\w++["']?\s?[:=]\s?)?(?:(?:NULL|None|"[^"]*+"|'[^']*+'), ?)?["']?[-+−$]?\.?\d"""
+    r"""[\[({]\s*+(?:["']?\w++["']?\s?[:=]\s?)?"""
+    r"""(?:(?:NULL|None|"[^"]*+"|'[^']*+'), ?)?["']?[-+−$]?\.?\d"""
 )
 _NAME_BEFORE = re.compile(
     r"""([^\W\d][^:=,;\n"'{]*?)["']?\s*(?:\[\d*\])?\s*(?::=|[:=]|<-)\s*(?:[\w.]*[(\[])*[\w.]*\s*$"""
 )
+_HOLDS_ROWS = re.compile(r""";|\d\s*\n\s*[-\d]|\d"?: """)
 _NUMBER = r"[-+−]?\d[\d.]*+"
 _HALF_BRACKETED = re.compile(
     rf"[(\[](?P<opened>{_NUMBER}(?:[,;] ?{_NUMBER})*+)(?![\])\w])"
@@ -39,7 +41,7 @@ def read_brackets(text: str) -> Table | None:
     groups = [
         Group(_name_before(text, match.start()), match.span(1), match.span())
         for match in BRACKETED.finditer(text)
-        if re.search(r"\d", match[1]) and re.search(r"\S[,;\s]|,\S", match[1].strip())
+        if re.search(r"\d", match[1]) and re.search(r"\S[,;|\s]|,\S", match[1].strip())
     ]
     if not groups or _are_negative_amounts(text, groups):
         return None
@@ -47,10 +49,10 @@ def read_brackets(text: str) -> Table | None:
         groups = [group for group in groups if _is_data(text, group)] or groups
     worked = [group for group in groups[:_GROUPS_CHECKED] if is_worked_on(text, group)]
     listed = [group for group in groups if group not in worked] if worked else groups
-    if len(groups) == 1 and re.search(r";|\d\s*\n\s*[-\d]|\d\"?: ", text[slice(*groups[0].inside)]):
-        if matrix := _read_bare_pairs(text, groups[0].inside):
-            refuse_worked_out(text, listed, worked)
-            return matrix
+    is_matrix = len(groups) == 1 and _HOLDS_ROWS.search(text, *groups[0].inside)
+    if is_matrix and (matrix := _read_bare_pairs(text, groups[0].inside)):
+        refuse_worked_out(text, listed, worked)
+        return matrix
     divided = Divided.of(text, listed or groups)
     is_single_list = len(listed) < 2 and any(group.name for group in groups)
     if not divided.mostly_values:

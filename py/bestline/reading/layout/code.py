@@ -53,7 +53,8 @@ def refuse_worked_out(text: str, listed: Sequence[Group], worked: Sequence[Group
             match.start() <= group.whole[0] <= match.end() + 80 for group in listed[:50]
         )
         only_copies = re.fullmatch(r"(?:[\w.]*array\()?[^\W\d][\w.\[\]'\":, ]*\)?;?\s*", match[2])
-        is_data = match[1] in names or (axis_named(match[1]) and len(names - {""}) > 0)
+        is_data = match[1] in names or bool(axis_named(match[1]) and names - {""})
+        is_data = is_data or (len(listed) < 2 and bool(re.match(r"\(?[-\d.]+ ?:", match[2])))
         if is_data and not only_copies and not (holds_list and re.search(r"[\[({]", match[2])):
             raise _refusal(text, match.start(1))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from bestline.errors import InputError, quoted
 from bestline.reading.headings import axis_of
@@ -9,7 +10,10 @@ from bestline.reading.layout.groups import GLANCE, Divided, Group, has_loose_num
 from bestline.reading.layout.list_body import PairBody
 from bestline.reading.layout.splitters import Span
 from bestline.reading.table import Table
-from bestline.reading.values.cells import is_missing, is_value
+from bestline.reading.values.cells import is_missing, is_value, is_word
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.order import direction_of, rough_values
+from bestline.reading.values.units import split_heading
 
 # A name before ':' or '=', or alone on its line.
 _LABEL = re.compile(
@@ -23,15 +27,16 @@ _STARTS_WITH_VALUE = re.compile(r"\s*(?:[-+−$£€]*\.?\d|NaN?\b)", re.IGNOREC
 
 
 def read_labelled_lists(text: str) -> Table | None:
+    marks_wraps = bool(_WRAP_MARK.search(text, 0, GLANCE))
     glance = _without_wrap_marks(text[:GLANCE])
     # A long table is turned down by its start, unless that is one long list.
-    if not _holds_lists(glance, _groups(glance)):
+    if not _holds_lists(glance, _groups(glance, marks_wraps)):
         return None
     text = _without_wrap_marks(text)
-    groups = _groups(text)
-    if len(groups) >= 2 * len({group.name for group in groups}) >= 4:
-        if table := _keyed_points(text, groups):
-            return table
+    groups = _groups(text, marks_wraps)
+    names_repeat = len(groups) >= 2 * len({group.name for group in groups}) >= 4
+    if names_repeat and (table := _keyed_points(text, groups)):
+        return table
     groups = [g for g in groups if re.search(r"(?s)\d\W.*\d", text[slice(*g.inside)])]
     if len(groups) < 2:
         return None
@@ -44,6 +49,27 @@ def read_labelled_lists(text: str) -> Table | None:
     return divided.as_lists() if divided.are_lists else divided.as_pairs()
 
 
+def read_cell_per_line(text: str) -> Table | None:
+    """A table copied from a PDF: its headings, then each row's cells, all on lines of their own."""
+    if len(text) > GLANCE:
+        return None
+    spans = [line.span() for line in re.finditer(r"\S(?:.*\S)?", text)]
+    cells = [text[slice(*span)] for span in spans]
+    names = tuple(takewhile(is_word, cells))
+    width, values = len(names), cells[len(names) :]
+    if width < 2 or len(values) % width or len(values) < 3 * width or not all(map(form_of, values)):
+        return None
+    # A title over one column of numbers looks the same, so ask for signs of a table.
+    x = rough_values(values[::width])
+    even = len({b - a for a, b in pairwise(x)}) == 1
+    has_units = all(split_heading(name)[1] for name in names)
+    if not (even or has_units) or not direction_of(values[::width]) or direction_of(values):
+        return None
+    columns = [spans[width + column :: width] for column in range(width)]
+    rows = [(first[0], last[1]) for first, last in zip(columns[0], columns[-1], strict=True)]
+    return Table(PairBody(text, columns, "\n", rows), names, "One cell on each line")
+
+
 def _without_wrap_marks(text: str) -> str:
     return _WRAP_MARK.sub(lambda mark: " " * len(mark[0]), text)
 
@@ -53,13 +79,13 @@ def _holds_lists(text: str, groups: Sequence[Group]) -> bool:
     return 2 * inside > len(re.findall(r"\d+", text))
 
 
-def _groups(text: str) -> list[Group]:
+def _groups(text: str, marks_wraps: bool) -> list[Group]:
     labels = [label for label in _LABEL.finditer(text) if not _is_datum(label[2])]
     limits = [*(label.start() for label in labels[1:]), len(text)]
     groups = []
     for label, limit in zip(labels, limits, strict=False):
         name = (label[1] or label[2]).strip()
-        span = _values_after(text, label.end(), limit, name)
+        span = _values_after(text, label.end(), limit, marks_wraps or bool(axis_of(name)))
         if re.search(r"\d", text[slice(*span)]):
             groups.append(Group(name, span, span))
     return groups
@@ -72,7 +98,7 @@ def _is_datum(line: str | None) -> bool:
     )
 
 
-def _values_after(text: str, start: int, limit: int, name: str) -> Span:
+def _values_after(text: str, start: int, limit: int, may_wrap: bool) -> Span:
     """The values follow the label on its line or the next, and may wrap onto more."""
     content = text[start:limit]
     first = limit - len(content.lstrip())
@@ -88,7 +114,7 @@ def _values_after(text: str, start: int, limit: int, name: str) -> Span:
         lines = [line]
     elif len(filled) > 1 and not beside_label:
         # Under a title, rows of several numbers are a table, unless they show that they wrap.
-        wraps = filled[0].endswith(",") or axis_of(name) or (is_column and "," not in filled[0])
+        wraps = may_wrap or filled[0].endswith(",") or (is_column and "," not in filled[0])
         if not wraps:
             return first, first
     return first, first + len("\n".join(lines).rstrip(" \n,;."))

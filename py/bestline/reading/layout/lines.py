@@ -91,7 +91,7 @@ class Page:
         return Outline.of([self.lines.texts[match.start()] for match in found], self.splitter)
 
     def is_row(self, index: int, outline: Outline) -> bool:
-        """Whether a line has a number or a missing mark, and no name, where the table has numbers."""
+        """Whether a line has numbers or missing marks, and no name, in the numbers' columns."""
         if self.kinds[index] in (NOTE, RULE, BLANK):
             return False
         cells = outline.over_numbers(self.cells(index))

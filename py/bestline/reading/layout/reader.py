@@ -4,14 +4,14 @@ from bestline.errors import NoDataError
 from bestline.progress import announce
 from bestline.reading.layout.brackets import read_brackets, read_one_line
 from bestline.reading.layout.code import refuse_common_factor
-from bestline.reading.layout.labelled import read_labelled_lists
+from bestline.reading.layout.labelled import read_cell_per_line, read_labelled_lists
 from bestline.reading.layout.rows import read_rows
 from bestline.reading.layout.source import tidy
 from bestline.reading.table import Table
 from bestline.settings import Layout
 
 # Each returns None for a text that is not its own. What none claims is read as rows.
-LAYOUTS = (read_brackets, read_labelled_lists, read_one_line)
+LAYOUTS = (read_brackets, read_labelled_lists, read_cell_per_line, read_one_line)
 
 
 def read_table(text: str, layout: Layout) -> Table:

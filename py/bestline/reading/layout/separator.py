@@ -68,7 +68,7 @@ class _Sample:
         return bool(shapes) and 2 * sum(self.shapes[shape] for shape in shapes) >= len(self.rows)
 
     def usual_width(self, splitter: Splitter) -> int:
-        return Counter(map(splitter.width, self.shapes.elements())).most_common(1)[0][0]
+        return Counter(map(splitter.width, self.rows)).most_common(1)[0][0]
 
     def is_headed(self, splitter: Splitter) -> bool:
         """Whether a line above the rows has one name for each of their cells."""

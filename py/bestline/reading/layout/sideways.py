@@ -1,6 +1,8 @@
 """Tables whose variables run along the rows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from bestline.errors import AmbiguityError, Choice
 from bestline.reading.headings import axis_of
@@ -22,37 +24,82 @@ def is_sideways(source: Source, block: Block, splitter: Splitter, wanted: str | 
     if len(block.rows) > _MOST_ROWS:
         return False
     rows = [_filled(splitter.cells(source.records.texts[position])) for position in block.rows]
-    names = _filled(block.header.names) if block.header else []
-    labels = [row[0] for row in rows if row and is_name(row[0])]
-    labelled = len(labels) == len(rows)
-    if labelled and {"x", "y"} <= set(map(axis_of, [*labels, *names[:1]])):
+    look = _Look(rows, _filled(block.header.names) if block.header else [])
+    if look.is_surely_sideways:
         return True
-    values = max(sum(map(is_value, row)) for row in rows)
-    # Years or doses as headings are a row of data, if the table lies sideways.
-    top = (names or rows[0])[-values:]
-    counted = labelled and values > 2 and all(map(is_value, top)) and direction_of(top) != 0
-    count = len(rows) + bool(names and counted)
-    if count < 2 or values < 3 or {"x", "y"} <= set(map(axis_of, names)):
-        return False
-    headed = len(names) >= values and not counted
-    if count == 2 and (values > 3 if headed else labelled or values > 3):
-        return labelled or not headed
-    if labelled and not names and (values > count or len(set(labels)) == 2 < count):
-        # Two labels in turn are x and y, wrapped. In blocks they are groups of points.
-        if values > count or labels[2:] == labels[:-2]:
-            return True
-    if labelled:
-        doubtful = values > count + headed or count == 2 or (counted and (names or count <= values))
-    else:
-        doubtful = not headed and (count == 2 or values > 2 * count)
-    if not doubtful:
+    if not look.may_be_sideways:
         return False
     raise AmbiguityError(
-        f"The table has {count} rows of {values} numbers, and may be lying sideways.",
+        f"The table has {look.height} rows of {look.length} numbers, and may be lying sideways.",
         "orientation",
-        Choice("rows", f"x and y run along the rows ({values} points)"),
+        Choice("rows", f"x and y run along the rows ({look.length} points)"),
         Choice("columns", f"x and y run down the columns ({len(rows)} points)"),
     )
+
+
+@dataclass(frozen=True)
+class _Look:
+    """A small table's filled cells, and the headings found over them."""
+
+    rows: list[list[str]]
+    names: list[str]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each row's label, if all of them have one."""
+        labels = [row[0] for row in self.rows if row and is_name(row[0])]
+        return labels if len(labels) == len(self.rows) else []
+
+    @cached_property
+    def length(self) -> int:
+        return max(sum(map(is_value, row)) for row in self.rows)
+
+    @cached_property
+    def top_is_series(self) -> bool:
+        """Years or doses in order along the top, which are x if the table lies sideways."""
+        top = [cell for cell in self.names or self.rows[0] if is_value(cell) and not is_name(cell)]
+        return bool(self.labels) and len(top) >= max(3, self.length - 1) and direction_of(top) != 0
+
+    @property
+    def height(self) -> int:
+        return len(self.rows) + bool(self.names and self.top_is_series)
+
+    @property
+    def is_headed(self) -> bool:
+        return len(self.names) >= self.length and not self.top_is_series
+
+    @property
+    def _has_room(self) -> bool:
+        return self.height > 1 and self.length > 2 and not _names_axes(self.names)
+
+    @property
+    def is_surely_sideways(self) -> bool:
+        if self.labels and _names_axes([*self.labels, *self.names[:1]]):
+            return True
+        if not self._has_room:
+            return False
+        if self.is_headed:
+            return bool(self.labels) and self.height == 2 and self.length > 3
+        if self.height == 2:
+            return bool(self.labels) or self.length > 3
+        # Two labels in turn are x and y, wrapped.
+        wraps = len(set(self.labels)) == 2 and self.labels[2:] == self.labels[:-2]
+        is_long = self.length > self.height
+        return bool(self.labels) and not self.names and (is_long or wraps)
+
+    @property
+    def may_be_sideways(self) -> bool:
+        if not self._has_room:
+            return False
+        if not self.labels:
+            return not self.is_headed and (self.height == 2 or self.length > 2 * self.height)
+        if self.top_is_series:
+            return bool(self.names) or self.height <= self.length
+        return self.height == 2 or self.length > self.height + self.is_headed
+
+
+def _names_axes(names: Sequence[str]) -> bool:
+    return {"x", "y"} <= set(map(axis_of, names))
 
 
 def _filled(cells: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.reading.headings import axis_marked, axis_named, may_mean_years
 from bestline.reading.selection.kinds import Kind, Profile
 from bestline.reading.selection.measurements import (
+    IDENTIFIER,
     MEASUREMENT,
     counts_rows,
     rank_columns,
@@ -62,6 +63,14 @@ class Chooser:
         if len(rest) < (2 if y is None else 1):
             raise self._too_few(rest if y is None else [y])
         self._ask_about_murky("x", range(min(best)), best[0])
+        if y is None and self.ranks[best[0]] == IDENTIFIER and self._is_jumbled(best[0]):
+            raise AmbiguityError(
+                f"{quoted(self.table.title(best[0]))} seems only to name the rows, which leaves "
+                "one column of numbers. A line needs two.",
+                "x",
+                Choice(best[0] + 1, "It is x all the same"),
+                Choice(ROW_NUMBER, "Fit against the row number"),
+            )
         if self._may_be_index(best[0], y):
             raise self._index_question(y)
         return best[0]
@@ -94,6 +103,10 @@ class Chooser:
         times = rough_values(profile.sample)
         is_marked = profile.sample[0][-1].isalpha()
         return is_marked or (direction_of(profile.sample) > 0 and times[-1] < 3 * times[0])
+
+    def _is_jumbled(self, column: int) -> bool:
+        values = rough_values(self.profiles[column].sample)
+        return values != sorted(values) and len(set(values)) == len(values)
 
     def _may_be_index(self, x: int, y: int | None) -> bool:
         """A counting column with two more beside it, where headings are lacking."""
@@ -133,7 +146,9 @@ class Chooser:
     def _unreadable(self, column: int) -> str:
         sample = self.profiles[column].sample
         lettered = (cell for cell in sample if (form := form_of(cell)) and cell[form.unit])
-        cell = next((cell for cell in sample if not form_of(cell)), None) or next(lettered, "")
+        cell = next((cell for cell in sample if not form_of(cell)), None) or next(
+            lettered, sample[0]
+        )
         reason = fault_in(cell, why_not_a_number(cell))
         return f"Most of the column {quoted(self.table.title(column))} cannot be read: {reason}."
 

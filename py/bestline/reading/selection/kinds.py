@@ -90,7 +90,7 @@ def _profile(cells: list[str], heading: str, dates: str | None) -> Profile:
         return Profile(Kind.TEXT, cells)
     may_be_dates = False
     for spelling in MOMENT_SPELLINGS if dates != "no" else ():
-        fits = dates == "yes" and spelling.suggests_dates(cells) or spelling.fits_heading(heading)
+        fits = (dates == "yes" and spelling.suggests_dates(cells)) or spelling.fits_heading(heading)
         if (fits or spelling.suggests_dates(cells)) and spelling.reads(cells):
             if fits:
                 return Profile(
@@ -112,7 +112,7 @@ def _kind(cells: list[str], heading: str) -> Kind:
     odd = [u for u in units if u and not (is_known_unit(u) or is_currency(u) or is_multiplier(u))]
     suffixes = {cell[-1].lower() for cell in cells if _CODE.fullmatch(cell)}
     lettered = (len(set(odd)) > 1 and 2 * len(odd) > len(units)) or {"a", "b"} <= suffixes
-    if 2 * len(forms) >= len(cells) and not lettered:
+    if 2 * len(forms) >= len(cells) and not lettered and not _are_pairs(cells):
         return Kind.NUMBER
     if are_month_names(cells) or all(NUMBERED_PERIOD.respell(cell) != cell for cell in cells):
         return Kind.PERIOD
@@ -120,6 +120,13 @@ def _kind(cells: list[str], heading: str) -> Kind:
     holds_labels = is_serial(heading) or is_counted_thing(heading)
     is_murky = not holds_labels and (len(numeric) > 1 and 4 * len(numeric) >= len(cells))
     return Kind.MURKY if is_murky else Kind.TEXT
+
+
+def _are_pairs(cells: list[str]) -> bool:
+    """A blood pressure of 118/76 is two numbers. Fractions are small, or share a denominator."""
+    pairs = [match.groups() for cell in cells if (match := re.fullmatch(r"(\d+)/(\d{2,})", cell))]
+    improper = all(int(top) > int(bottom) > 31 for top, bottom in pairs)
+    return len(pairs) == len(cells) and improper and len({bottom for _, bottom in pairs}) > 1
 
 
 def _is_season(cell: str) -> bool:

@@ -113,9 +113,9 @@ def counts_rows(table: Table, column: int) -> bool:
 def repeats_time(table: Table, profiles: Sequence[Profile], column: int, x: int) -> bool:
     """Whether a column only tells x's time again, as 'Elapsed (s)' does beside a timestamp."""
     numbers = _whole_numbers(profiles[column]) or []
-    if profiles[x].kind.is_moment and len(numbers) > 3:
-        if all(b - a == 1 for a, b in pairwise(numbers[:30])):
-            return True
+    counts_records = len(numbers) > 3 and all(b - a == 1 for a, b in pairwise(numbers[:30]))
+    if profiles[x].kind.is_moment and counts_records:
+        return True
     if not names_time(table.headings[column]) or profiles[column].kind is not Kind.NUMBER:
         return False
     if profiles[x].kind.is_moment:

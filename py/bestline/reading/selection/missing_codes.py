@@ -15,8 +15,8 @@ NO_MORE = "none"
 
 _MISSING = (
     r"missing|no[-_ ]?(?:data|value|reading|obs\w*|measurement)|not (?:available|measured|recorded)"
-    r"|fill[-_ ]?value|unavailable|invalid|fehl(?:t|end|wert)\w*|kein\w* (?:mess)?wert\w*|manquant\w*"
-    r"|faltante\w*|perdido\w*|ausente\w*|sin datos?"
+    r"|fill[-_ ]?value|unavailable|invalid|fehl(?:t|end|wert)\w*|kein\w* (?:mess)?wert\w*"
+    r"|manquant\w*|faltante\w*|perdido\w*|ausente\w*|sin datos?"
 )
 _CODE = r"(?<![\w.])[-−]?\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?(?![\w%]|[.,]\d)"
 # The code is bound to the word by a sign or a verb. 'Missing: 3' may only count the gaps.
@@ -28,6 +28,8 @@ _DECLARATION = re.compile(
 )
 _LIKE_A_CODE = re.compile(
     r"-99+(?:\.9+|\.25)?|99+9(?:\.9+)?|99\.9+|-?(?:8888+|3276[78]|65535)|-127"
+    # Instruments report an overload as 9.9e37.
+    r"|-?99[01]0{35}"
 )
 _OFTEN_A_CODE = (-1, -9, 99)
 
@@ -39,7 +41,7 @@ def coded_rows(
     unusable: Collection[int],
     chosen: str | None,
 ) -> dict[int, str]:
-    """The rows with a code that the text or the user declares. One that seems undeclared is asked."""
+    """The rows with a code that the text or the user declares. Any other code is a question."""
     typed = (chosen or "").split()
     codes = {_read_code(code) for code in typed if code != NO_MORE}
     declared = set(_declared([*table.notes, *table.headings])) - codes

@@ -139,7 +139,7 @@ def _unwound(seconds: Seconds, cells: DateCells, clock: str | None) -> Seconds:
     period = SECONDS_PER_DAY // 2 if clock == "12h" else SECONDS_PER_DAY
     if clock != "12h" and min(drops.values()) < period - _LONGEST_STEP:
         has_halves = any(shape[-1:].isalpha() for shape in cells.plain.shapes)
-        fits_dial = _HOUR <= min(seconds.values()) and max(seconds.values()) < 13 * _HOUR
+        fits_dial = min(seconds.values()) >= _HOUR and max(seconds.values()) < 13 * _HOUR
         if clock is None and fits_dial and not has_halves and min(drops.values()) >= _LONGEST_STEP:
             raise AmbiguityError(
                 f"On {cells.at(min(drops))} is earlier than the time above it. The clock may have "

@@ -13,38 +13,43 @@ SECONDS_PER_DAY = 86_400
 NO_YEAR = 4
 
 _MONTH_NAMES = (
-    "january jan januar janvier enero ene",
-    "february feb februar février févr febrero",
+    "january jan januar jänner janvier janv enero ene",
+    "february feb februar février fevrier févr fevr fév febrero",
     "march mar märz mär mrz mars marzo",
     "april apr avril avr abril abr",
     "may mai mayo",
     "june jun juni juin junio",
     "july jul juli juillet juil julio",
-    "august aug août agosto ago",
-    "september sept sep septembre septiembre",
+    "august aug août aout agosto ago",
+    "september sept sep septembre septiembre setiembre",
     "october oct oktober okt octobre octubre",
     "november nov novembre noviembre",
-    "december dec dezember dez décembre déc diciembre dic",
+    "december dec dezember dez décembre decembre déc diciembre dic",
 )
 MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?:\d{4}|'?\d\d)"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
+_OTHER_WEEKDAYS = (
+    r"mo|di|mi|do|fr|sa|so|\w{3,7}tag|mittwoch|\w{3,6}di|dimanche|lun|mer|jeu|ven|sam|dim|lunes"
+    r"|martes|miércoles|jueves|viernes|sábado|domingo"
+)
+_WEEKDAY = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}}\.?,? |(?:{_OTHER_WEEKDAYS})\.?,? )?"
 
 NUMERIC_DATE = rf"\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]{_YEAR}"
 NAMED_DATE = (
-    rf"{_WEEKDAY}(?:{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_YEAR}|{_MONTH}[-/ ]{_DAY}(?:,? |[-/,]){_YEAR})"
-    rf"|\d{{4}}[-/ ]{_MONTH}(?:[-/ ]\d\d?)?|{_MONTH},? ?\d{{4}}"
+    rf"{_WEEKDAY}(?:{_DAY}(?: de |[-/ ]?){_MONTH}(?: del? |,?[-/ ]?){_YEAR}"
+    rf"|{_MONTH}[-/ ]{_DAY}(?:,? |[-/,]){_YEAR})"
+    rf"|\d{{4}}[-/ ]{_MONTH}(?:[-/ ]\d\d?)?|{_MONTH}(?: de |,? ?)\d{{4}}"
 )
 _PARTIAL_DATE = (
     rf"{_MONTH}(?:[-/]| '){_YEAR}|{_DAY}[- ]{_MONTH}|{_MONTH}[- ]{_DAY}"
-    r"|\d{4}[-/M]\d\d?|\d\d?[-/]\d{4}|\d{4}[- ]?Q\d|Q\d[- ]\d{4}|\d\d?\.\d\d?\."
+    r"|\d{4}[-/M]\d\d?|\d\d?[-/]\d{4}|\d{4}[- ]?[QT]\d|[QT]\d[-/ ]\d{4}|\d\d?\.\d\d?\."
     r"|\d{4}年\d\d?月"
 )
 TIME = (
     r"(?P<first>\d{1,3}):(?P<second>\d\d)(?::(?P<third>\d\d))?(?:[.,](?P<part>\d{1,9}))?"
-    r"(?:\s?(?P<half>[ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT|Uhr))?"
+    r"(?:\s?(?P<half>[ap])(?:\.\s?)?m\.?)?(?: ?(?:Z|UTC|GMT|Uhr))?"
     r"(?:(?:(?<!\d)| ?(?=[+-]\d\d:?\d\d)|(?<=:\d\d))(?P<zone>[+-]\d\d(?::?\d\d)?))?"
 )
 # Compiled on first use, since most data has no dates and this pattern is slow to compile.
@@ -109,7 +114,7 @@ def _read_date(text: str, order: str) -> date:
         period, year = sorted(fields, key=len)
         if not 1800 <= int(year) < 2200:
             raise ValueError(text)
-        return date(int(year), 3 * int(period) - 2 if "q" in text else int(period), 1)
+        return date(int(year), 3 * int(period) - 2 if set("qt") & set(text) else int(period), 1)
     if len(fields[0]) == 4:
         return date(*numbers)
     first, second = numbers[:2]

@@ -115,7 +115,7 @@ def _mark_of_zero(cells: Shaped, unsettled: list[str]) -> str | None:
 
 def _may_assume_points(table: Table, column: int, cells: Shaped, unsettled: list[str]) -> bool:
     """A point is a decimal point, unless there is a sign that it groups thousands."""
-    if table.separator == "semicolon" or any("€" in cell for cell in unsettled):
+    if table.separator == "semicolon" or "€" in "".join([*unsettled, *table.headings]):
         return False
     if any("," in cell for cell in unsettled):
         dotted = (c for c in _other_cells(table, column) if "." in c and "," not in c)

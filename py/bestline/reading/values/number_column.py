@@ -23,9 +23,12 @@ _REASONS = {
     r"\d+ ?(?:[^\W\d]+|['′°]) ?[\d.]+ ?(?:[^\W\d]+|[\"″'′])": "is in two units",
     r"[-+−]?[\d.,]+(?: [-+−]?[\d.,]+)+": "is more than one number",
     r"[-+−]?[\d.,]+ ?\([\d.,]+%?\)": "is a number with another in brackets",
-    r"[-+−]?[\d.,]*\d(?: ?[?!ᵃ-ᶻ]|[a-z]{1,3}| [^\W\d].*| ?\([^\W\d].*\))": "is a number with a flag or a note",
+    r"[-+−]?[\d.,]*\d(?: ?[?!ᵃ-ᶻ]|[a-z]{1,3}| [^\W\d].*| ?\([^\W\d].*\))": (
+        "is a number with a flag or a note"
+    ),
     UNSAVED: "is a formula with no saved value. Open the workbook in a spreadsheet and save it",
     r"\d+/0+": "divides by zero",
+    r"\d+/\d+": "is two numbers",
 }
 
 

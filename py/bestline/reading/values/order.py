@@ -9,14 +9,15 @@ from bestline.reading.values.dates import read_moment
 from bestline.reading.values.numbers import form_of, read_number
 
 
-def rough_values(cells: Sequence[str]) -> list[Fraction | int]:
+def rough_values(cells: Sequence[str]) -> list[Fraction]:
     """The values of the cells that have one, under the commonest conventions."""
     values = []
     for cell in cells:
         try:
-            values.append(read_number(cell, "point") if form_of(cell) else read_moment(cell))
+            value = read_number(cell, "point") if form_of(cell) else Fraction(read_moment(cell))
         except InputError:
             continue
+        values.append(value)
     return values
 
 

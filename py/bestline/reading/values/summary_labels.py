@@ -8,12 +8,18 @@ _WORD = (
     r"|totalt|summa|soma|média|razem|celkem|yhteensä|toplam|итого|всего|合计|合計|总计|小計|平均)"
 )
 _CERTAIN = re.compile(
-    rf"(?:{_WORD}|st(?:andar)?d\.? ?(?:dev|err)\w*|st\.? ?dev|variance|slope|intercept|gradient)"
+    rf"(?:{_WORD}|st(?:andar)?d\.? ?(?:dev|err)\w*|st\.? ?dev|variance|slope|intercept|gradient"
+    r"|stabw\w*|standardabw\w*|std\.? ?abw\w*|varian?z\w*|[ée]cart[- ]type|desv\w*\.?(?: [\w.]+)?"
+    r"|m[ée]dian[ae]|mittel|[øØ⌀]|steigung|pente|pendiente|correl\w*)"
     r"(?: ?\(.*\))?\W*|.{0,30}\b(?:(?:sub-?)?total|average)\W*|[Σ∑].{0,3}",
     re.IGNORECASE,
 )
 _LIKELY = re.compile(rf"{_WORD}\b.{{0,30}}|.{{0,30}}\b{_WORD}\W*", re.IGNORECASE)
-_POSSIBLE = re.compile(r"(?:min(?:imum)?|max(?:imum)?|s\.?d|se|sem|std|count|range|n)\W*", re.I)
+_POSSIBLE = re.compile(
+    r"(?:m[ií]n(?:imum|imo)?|m[aá]x(?:imum|imo)?|s\.?d|se|sem|std|count|range|n"
+    r"|%? ?(?:rsd|cv) ?%?|r[²2]|mw|anzahl|spannweite|moy|nombre|étendue|media|rango|all|overall)\W*",
+    re.IGNORECASE,
+)
 
 
 def is_certain_summary(label: str) -> bool:
