@@ -57,11 +57,14 @@ def _interpreter(stdlib: Path) -> tuple[str, Files]:
 
 
 def _esbuild(entries: list[str], constants: Mapping[str, object], *options: str) -> Files:
-    with tempfile.TemporaryDirectory() as out:
-        defines = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
+    with tempfile.TemporaryDirectory() as work:
+        # In a file, because a list of the site's files is too long for a Windows command line.
+        injected, out = Path(work, "constants.js"), Path(work, "out")
+        lines = (f"export const {name} = {json.dumps(value)};" for name, value in constants.items())
+        injected.write_text("\n".join(lines), encoding="utf-8")
         fixed = ("--bundle", "--minify", "--log-level=warning", "--entry-names=[name]")
-        run("npx", "esbuild", *entries, *fixed, f"--outdir={out}", *defines, *options)
-        return {path.name: path.read_bytes() for path in sorted(Path(out).iterdir())}
+        run("npx", "esbuild", *entries, *fixed, f"--outdir={out}", f"--inject:{injected}", *options)
+        return {path.name: path.read_bytes() for path in sorted(out.iterdir())}
 
 
 def _typesetter() -> tuple[str, Files]:
@@ -131,8 +134,8 @@ def write_site(site: Files, folder: Path) -> None:
         }
         for url, content in sorted(site.items())
     ]
-    constants = {"PRECACHE": precache, "process.env.NODE_ENV": "production"}
-    worker = _esbuild(["static/service-worker.js"], constants)
+    production = "--define:process.env.NODE_ENV='production'"
+    worker = _esbuild(["static/service-worker.js"], {"PRECACHE": precache}, production)
     shutil.rmtree(folder, ignore_errors=True)
     for name, content in (site | worker | {".nojekyll": b""}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -52,9 +52,9 @@ def start(both: Sequence[Subject], runs: int) -> None:
     # The first visits fill the server's own cache of gzipped files.
     in_turn(both, 1, Subject.cold_start)
     ours, stock = in_turn(both, runs, Subject.cold_start)
-    row("Cold start to the first plot", ours["plot"], stock["plot"], "s", 0.5)
+    row("Cold start to the first plot", ours["plot"], stock["plot"], "s", 0.45)
     row("Cold start to the first numbers", ours["numbers"], stock["plot"], "s", 0.3)
-    row("Bytes to the first plot", ours["bytes"], stock["bytes"], "MB", 14, "MB")
+    row("Bytes to the first plot", ours["bytes"], stock["bytes"], "MB", 11, "MB")
     again = both[0].second_visit()
     row("Second visit: runtime bytes", again["bytes"], None, "MB", 0, "MB")
     row("Second visit to the first plot", again["plot"], None, "s")
@@ -69,7 +69,7 @@ def start(both: Sequence[Subject], runs: int) -> None:
 def edit(both: Sequence[Subject], runs: int) -> None:
     ours, stock = in_turn(both, min(runs, 3), Subject.edits)
     row("An edit of 100 points, to new numbers", ours["numbers"], stock["plot"], "ms", 0.5)
-    row("The same, to the new plot", ours["plot"], stock["plot"], "ms", 1.5)
+    row("The same, to the new plot", ours["plot"], stock["plot"], "ms", 1.2)
 
 
 def rows(both: Sequence[Subject], runs: int, scratch: Path) -> None:

@@ -7,7 +7,8 @@ import marshal
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -31,7 +32,7 @@ BUNDLE_OF = {
 _FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
 _ARTIST = "matplotlib/artist.py"
 _FONT_LIST = "matplotlib/fontlist.json"
-_DATA_FILES = (_FONT, _FONT_LIST, "matplotlib/mpl-data/matplotlibrc")
+_DATA_FILES = (_FONT, "matplotlib/mpl-data/matplotlibrc")
 # The browser draws the text. matplotlib only measures it, for which Latin is enough.
 _MEASURED_CHARACTERS = [*range(0x20, 0x100), 0x2026, 0x2212]
 
@@ -41,26 +42,24 @@ def in_pyodide(script: Path, mounts: Mapping[str, Path], stdlib: Path = PYODIDE 
     run("node", ROOT / "tools/pyodide.mjs", stdlib, script, *places)
 
 
-def packed_runtime(wheels: Sequence[Path]) -> list[Path]:
-    """The standard library and the bundles. Both steps are slow, so their results are cached."""
+def packed_runtime(wheels: Sequence[Path], source: Path = ROOT / "py") -> list[Path]:
+    """The standard library and the bundles. Each step is slow, and is cached by what it reads."""
     engine = {
-        p.relative_to(ROOT / "py").as_posix(): p.read_bytes()
-        for p in sorted((ROOT / "py").rglob("*.py"))
+        p.relative_to(source).as_posix(): p.read_bytes() for p in sorted(source.rglob("*.py"))
     }
     tools = [path.read_bytes() for path in (*sorted(HERE.glob("*.py")), PYODIDE / "package.json")]
-    imports = {
-        line.strip()
-        for source in engine.values()
-        for line in re.findall(rb"(?m)^ *(?:from|import) (?!bestline)[\w.]+", source)
-    }
+    pinned = [*tools, *(wheel.name.encode() for wheel in wheels)]
+    code = [*map(str.encode, engine), *engine.values()]
+    # Any change to the engine may import more, if only by calling into a library.
+    trace = _cached([b"trace", *pinned, *code], lambda: _trace(wheels, source))
+    traced = {path.name: path.read_bytes() for path in trace}
     libraries = _cached(
-        [*tools, engine["bundles.py"], *sorted(imports), *(w.name.encode() for w in wheels)],
-        lambda: _pack_libraries(wheels, engine["bundles.py"]),
+        [*pinned, engine["bundles.py"], traced["imported.json"]],
+        lambda: _pack_libraries(wheels, traced, engine["bundles.py"]),
     )
-    own = {name: source for name, source in engine.items() if name.startswith("bestline/")}
+    own = {name: text for name, text in engine.items() if name.startswith("bestline/")}
     return libraries + _cached(
-        [*tools, *map(str.encode, own), *own.values()],
-        lambda: {"engine.bundle": _bundle(_compiled(own)[1], {})},
+        [*tools, *code], lambda: {"engine.bundle": _bundle(_compiled(own)[1], {})}
     )
 
 
@@ -83,9 +82,12 @@ def _compiled(sources: dict[str, bytes]) -> tuple[bytes, dict[str, bytes]]:
     return magic, compiled
 
 
-def _pack_libraries(wheels: Sequence[Path], importer: bytes) -> dict[str, bytes]:
-    print("Compiling the Python runtime (about a minute, once).", flush=True)
-    standard, packages = _imported_files(wheels)
+def _pack_libraries(
+    wheels: Sequence[Path], traced: Mapping[str, bytes], importer: bytes
+) -> dict[str, bytes]:
+    print("Compiling the Python runtime for the modules that are imported.", flush=True)
+    standard, packages = _imported_files(wheels, json.loads(traced["imported.json"]))
+    packages[_FONT_LIST] = traced["fontlist.json"]
     standard["bundles.py"] = importer
     # Start-up makes little garbage, so looking for it is wasted. The worker turns this back on.
     standard["sitecustomize.py"] = b"import gc; gc.disable()"
@@ -124,7 +126,8 @@ def _bundle_of(path: str) -> str:
     return "encodings" if "__mypyc" in path else BUNDLE_OF.get(path.split("/")[0], "plotting")
 
 
-def _imported_files(wheels: Sequence[Path]) -> tuple[dict[str, bytes], dict[str, bytes]]:
+@contextmanager
+def _unpacked(wheels: Sequence[Path]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as work:
         site = Path(work, "site")
         for wheel in wheels:
@@ -132,16 +135,23 @@ def _imported_files(wheels: Sequence[Path]) -> tuple[dict[str, bytes], dict[str,
         _keep_one_small_font(site)
         # As an ordinary package it can be found without a folder.
         (site / "mpl_toolkits/__init__.py").touch()
-        in_pyodide(HERE / "trace.py", {"/work": Path(work), "/py": ROOT / "py"})
-        imported = json.loads(Path(work, "imported.json").read_bytes())
-        used = [
-            path.removeprefix("/work/site/") for path in imported if path.startswith("/work/site/")
-        ]
-        used += _DATA_FILES
-        packages = {name: (site / name).read_bytes() for name in used}
-    with ZipFile(PYODIDE / STDLIB) as stdlib:
-        names = {path.partition(".zip/")[2] for path in imported}
-        return {n: stdlib.read(n) for n in stdlib.namelist() if n in names}, packages
+        yield site
+
+
+def _trace(wheels: Sequence[Path], source: Path) -> dict[str, bytes]:
+    print("Tracing what the engine imports.", flush=True)
+    with _unpacked(wheels) as site:
+        in_pyodide(HERE / "trace.py", {"/work": site.parent, "/py": source})
+        return {p.name: p.read_bytes() for p in (site.parent / "imported.json", site / _FONT_LIST)}
+
+
+def _imported_files(
+    wheels: Sequence[Path], imported: Mapping[str, list[str]]
+) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    with ZipFile(PYODIDE / STDLIB) as stdlib, _unpacked(wheels) as site:
+        standard = {name: stdlib.read(name) for name in imported["standard"]}
+        used = (*imported["packages"], *_DATA_FILES)
+        return standard, {name: (site / name).read_bytes() for name in used}
 
 
 def _keep_one_small_font(site: Path) -> None:

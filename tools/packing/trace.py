@@ -7,7 +7,8 @@ import logging
 import sys
 from pathlib import Path
 
-sys.path[:0] = ["/work/site", "/py"]
+SITE = "/work/site/"
+sys.path[:0] = [SITE, "/py"]
 logging.disable(logging.WARNING)
 
 # What PyScript imports, and what the standard library imports only on a rare path.
@@ -17,7 +18,7 @@ ALSO_NEEDED = """
     encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be
     encodings.utf_16_le encodings.utf_32
 """
-NOT_FOR_THE_PAGE = ("bestline.cli", "bestline.figures.files")
+NOT_FOR_THE_PAGE = ("bestline.cli", "bestline.figures.files", "bestline.figures.on_axes")
 SETTINGS = (
     {"confidence_band": True, "prediction_band": True, "squares": True, "anchors": True},
     {"sigma_y": 3, "y_transform": "ln", "predict": ["3"], "unknowns": ["5"]},
@@ -44,6 +45,7 @@ def use_everything() -> None:
         for kind in ("result", "statistics", "checks", "predict", "points", "working"):
             ask(small, settings, kind)
         ask(small, settings, "figure", name="fit", look={})
+    ask("2024-01-01,1\n2024-03-01,2\n2024-07-01,4", {}, "figure", name="fit", look={})
     for name in NAMES:
         ask(dense, {}, "figure", name=name, look={"title": "温度"})
     workbook, saved = Workbook(), io.BytesIO()
@@ -63,5 +65,9 @@ engine = (
 for module in [*ALSO_NEEDED.split(), *engine]:
     if module not in NOT_FOR_THE_PAGE:
         importlib.import_module(module.removesuffix(".__init__"))
-files = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
-Path("/work/imported.json").write_text(json.dumps(sorted(files)))
+files = sorted({str(getattr(module, "__file__", "")) for module in list(sys.modules.values())})
+imported = {
+    "standard": [path.partition(".zip/")[2] for path in files if ".zip/" in path],
+    "packages": [path.removeprefix(SITE) for path in files if path.startswith(SITE)],
+}
+Path("/work/imported.json").write_text(json.dumps(imported))

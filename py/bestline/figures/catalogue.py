@@ -1,12 +1,18 @@
-"""Every figure, by name."""
+"""Every figure, by name, as SVG."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from matplotlib.axes import Axes
 
 from bestline.analysis import Answer
-from bestline.figures.chart import Picture
+from bestline.figures.chart import Chart
 from bestline.figures.check_plots import influence_plot, normal_plot, residual_plot
 from bestline.figures.curve_plot import curve_plot
 from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import Guess, guess_plot, guess_through
 from bestline.figures.look import Look
+from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.surface import contour_plot
 
 _PLAIN = {
@@ -18,15 +24,40 @@ _PLAIN = {
 }
 NAMES = (*_PLAIN, "guess", "contours", "bowl")
 
+_shared_sheet = cache(Sheet)
 
-def draw(name: str, answer: Answer, look: Look, guess: Guess | None = None) -> Picture:
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+    alt: str
+    # Left, top, width and height, in points.
+    frame: tuple[float, float, float, float]
+    # Each point that can be pointed at: its place in the frame from 0 to 1, and its data row.
+    targets: list[tuple[float, float, int]] = field(default_factory=list)
+
+
+def draw(name: str, answer: Answer, look: Look, guess: Guess | None = None) -> Drawing:
     if name == "bowl":
         # Imported late, so that the page downloads the 3-D toolkit only for this figure.
-        from bestline.figures.bowl import bowl_plot
+        from bestline.figures import bowl
 
-        return bowl_plot(answer, look)
+        svg = to_svg(bowl.bowl_figure(answer, look))
+        return Drawing(svg, bowl.ALT, (0, 0, look.width, look.height))
+    sheet = _shared_sheet()
+    try:
+        chart = _plot(name, sheet.start(look), answer, look, guess)
+        sheet.finish(chart)
+        box = sheet.axes.bbox
+        frame = (box.x0, look.height - box.y1, box.width, box.height)
+        return Drawing(to_svg(sheet.figure), chart.alt, frame, chart.targets_in_frame())
+    finally:
+        sheet.wipe()
+
+
+def _plot(name: str, axes: Axes, answer: Answer, look: Look, guess: Guess | None) -> Chart:
     if name == "contours":
-        return contour_plot(answer, look, guess)
+        return contour_plot(axes, answer, look, guess)
     if name == "guess":
-        return guess_plot(answer, look, guess or guess_through(answer.fit, (0.5, 0.5)))
-    return _PLAIN[name](answer, look)
+        return guess_plot(axes, answer, look, guess or guess_through(answer.fit, (0.5, 0.5)))
+    return _PLAIN[name](axes, answer, look)

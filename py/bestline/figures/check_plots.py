@@ -4,9 +4,10 @@ from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from bestline.analysis import Answer
-from bestline.figures.chart import Chart, Key
+from bestline.figures.chart import Chart
 from bestline.figures.fit_plot import axis_scale
 from bestline.figures.look import Look
 from bestline.figures.marks import MOST_MARKERS, draw_points, line_style
@@ -16,10 +17,10 @@ _TAIL_POINTS = 100
 
 
 def _zero_line(chart: Chart) -> None:
-    chart.line([0, 1], [chart.y.place(Fraction(0))] * 2, **line_style(chart.look, linewidth=1.2))
+    chart.line(chart.x.limits, [0, 0], **line_style(chart.look, linewidth=1.2))
 
 
-def residual_plot(answer: Answer, look: Look) -> Chart:
+def residual_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
     sample, found = answer.sample, answer.diagnostics
     values, unit, title = found.residuals, found.residual_unit, "Residual"
     if sample.weights and answer.fit.df and answer.fit.sse:
@@ -32,13 +33,13 @@ def residual_plot(answer: Answer, look: Look) -> Chart:
     x = axis_scale(sample.points.x_variable, sample.x_transform, [sample.x.low, sample.x.high])
     y = Scale.around([-reach, reach], title)
     alt = f"Residuals against {x.title}. A good fit leaves an even band about zero."
-    chart = Chart(look, alt, x, y)
+    chart = Chart(axes, look, x, y, alt)
     _zero_line(chart)
-    draw_points(chart, x.place_all(sample.x), y.place_floats(values, unit), sample.points.rows)
+    draw_points(chart, x.place_all(sample.x), values * float(unit / y.unit), sample.points.rows)
     return chart
 
 
-def normal_plot(answer: Answer, look: Look) -> Chart:
+def normal_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
     found, n = answer.diagnostics, answer.fit.n
     standardized = bool(np.isfinite(found.standardized).any())
     values = np.nan_to_num(found.standardized) if standardized else found.residuals
@@ -57,14 +58,14 @@ def normal_plot(answer: Answer, look: Look) -> Chart:
     title = "Standardized residual" if standardized else "Scaled residual"
     y = Scale.around([values[0], values[-1], normal[0], normal[-1]], title)
     alt = "Normal Q-Q plot of the residuals. Normal scatter follows the diagonal."
-    chart = Chart(look, alt, x, y)
-    chart.line([0, 1], [y.place(x.low), y.place(x.high)], **line_style(look, linewidth=1.2))
+    chart = Chart(axes, look, x, y, alt)
+    chart.line(x.limits, x.limits, **line_style(look, linewidth=1.2))
     rows = [answer.points.rows[i] for i in order[ranks]]
-    draw_points(chart, x.place_floats(normal), y.place_floats(values), rows)
+    draw_points(chart, normal, values, rows)
     return chart
 
 
-def influence_plot(answer: Answer, look: Look) -> Chart:
+def influence_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
     fit, found = answer.fit, answer.diagnostics
     leverage, values = np.nan_to_num(found.leverage), np.nan_to_num(found.standardized)
     reach = max(2.5, float(np.abs(values).max()))
@@ -72,11 +73,12 @@ def influence_plot(answer: Answer, look: Look) -> Chart:
     y = Scale.around([-reach, reach], "Standardized residual")
     style = line_style(look, look.palette.contrast, linewidth=1.1, linestyle="--")
     alt = "Standardized residuals against leverage. Points past the dashed curves move the line."
-    chart = Chart(look, alt, x, y, [Key("Cook's distance 1", style)])
+    chart = Chart(axes, look, x, y, alt)
+    chart.key("Cook's distance 1", **style)
     _zero_line(chart)
     grid = np.linspace(float(x.high) / 200, min(float(x.high), 1), 60)
     for side in (1, -1):
         edge = side * np.sqrt((fit.n - fit.df) * (1 - grid) / grid)
-        chart.line(x.place_floats(grid), y.place_floats(edge), **style)
-    draw_points(chart, x.place_floats(leverage), y.place_floats(values), answer.points.rows)
+        chart.line(grid, edge, **style)
+    draw_points(chart, leverage, values, answer.points.rows)
     return chart

@@ -1,14 +1,13 @@
 """Write the main figure to a file, for the command."""
 
+import os
 import warnings
+from contextlib import chdir
+from importlib import import_module
 from pathlib import Path
-
-from matplotlib import font_manager
-from matplotlib.text import Text
 
 from bestline.analysis import Answer
 from bestline.errors import InputError
-from bestline.figures.fit_plot import fit_plot
 from bestline.figures.look import Look
 
 _DPI = 300
@@ -20,27 +19,48 @@ def write_figure(answer: Answer, path: Path) -> None:
         raise InputError(
             f"The figure's name must end in .svg, .png or .pdf, and not be {path.name}."
         )
-    chart = fit_plot(answer, Look())
+    _import_matplotlib_with_its_defaults()
     try:
-        if kind == "svg":
-            path.write_text(chart.svg(), encoding="utf-8")
-            return
-        for text in chart.figure.findobj(Text):
-            text.set_fontfamily(_families_for(text.get_text()))
-        with warnings.catch_warnings(action="ignore"):
-            chart.figure.savefig(path, format=kind, dpi=_DPI)
+        _save(answer, path, kind)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
+def _import_matplotlib_with_its_defaults() -> None:
+    """On import it reads MPLBACKEND and the nearest matplotlibrc, and either can make it fail."""
+    os.environ.pop("MPLBACKEND", None)
+    with chdir(Path(__file__).parent):
+        import_module("matplotlib")
+
+
+def _save(answer: Answer, path: Path, kind: str) -> None:
+    from matplotlib.text import Text
+
+    from bestline.figures.fit_plot import fit_plot
+    from bestline.figures.sheet import Sheet, to_svg
+
+    sheet, look = Sheet(), Look()
+    sheet.finish(fit_plot(sheet.start(look), answer, look))
+    if kind == "svg":
+        path.write_text(to_svg(sheet.figure), encoding="utf-8")
+        return
+    for text in sheet.figure.findobj(Text):
+        if not text.get_text().isascii():
+            text.set_fontfamily(_families_for(text.get_text()))
+    with warnings.catch_warnings(action="ignore"):
+        sheet.figure.savefig(path, format=kind, dpi=_DPI)
+
+
 def _families_for(text: str) -> list[str]:
     """matplotlib's own font, and then installed fonts for the characters that it lacks."""
+    from matplotlib import font_manager
+
     families, lacking = [], set(map(ord, text))
     fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: font.name != "DejaVu Sans")
     for font in fonts:
         # matplotlib's list outlives fonts that are uninstalled.
         if lacking and font.style == "normal" and Path(font.fname).exists():
-            found = lacking & font_manager.get_font(font.fname).get_charmap().keys()
-            families += [font.name] * bool(found)
+            if found := lacking & font_manager.get_font(font.fname).get_charmap().keys():
+                families.append(font.name)
             lacking -= found
     return families

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from matplotlib.axes import Axes
+
 from bestline.analysis import Answer
-from bestline.figures.chart import Chart, Key
+from bestline.figures.chart import Chart
 from bestline.figures.fit_plot import axis_scale, describe_points
 from bestline.figures.look import Look
-from bestline.figures.marks import draw_points, draw_squares, line_style
+from bestline.figures.marks import draw_line, draw_points, draw_squares, heights_on, line_style
 from bestline.figures.scale import Scale
 from bestline.fitting.fit import Fit
 from bestline.report.rounding import magnitude, to_place
@@ -46,24 +48,19 @@ def guess_through(fit: Fit, heights: tuple[float, float]) -> Guess:
 
 def handle_heights(fit: Fit, guess: Guess) -> list[float]:
     x, y = guess_scales(fit)
-    return [y.place(guess.at(x.value(position))) for position in HANDLES]
+    return [y.share(guess.at(x.value(position))) for position in HANDLES]
 
 
-def guess_plot(answer: Answer, look: Look, guess: Guess) -> Chart:
-    fit, hidden = answer.fit, answer.settings.display.hide_best
+def guess_plot(axes: Axes, answer: Answer, look: Look, guess: Guess) -> Chart:
+    fit, color = answer.fit, look.palette.contrast
     x, y = guess_scales(fit)
-    own, best = (
-        line_style(look, look.palette.contrast),
-        line_style(look, linestyle="--", linewidth=1.4),
-    )
-    keys = [Key("Your line", own), *[Key("Best line", best)] * (not hidden)]
     alt = f"{describe_points(fit, x, y)}, your own line, and a square on each of its residuals."
-    chart = Chart(look, alt, x, y, keys)
+    chart = Chart(axes, look, x, y, alt)
     u, v = x.place_all(fit.sample.x), y.place_all(fit.sample.y)
-    start, end = (y.place(guess.at(edge)) for edge in (x.low, x.high))
-    draw_squares(chart, u, v, start + (end - start) * u, look.palette.contrast)
-    chart.line([0, 1], [start, end], **own)
-    if not hidden:
-        chart.line([0, 1], [y.place(fit.at(edge)) for edge in (x.low, x.high)], **best)
+    draw_squares(chart, u, v, heights_on(chart, guess.at, u), color)
+    draw_line(chart, guess.at, label="Your line", **line_style(look, color))
+    if not answer.settings.display.hide_best:
+        dashed = line_style(look, linestyle="--", linewidth=1.4)
+        draw_line(chart, fit.at, label="Best line", **dashed)
     draw_points(chart, u, v, fit.sample.points.rows)
     return chart

@@ -1,12 +1,15 @@
-"""Points, clouds of points, and the squares of residuals."""
+"""Lines, points, clouds of points, and the squares of residuals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
-from matplotlib.image import BboxImage
-from matplotlib.transforms import TransformedBbox
+from matplotlib.image import AxesImage
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 
 from bestline.arrays import Floats, Indices
 from bestline.figures.chart import Chart
@@ -14,7 +17,8 @@ from bestline.figures.look import Look
 
 MOST_MARKERS = 2_000
 _MOST_OUTLYING = 600
-_CELL_POINTS = 2
+_CELL_POINTS = 2.5
+_LINE_STEPS = 128
 # A point is outlying if its own and the neighbouring cells hold no more points than this.
 _SPARSE = 2
 
@@ -40,6 +44,21 @@ def marker_style(look: Look, count: int = 0, hollow: bool = False) -> dict[str, 
     }
 
 
+def heights_on(chart: Chart, line: Callable[[Fraction], Fraction], x: Floats) -> Floats:
+    """Where a straight line is at these places."""
+    ends = [chart.y.place(line(edge)) for edge in (chart.x.low, chart.x.high)]
+    return np.interp(x, chart.x.limits, ends)
+
+
+def draw_line(chart: Chart, line: Callable[[Fraction], Fraction], **style: Any) -> None:
+    """A straight line across the frame, in steps that keep it true on logarithmic axes."""
+    low, high = chart.x.limits
+    x = np.linspace(low, high, _LINE_STEPS)
+    if high > 0:
+        x = np.sort([*x, *np.geomspace(max(low, high / 1e12), high, _LINE_STEPS)])
+    chart.line(x, heights_on(chart, line, x), **style)
+
+
 def draw_points(
     chart: Chart, x: Floats, y: Floats, rows: Sequence[int], hollow: bool = False
 ) -> None:
@@ -54,9 +73,15 @@ def draw_points(
 
 
 def _cells(chart: Chart, x: Floats, y: Floats, size: float) -> tuple[Indices, int, int]:
-    across, up = int(chart.box.width / size), int(chart.box.height / size)
-    column = np.clip((x * across).astype(np.intp), 0, across - 1)
-    return np.clip((y * up).astype(np.intp), 0, up - 1) * across + column, across, up
+    """Which patch of the frame each point is in, and how many patches there are across and up."""
+    across, up = int(chart.look.width / size), int(chart.look.height / size)
+    column, row = _bins(x, chart.x.limits, across), _bins(y, chart.y.limits, up)
+    return row * across + column, across, up
+
+
+def _bins(places: Floats, limits: tuple[float, float], count: int) -> Indices:
+    low, high = limits
+    return np.clip(((places - low) * (count / (high - low))).astype(np.intp), 0, count - 1)
 
 
 def _thinned(chart: Chart, x: Floats, y: Floats) -> Indices:
@@ -76,13 +101,13 @@ def _draw_density(chart: Chart, x: Floats, y: Floats) -> Indices:
     if len(outlying) > _MOST_OUTLYING:
         outlying = outlying[np.linspace(0, len(outlying) - 1, _MOST_OUTLYING).astype(np.intp)]
     pixels = np.empty((up, across, 4), dtype=np.uint8)
-    pixels[..., :3] = np.multiply(to_rgb(chart.palette.muted), 255)
+    pixels[..., :3] = np.multiply(to_rgb(chart.look.palette.muted), 255)
     # Even a cell with one point is plainly visible.
     pixels[..., 3] = np.where(counts, 80 + 100 * np.log1p(counts) / np.log1p(counts.max()), 0)
-    place = TransformedBbox(chart.box, chart.points)
-    image = BboxImage(place, interpolation="nearest", origin="lower", zorder=2)
+    extent = (*chart.x.limits, *chart.y.limits)
+    image = AxesImage(chart.axes, interpolation="nearest", origin="lower", extent=extent, zorder=2)
     image.set_data(pixels)
-    chart.figure.add_artist(image)
+    chart.add(image)
     return outlying
 
 
@@ -98,13 +123,28 @@ def draw_strokes(chart: Chart, x0: Floats, y0: Floats, x1: Floats, y1: Floats, c
     )
 
 
+class _Squares(PathPatch):
+    """Squares on the screen, whatever size the frame has when they are drawn."""
+
+    def __init__(self, x: Floats, y: Floats, on_line: Floats, **style: Any) -> None:
+        super().__init__(Path(np.empty((0, 2))), transform=IdentityTransform(), **style)
+        self._points, self._feet = np.column_stack([x, y]), np.column_stack([x, on_line])
+
+    def get_path(self) -> Path:
+        axes: Any = self.axes
+        x, y = axes.transData.transform(self._points).T
+        # Far outside the frame, a square's size makes no difference.
+        reach = 20 * axes.bbox.height
+        foot = np.clip(axes.transData.transform(self._feet)[:, 1], -reach, reach)
+        far = x + np.abs(y - foot) * np.where(x < axes.bbox.intervalx.mean(), 1, -1)
+        left, right = np.minimum(x, far), np.maximum(x, far)
+        low, high = np.minimum(y, foot), np.maximum(y, foot)
+        corners = np.array([[left, low], [right, low], [right, high], [left, high]])
+        return Path.make_compound_path_from_polys(corners.transpose(2, 0, 1))
+
+
 def draw_squares(chart: Chart, x: Floats, y: Floats, on_line: Floats, color: str) -> None:
-    """A square on each residual, square on the screen, lying towards the middle of the frame."""
-    x, y, on_line = _few(x, y, np.clip(on_line, -20, 20))
-    far = x + np.abs(y - on_line) * chart.box.height / chart.box.width * np.where(x < 0.5, 1, -1)
-    left, right = np.minimum(x, far), np.maximum(x, far)
-    low, high = np.minimum(y, on_line), np.maximum(y, on_line)
-    corners = np.array([[left, low], [right, low], [right, high], [left, high]]).transpose(2, 0, 1)
-    chart.polygons(
-        corners, facecolor=(color, 0.14), edgecolor=(color, 0.6), linewidth=0.7, zorder=2
-    )
+    """A square on each residual, lying towards the middle of the frame."""
+    x, y, on_line = _few(x, y, on_line)
+    shade = {"facecolor": (color, 0.14), "edgecolor": (color, 0.6)}
+    chart.add(_Squares(x, y, on_line, linewidth=0.7, zorder=2, **shade))

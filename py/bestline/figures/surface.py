@@ -6,13 +6,16 @@ to 1, E is its minimum plus a multiple of p² + 2ρpq + q².
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from bestline.analysis import Answer
 from bestline.arrays import Floats
 from bestline.exact import sqrt
-from bestline.figures.chart import Chart, Key
+from bestline.figures.chart import Chart
 from bestline.figures.guess_plot import Guess
 from bestline.figures.look import Look
 from bestline.figures.marks import line_style, marker_style
@@ -37,10 +40,14 @@ class Surface:
     height_name: str
 
     def ring(self, radius: float | Floats, angles: Floats) -> tuple[Floats, Floats]:
-        """The places, from 0 to 1, where p² + 2ρpq + q² is the square of the radius."""
+        """The shares of the two axes where p² + 2ρpq + q² is the square of the radius."""
         along = radius * np.cos(angles) / np.sqrt(2 * (1 + self.rho))
         across = radius * np.sin(angles) / np.sqrt(2 * (1 - self.rho))
         return (1 + along + across) / 2, (1 + along - across) / 2
+
+    def places(self, slopes: ArrayLike, heights: ArrayLike) -> tuple[Floats, Floats]:
+        """From shares of the two axes."""
+        return self.slope.across(slopes), self.height.across(heights)
 
 
 def error_surface(answer: Answer) -> Surface:
@@ -67,58 +74,45 @@ def error_surface(answer: Answer) -> Surface:
     )
 
 
-def level_line_styles(look: Look) -> tuple[dict[str, object], dict[str, object]]:
-    ink, width = look.palette.ink, 0.1 * look.font_size
-    return line_style(look, ink, linewidth=width, linestyle="--"), line_style(
-        look, ink, linewidth=width, linestyle=":"
-    )
-
-
-def minimum_style(look: Look) -> dict[str, object]:
-    return marker_style(look) | {
-        "markerfacecolor": look.palette.ink,
-        "markersize": 0.75 * look.font_size,
-    }
-
-
-def level_keys(surface: Surface, look: Look) -> list[Key]:
-    by_slope, by_height = level_line_styles(look)
+def landmarks(surface: Surface, look: Look) -> list[tuple[Floats, Floats, dict[str, Any]]]:
+    """The minimum, and the two lines on which a partial derivative is zero, with their styles."""
+    ink, size = look.palette.ink, look.font_size
+    dot = marker_style(look) | {"markerfacecolor": ink, "markersize": 0.75 * size}
+    line = line_style(look, ink, linewidth=0.1 * size)
+    by_slope = line | {"linestyle": "--", "label": f"∂E/∂{surface.slope_name} = 0"}
+    by_height = line | {"linestyle": ":", "label": f"∂E/∂{surface.height_name} = 0"}
+    whole, tilted = [0, 1], [(1 + surface.rho) / 2, (1 - surface.rho) / 2]
     return [
-        Key("Minimum", minimum_style(look)),
-        Key(f"∂E/∂{surface.slope_name} = 0", by_slope),
-        Key(f"∂E/∂{surface.height_name} = 0", by_height),
+        (*surface.places([0.5], [0.5]), dot | {"label": "Minimum"}),
+        (*surface.places(tilted, whole), by_slope),
+        (*surface.places(whole, tilted), by_height),
     ]
 
 
-def contour_plot(answer: Answer, look: Look, guess: Guess | None) -> Chart:
-    surface, palette = error_surface(answer), look.palette
-    keys = level_keys(surface, look)
-    own = marker_style(look) | {"marker": "D", "markerfacecolor": palette.contrast, "zorder": 8}
-    if guess:
-        place = np.array(
-            [surface.slope.place(guess.slope), surface.height.place(guess.at(surface.origin))]
-        )
-        inside = np.clip(place, 0.015, 0.985)
-        keys.append(
-            Key("Your line" if np.allclose(place, inside) else "Your line (off the map)", own)
-        )
+def contour_plot(axes: Axes, answer: Answer, look: Look, guess: Guess | None) -> Chart:
+    surface, color = error_surface(answer), look.palette.line
     alt = (
         "Contours of the error over slope and intercept. The two lines on which a partial "
         "derivative is zero cross at the minimum."
     )
-    chart = Chart(look, alt, surface.slope, surface.height, keys)
+    chart = Chart(axes, look, surface.slope, surface.height, alt)
     angles = np.linspace(0, 2 * np.pi, 96, endpoint=False)
     for radius in _RADII:
-        ring = np.transpose(surface.ring(radius, angles))
-        shade = {
-            "facecolor": (palette.line, 0.06 if radius < 0.8 else 0),
-            "edgecolor": (palette.line, 0.55),
-        }
-        chart.polygons([ring], linewidth=0.6, zorder=1, **shade)
-    ends, (by_slope, by_height) = np.array([-1.0, 1.0]), level_line_styles(look)
-    chart.line((1 - surface.rho * ends) / 2, (1 + ends) / 2, **by_slope)
-    chart.line((1 + ends) / 2, (1 - surface.rho * ends) / 2, **by_height)
-    chart.line([0.5], [0.5], **minimum_style(look))
+        shade = {"facecolor": (color, 0.06 if radius < 0.8 else 0), "edgecolor": (color, 0.55)}
+        ring = surface.places(*surface.ring(radius, angles))
+        chart.polygon(*ring, linewidth=0.6, zorder=1, **shade)
+    for x, y, style in landmarks(surface, look):
+        chart.line(x, y, **style)
     if guess:
-        chart.line(inside[:1], inside[1:], **own)
+        _draw_guess(chart, surface, guess)
     return chart
+
+
+def _draw_guess(chart: Chart, surface: Surface, guess: Guess) -> None:
+    shares = [surface.slope.share(guess.slope), surface.height.share(guess.at(surface.origin))]
+    inside = np.clip(shares, 0.015, 0.985)
+    label = "Your line" if np.allclose(shares, inside) else "Your line (off the map)"
+    diamond = {"marker": "D", "markerfacecolor": chart.look.palette.contrast, "zorder": 8}
+    style = marker_style(chart.look) | diamond
+    x, y = surface.places(inside[:1], inside[1:])
+    chart.line(x, y, label=label, **style)

@@ -4,8 +4,7 @@ from dataclasses import asdict
 from fractions import Fraction
 
 from bestline.analysis import Answer
-from bestline.figures.catalogue import draw
-from bestline.figures.chart import Picture
+from bestline.figures.catalogue import Drawing, draw
 from bestline.figures.guess_plot import HANDLES, Guess, guess_through, handle_heights
 from bestline.figures.look import DARK, LIGHT, Look
 from bestline.page.session import Request, View
@@ -18,25 +17,25 @@ from bestline.settings import Settings
 
 def prepare(_answer: Answer, _request: Request) -> View:
     """Draw something while the page is idle, so that the first real plot does not wait."""
-    draw("fit", Answer("1,2\n2,3\n3,5", Settings()), Look()).svg()
+    draw("fit", Answer("1,2\n2,3\n3,5", Settings()), Look())
     return {}
 
 
 def figure_view(answer: Answer, request: Request) -> View:
     announce("Drawing", answer.fit.n)
     guess = _read_guess(answer, request["guess"]) if request.get("guess") else None
-    picture = draw(request["name"], answer, Look(**request["look"]), guess)
-    look, box, svg = picture.look, picture.box, picture.svg()
+    look = Look(**request["look"])
+    drawing = draw(request["name"], answer, look, guess)
     view: View = {
-        "svg": svg,
-        "alt": picture.alt,
+        "svg": drawing.svg,
+        "alt": drawing.alt,
         "width": look.width,
         "height": look.height,
-        "frame": [box.x0, look.height - box.y1, box.width, box.height],
-        "targets": [] if look.standalone else _targets(answer, picture),
+        "frame": drawing.frame,
+        "targets": [] if look.standalone else _targets(answer, drawing),
     }
     if request["name"] == "fit" and look.dark:
-        view["on_paper"] = _on_paper(svg)
+        view["on_paper"] = _on_paper(drawing.svg)
     return view
 
 
@@ -47,14 +46,14 @@ def _on_paper(svg: str) -> str:
     return svg
 
 
-def _targets(answer: Answer, picture: Picture) -> list[tuple[float, float, int, str]]:
+def _targets(answer: Answer, drawing: Drawing) -> list[tuple[float, float, int, str]]:
     table, roles, fit = answer.table, answer.points.roles, answer.fit
 
     def label(row: int) -> str:
         x, y = roles.cells(table, row)
         return f"{place_of(fit, row).capitalize()}: ({x}; {y})"
 
-    return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in picture.targets]
+    return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in drawing.targets]
 
 
 def _read_guess(answer: Answer, typed: Request) -> Guess:

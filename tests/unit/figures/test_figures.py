@@ -1,9 +1,15 @@
 import random
+import re
+from datetime import datetime, timedelta
 from xml.etree import ElementTree
 
 import pytest
 
 from bestline.figures.catalogue import NAMES
+from bestline.figures.chart import Chart
+from bestline.figures.look import Look
+from bestline.figures.scale import Scale
+from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.surface import error_surface
 from tests.support import EVERY_KIND_OF_FIT, MARKS, TIMESTAMPS, WITH_ERRORS, answer, as_text, ask
 
@@ -55,6 +61,60 @@ def test_a_label_shows_as_typed(label):
 def test_dates_and_distant_values_get_readable_ticks():
     assert {"Jan 2024", "Jul 2024"} <= set(words(drawing("d,v\n2024-01-01,1\n2024-12-01,2")))
     assert "x − 1e30" in words(drawing(AWKWARD["beyond floats"]))
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "ticks"),
+    [
+        ("2015", "2023", {"2016", "2020"}),
+        ("1e-100", "4e-100", {"1e−100", "3e−100"}),
+        ("1e99", "4e99", {"1e99", "3e99"}),
+        ("1700000000", "1700000004", {"1700000000", "1700000002"}),
+        ("1700000000.001", "1700000000.005", {"0.002", "0.004", "x − 1700000000"}),
+        ("1990-06-01", "2024-06-01", {"2000", "2020"}),
+        ("2024-03-09 21:00", "2024-03-10 03:00", {"22:00", "10 Mar", "02:00"}),
+        ("00:00:00", "00:00:40", {"00:00:10", "00:00:30"}),
+        ("1000-01-01", "9999-12-31", {"x (days since 1000-01-01)"}),
+    ],
+)
+def test_ticks_say_the_true_values(first, last, ticks):
+    assert ticks <= set(words(drawing(f"x,y\n{first},1\n{last},2")))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("width", [260, 900])
+def test_any_stretch_of_time_gets_ticks(width):
+    start = datetime(2023, 12, 30, 22, 47, 13)
+    for power in range(2, 26):
+        end = start + timedelta(seconds=round(2.6**power))
+        found = drawing(f"x,y\n{start},1\n{end},2", width=width, font_size=12)
+        assert any(re.search("[A-Z:]|^[23]...$", word) for word in words(found)), end
+
+
+def test_a_target_lies_on_its_marker():
+    found = drawing(MARKS, settings={"confidence_band": True}, title="Marks")
+    left, top, width, height = found["frame"]
+    markers = ElementTree.fromstring(found["svg"]).findall(".//{*}use")
+    drawn = [float(marker.get(name)) for marker in markers for name in "xy"]
+    aimed = [(left + u * width, top + (1 - v) * height) for u, v, *_ in found["targets"]]
+    assert drawn == pytest.approx([length for place in aimed for length in place], abs=0.05)
+
+
+def test_a_figure_keeps_nothing_of_those_before_it():
+    before = drawing(MARKS)
+    for name in NAMES:
+        look = {"dark": True, "font_size": 13, "width": 900, "title": "Other", "x_label": "x" * 200}
+        drawing(AWKWARD["times"], name, EVERYTHING, **look)
+    assert drawing(MARKS) == before
+
+
+@pytest.mark.parametrize("label", ["_x", r"$\frac$"])
+def test_a_legend_shows_any_label_as_typed(label):
+    sheet, look, scale = Sheet(), Look(), Scale.around([0, 1], "x")
+    chart = Chart(sheet.start(look), look, scale, scale, "")
+    chart.line([0, 1], [0, 1], label=label)
+    sheet.finish(chart)
+    assert label in words({"svg": to_svg(sheet.figure)})
 
 
 def test_a_distant_second_point_does_not_wreck_the_scale():

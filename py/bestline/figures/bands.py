@@ -1,0 +1,65 @@
+"""The confidence and prediction bands about the line."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.analysis import Answer
+from bestline.exact import sqrt
+from bestline.figures.chart import Chart
+from bestline.figures.marks import line_style
+from bestline.figures.scale import Scale
+from bestline.inference.parameters import interval
+from bestline.report.sentences import level
+
+_STEPS = 40
+
+
+@dataclass(frozen=True)
+class Band:
+    label: str
+    filled: bool
+    # x, and the lower and upper edge there. A band that cannot be worked out has none.
+    edges: list[tuple[Fraction, Fraction, Fraction]]
+
+    @property
+    def heights(self) -> list[Fraction]:
+        """Those that the frame should hold, which are the ones clear of its margins."""
+        return [edge for _, *edges in self.edges[2:-2] for edge in edges]
+
+
+def chosen_bands(answer: Answer, x: Scale) -> list[Band]:
+    display = answer.settings.display
+    wanted = {"confidence": display.confidence_band, "prediction": display.prediction_band}
+    return [_band(answer, x, name) for name in wanted if wanted[name]]
+
+
+def _band(answer: Answer, x: Scale, name: str) -> Band:
+    fit, predictor, edges = answer.fit, answer.predictor, []
+    filled = name == "confidence"
+    if not fit.covariance:
+        return Band(f"No {name} band: no standard errors", filled, [])
+    for place in (x.low + x.span * step / _STEPS for step in range(_STEPS + 1)):
+        height = fit.at(place)
+        extra = predictor.reading_variance(place, height) if name == "prediction" else 0
+        if extra is not None:
+            se = sqrt(fit.covariance.of_line_at(place) + extra)
+            edges.append((place, *interval(fit, height, se, predictor.confidence)))
+    if not edges:
+        return Band(f"No {name} band: a new reading's σ is unknown", filled, [])
+    return Band(f"{level(predictor.confidence)} {name} band", filled, edges)
+
+
+def draw_band(chart: Chart, band: Band) -> None:
+    look = chart.look
+    x = [chart.x.place(place) for place, _, _ in band.edges]
+    low = [chart.y.place(edge) for _, edge, _ in band.edges]
+    high = [chart.y.place(edge) for _, _, edge in band.edges]
+    if not band.edges:
+        chart.key(band.label, linestyle="none")
+    elif band.filled:
+        fill = {"facecolor": (look.palette.line, 0.18), "linewidth": 0, "zorder": 1}
+        chart.polygon(x + x[::-1], low + high[::-1], label=band.label, **fill)
+    else:
+        dashed = line_style(look, linewidth=0.09 * look.font_size, linestyle="--")
+        chart.line(x, low, label=band.label, **dashed)
+        chart.line(x, high, **dashed)

@@ -1,0 +1,59 @@
+"""The main plot on a caller's Axes, whose style and limits stay the caller's."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+
+from bestline.analysis import Answer
+from bestline.exact import Column
+from bestline.figures.chart import Chart
+from bestline.figures.fit_plot import fit_plot
+from bestline.figures.look import Look
+from bestline.figures.scale import Scale
+from bestline.figures.text import add_legend, write
+from bestline.figures.ticks import axis_title, set_ticks
+
+_MOST_TICKS = 6
+
+
+def plot_fit(answer: Answer, axes: Axes | None = None) -> Axes:
+    """Draw the points and their line, in the data's own coordinates. None is a new figure."""
+    if axes is None:
+        from matplotlib import pyplot
+
+        _, axes = pyplot.subplots(layout="constrained")
+    chart = fit_plot(axes, answer, Look())
+    _make_room(chart, answer.sample.x, answer.sample.y)
+    _explain(axes.xaxis, chart.x)
+    _explain(axes.yaxis, chart.y)
+    _extend_legend(chart)
+    return axes
+
+
+def _explain(axis: Axis, scale: Scale) -> None:
+    """The caller's label and ticks stay, unless they would misstate the values."""
+    if not axis.get_label_text():
+        write(axis.label, scale.title)
+    if scale.shows_dates:
+        set_ticks(axis, scale, _MOST_TICKS)
+    elif scale.calendar or scale.origin or scale.unit != 1:
+        set_ticks(axis, scale, _MOST_TICKS)
+        write(axis.label, axis_title(scale))
+
+
+def _make_room(chart: Chart, x: Column, y: Column) -> None:
+    # The points tell a log axis where the positive values start.
+    chart.axes.update_datalim(np.column_stack([chart.x.place_all(x), chart.y.place_all(y)]))
+    chart.axes.update_datalim(list(zip(chart.x.limits, chart.y.limits, strict=True)))
+    chart.axes.autoscale_view()
+
+
+def _extend_legend(chart: Chart) -> None:
+    labelled, _ = chart.axes.get_legend_handles_labels()
+    keys = [*(key for key in labelled if key not in chart.keys), *chart.keys]
+    if keys:
+        legend = add_legend(chart.axes, keys)
+        for key, text in zip(keys, legend.get_texts(), strict=True):
+            # The caller's own labels may hold mathematics.
+            if key not in chart.keys:
+                text.set_parse_math(True)

@@ -1,0 +1,176 @@
+"""A figure of Bestline's own: its style, its margins, and its SVG.
+
+Making an Axes and its ticks takes longer than drawing them, so a sheet can be wiped and used again.
+The margins come from the labels' lengths, because a layout engine would draw everything twice.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from math import ceil
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+
+from bestline.figures.chart import Chart
+from bestline.figures.look import Look
+from bestline.figures.text import add_legend, squeeze, text_width, write
+from bestline.figures.ticks import axis_title, set_ticks, tick_labels
+
+# With this resolution, a pixel of the figure is a point.
+_DPI = 72
+# Text stays text, so the viewer's own fonts draw it, in any script.
+_SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "bestline"}
+_FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+_NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+# The legend's spacing, in font sizes.
+_SAMPLE, _SAMPLE_GAP, _COLUMN_GAP, _ROW_GAP, _EDGE = 1.5, 0.45, 1.0, 0.55, 0.6
+
+
+def new_figure() -> Figure:
+    return Figure(dpi=_DPI)
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self.figure = new_figure()
+        self.axes = self.figure.add_axes((0, 0, 1, 1), facecolor="none", axisbelow=True)
+        self.axes.spines[["top", "right"]].set_visible(False)
+        self.axes.patch.set_visible(False)
+        # A title with a given height spares matplotlib the search for one.
+        self.axes.set_title("", y=1)
+        self._style: tuple[float, bool] | None = None
+
+    def start(self, look: Look) -> Axes:
+        set_paper(self.figure, look)
+        self.axes.set_position((0, 0, 1, 1))
+        if self._style != (look.font_size, look.dark):
+            self._style = look.font_size, look.dark
+            _style_axes(self.axes, look)
+        return self.axes
+
+    def finish(self, chart: Chart) -> None:
+        """Put the title, the legend, the ticks and the labels around what was drawn."""
+        self.axes.set_xlim(chart.x.limits)
+        self.axes.set_ylim(chart.y.limits)
+        top = add_heading(self.figure, chart.look, chart.keys)
+        _fit_frame(chart, top)
+        _name_axes(chart)
+
+    def wipe(self) -> None:
+        axes, figure = self.axes, self.figure
+        marks = (*axes.lines, *axes.patches, *axes.images, *axes.collections, *axes.texts)
+        for artist in (*marks, *figure.legends, *figure.texts):
+            artist.remove()
+
+
+def set_paper(figure: Figure, look: Look) -> None:
+    figure.set_size_inches(look.width / _DPI, look.height / _DPI)
+    figure.set_facecolor(look.palette.paper if look.standalone else "none")
+
+
+def _style_axes(axes: Axes, look: Look) -> None:
+    palette, size = look.palette, look.font_size
+    axes.tick_params(bottom=False, left=False, length=0, pad=0.55 * size)
+    axes.tick_params(labelsize=size, labelcolor=palette.muted)
+    axes.grid(color=palette.grid, linewidth=0.07 * size)
+    axes.spines[:].set(color=palette.muted, linewidth=0.07 * size)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.label.set_color(palette.ink)
+
+
+def add_heading(figure: Figure, look: Look, keys: Sequence[Artist]) -> float:
+    """Put the title and the legend along the top, and return the height that is left below."""
+    size, top = look.font_size, look.height
+    if look.title:
+        top -= 2.2 * size
+        height = (top + 0.6 * size) / look.height
+        title = figure.text(0.5, height, "", color=look.palette.ink, ha="center")
+        write(title, look.title)
+        squeeze(title, 1.2 * size, look.width)
+    if keys:
+        room = look.width - 2 * _EDGE * size
+        columns = _legend_columns([str(key.get_label()) for key in keys], room / size)
+        legend = add_legend(
+            figure,
+            keys,
+            loc="upper left",
+            bbox_to_anchor=(0, top / look.height),
+            ncols=columns,
+            fontsize=size,
+            labelcolor=look.palette.muted,
+            frameon=False,
+            borderpad=0,
+            borderaxespad=_EDGE,
+            handlelength=_SAMPLE,
+            handletextpad=_SAMPLE_GAP,
+            columnspacing=_COLUMN_GAP,
+            labelspacing=_ROW_GAP,
+        )
+        for text in legend.get_texts():
+            squeeze(text, size, room - (_SAMPLE + _SAMPLE_GAP) * size)
+        top -= (ceil(len(keys) / columns) * (1 + _ROW_GAP) + 0.2) * size
+    return top - 0.7 * size
+
+
+def _legend_columns(labels: Sequence[str], room: float) -> int:
+    """As many as fit in a width that is given in font sizes."""
+    widths = sorted(
+        (_SAMPLE + _SAMPLE_GAP + text_width(label, 1) for label in labels), reverse=True
+    )
+    for columns in range(len(labels), 1, -1):
+        if sum(widths[:columns]) + _COLUMN_GAP * (columns - 1) <= room:
+            return columns
+    return 1
+
+
+def _fit_frame(chart: Chart, top: float) -> None:
+    """Choose as many ticks as have room, and margins that hold their labels."""
+    axes, look, size = chart.axes, chart.look, chart.look.font_size
+    set_ticks(axes.yaxis, chart.y, max(3, round(top / (4 * size))))
+    left = 2.7 * size + _widest(tick_labels(axes.yaxis), size)
+    width, bottom = look.width - 1.2 * size - left, 3.7 * size
+    for most in range(max(3, round(width / (4.5 * size))), 1, -1):
+        set_ticks(axes.xaxis, chart.x, most)
+        labels = tick_labels(axes.xaxis)
+        if len(labels) * (_widest(labels, size) + size) <= width:
+            break
+    low, high = chart.x.limits
+    for place, label in labels.items():
+        share, room = (place - low) / (high - low), look.width - left - text_width(label, size) / 2
+        if share * width > room:
+            width = room / share
+    axes.set_position(
+        (left / look.width, bottom / look.height, width / look.width, (top - bottom) / look.height)
+    )
+
+
+def _widest(labels: dict[float, str], size: float) -> float:
+    return max((text_width(label, size) for label in labels.values()), default=0)
+
+
+def _name_axes(chart: Chart) -> None:
+    axes, look, size, box = chart.axes, chart.look, chart.look.font_size, chart.axes.bbox
+    write(axes.xaxis.label, axis_title(chart.x, look.x_label))
+    write(axes.yaxis.label, axis_title(chart.y, look.y_label))
+    squeeze(axes.xaxis.label, size, box.width)
+    squeeze(axes.yaxis.label, size, box.height + 2 * size)
+    axes.xaxis.set_label_coords(0.5, (1.4 * size - box.y0) / box.height)
+    axes.yaxis.set_label_coords((1.4 * size - box.x0) / box.width, 0.5)
+
+
+def to_svg(figure: Figure) -> str:
+    text = io.StringIO()
+    with matplotlib.rc_context(_SVG_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        # savefig would draw the figure twice.
+        canvas: Any = FigureCanvasSVG(figure)
+        canvas.print_svg(text, metadata=_NO_METADATA)
+    drawing = text.getvalue()
+    drawing = drawing[drawing.index("<svg") :]
+    return re.sub(r"""(<text style="[^"]*?)'DejaVu Sans'[^;"]*""", rf"\1{_FONTS}", drawing)

@@ -1,0 +1,94 @@
+"""Choose matplotlib's locator and formatter for a scale."""
+
+from collections.abc import Sequence
+from datetime import UTC
+from fractions import Fraction
+from typing import Any
+
+from matplotlib import dates
+from matplotlib.axis import Axis
+from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator, ScalarFormatter
+
+from bestline.figures.scale import Scale
+from bestline.reading.values.date_column import Calendar
+from bestline.report.rounding import MINUS, magnitude, rounded, spell, to_place
+
+# matplotlib's date classes have no annotations.
+_dates: Any = dates
+# The steps of each unit end with a whole larger unit, for a narrow axis.
+_DATE_STEPS = {
+    _dates.MONTHLY: [1, 2, 3, 6, 12],
+    _dates.DAILY: [1, 2, 3, 7, 14, 28, 35],
+    _dates.HOURLY: [1, 2, 3, 6, 12, 24],
+    _dates.MINUTELY: [1, 2, 5, 10, 15, 30, 60],
+    _dates.SECONDLY: [1, 2, 5, 10, 15, 30, 60],
+}
+
+
+def set_ticks(axis: Axis, scale: Scale, most: int) -> None:
+    if scale.calendar and scale.shows_dates:
+        locator = _date_locator(scale, most)
+        axis.set_major_locator(locator)
+        axis.set_major_formatter(_date_formatter(scale.calendar, locator))
+    else:
+        axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(_number_formatter(scale))
+
+
+def tick_labels(axis: Axis) -> dict[float, str]:
+    """The labels in view, by their places, without the cost of laying them out."""
+    low, high = axis.get_view_interval()
+    places: Sequence[float] = axis.get_major_locator()()
+    labels = axis.get_major_formatter().format_ticks(list(places))
+    return {at: label for at, label in zip(places, labels, strict=True) if low <= at <= high}
+
+
+def axis_title(scale: Scale, name: str | None = None) -> str:
+    """The axis's name, and what its labels are counted from."""
+    title = name or scale.title
+    if scale.calendar and not scale.shows_dates:
+        title = f"{title} (days since {scale.calendar.start})"
+    if scale.base:
+        title = f"{title} {MINUS if scale.base > 0 else '+'} {spell(rounded(abs(scale.base), 60))}"
+    return title
+
+
+def _needs_exponents(scale: Scale) -> bool:
+    return not -5 < magnitude(scale.span) < 7
+
+
+def _number_formatter(scale: Scale) -> Formatter:
+    if not scale.base and not _needs_exponents(scale):
+        formatter = ScalarFormatter(useOffset=False)
+        formatter.set_scientific(False)
+        return formatter
+
+    # matplotlib would put the power in a corner, where it is missed, and round a long offset.
+    def label(place: float, _position: int) -> str:
+        shown = scale.origin + Fraction(place) * scale.unit - scale.base
+        number = rounded(Fraction(to_place(shown, magnitude(scale.span) - 3)), 60)
+        if not number or not _needs_exponents(scale):
+            return spell(number)
+        return f"{number:e}".replace("e+", "e").replace("-", MINUS)
+
+    return FuncFormatter(label)
+
+
+def _date_locator(scale: Scale, most: int) -> Any:
+    # Days that were counted from each month's start would put the 31st next to the 1st.
+    in_days = 3 <= scale.span < 92
+    locator = _dates.AutoDateLocator(UTC, 3, max(most + 1, 4), interval_multiples=not in_days)
+    locator.intervald.update(_DATE_STEPS)
+    return locator
+
+
+def _date_formatter(calendar: Calendar, locator: Any) -> Any:
+    month = "%b %Y" if calendar.has_years else "%b"
+    day = "%d %b" if calendar.has_dates else "%H:%M"
+    year = "%Y" if calendar.has_years else month
+    # For ticks that differ in their years, months, days, hours, minutes and seconds.
+    formats = [year, month, day, "%H:%M", "%H:%M", "%H:%M:%S"]
+    at_zero = [year, month, day, day, "%H:%M", "%H:%M:%S"]
+    return _dates.ConciseDateFormatter(
+        locator, UTC, formats, zero_formats=at_zero, show_offset=False
+    )

@@ -1,0 +1,27 @@
+import gzip
+import marshal
+import shutil
+
+from tools.build import _esbuild
+from tools.environment import ROOT
+from tools.packing.pack import packed_runtime
+from tools.wheels import fetch_wheels
+
+
+def plotting_modules(source):
+    packed = {path.name: path for path in packed_runtime(fetch_wheels(), source)}
+    return marshal.loads(gzip.decompress(packed["plotting.bundle"].read_bytes()))[0]
+
+
+def test_a_new_import_from_a_package_that_is_already_used_is_shipped(tmp_path):
+    assert "matplotlib.sankey" not in plotting_modules(ROOT / "py")
+    source = shutil.copytree(ROOT / "py", tmp_path / "py")
+    with (source / "bestline/figures/chart.py").open("a") as module:
+        module.write("from matplotlib import sankey\n")
+    assert "matplotlib.sankey" in plotting_modules(source)
+
+
+def test_constants_may_be_longer_than_any_command_line(tmp_path):
+    (tmp_path / "entry.js").write_text("console.log(FILES);")
+    files = "x" * 3_000_000
+    assert files.encode() in _esbuild([str(tmp_path / "entry.js")], {"FILES": files})["entry.js"]
