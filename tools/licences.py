@@ -14,7 +14,8 @@ _LICENCE_FILE = re.compile(r"(?:^|/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE
 # Needed to resolve matplotlib's dependencies, but no file of theirs is shipped.
 _NOT_SHIPPED = ("fonttools", "pytz")
 _CHANGES = {
-    "matplotlib": "Changed here: it composes no help texts, and its font is cut to Latin.\n"
+    "matplotlib": "Changed here: it composes no help texts, it takes UTC from Python and not from "
+    "dateutil, and its font is cut to Latin.\n"
 }
 
 

@@ -12,9 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from fontTools import subset
-
 from tools.environment import CACHE, ROOT, digest, run
+from tools.packing.changes import FONT, FONT_LIST, change_packages
 from tools.wheels import PYODIDE
 
 HERE = Path(__file__).parent
@@ -29,12 +28,7 @@ BUNDLE_OF = {
     "openpyxl": "workbooks",
     "et_xmlfile": "workbooks",
 }
-_FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
-_ARTIST = "matplotlib/artist.py"
-_FONT_LIST = "matplotlib/fontlist.json"
-_DATA_FILES = (_FONT, "matplotlib/mpl-data/matplotlibrc")
-# The browser draws the text. matplotlib only measures it, for which Latin is enough.
-_MEASURED_CHARACTERS = [*range(0x20, 0x100), 0x2026, 0x2212]
+_DATA_FILES = (FONT, "matplotlib/mpl-data/matplotlibrc")
 
 
 def in_pyodide(script: Path, mounts: Mapping[str, Path], stdlib: Path = PYODIDE / STDLIB) -> None:
@@ -87,13 +81,12 @@ def _pack_libraries(
 ) -> dict[str, bytes]:
     print("Compiling the Python runtime for the modules that are imported.", flush=True)
     standard, packages = _imported_files(wheels, json.loads(traced["imported.json"]))
-    packages[_FONT_LIST] = traced["fontlist.json"]
+    packages[FONT_LIST] = traced["fontlist.json"]
     standard["bundles.py"] = importer
     # Start-up makes little garbage, so looking for it is wasted. The worker turns this back on.
     standard["sitecustomize.py"] = b"import gc; gc.disable()"
     # asyncio does without it, and it is slow to import.
     del standard["ssl.py"]
-    packages[_ARTIST] = _without_generated_help(packages[_ARTIST])
     sources = {name: content for name, content in packages.items() if name.endswith(".py")}
     magic, compiled = _compiled(standard | sources)
     archive = io.BytesIO()
@@ -111,16 +104,6 @@ def _pack_libraries(
     return packed
 
 
-def _without_generated_help(source: bytes) -> bytes:
-    """matplotlib spends a fifth of its import on composing help texts that nobody can see here."""
-    for function in (b"def _update_set_signature_and_docstring(cls):\n", b"def kwdoc(artist):\n"):
-        before, found, after = source.partition(function)
-        if not found:
-            raise LookupError(f"This matplotlib has no {function!r}")
-        source = before + found + after[: -len(after.lstrip())] + b'return ""\n' + after
-    return source
-
-
 def _bundle_of(path: str) -> str:
     # charset-normalizer keeps its compiled parts in a top-level module with a generated name.
     return "encodings" if "__mypyc" in path else BUNDLE_OF.get(path.split("/")[0], "plotting")
@@ -132,9 +115,7 @@ def _unpacked(wheels: Sequence[Path]) -> Iterator[Path]:
         site = Path(work, "site")
         for wheel in wheels:
             shutil.unpack_archive(wheel, site, "zip")
-        _keep_one_small_font(site)
-        # As an ordinary package it can be found without a folder.
-        (site / "mpl_toolkits/__init__.py").touch()
+        change_packages(site)
         yield site
 
 
@@ -142,7 +123,7 @@ def _trace(wheels: Sequence[Path], source: Path) -> dict[str, bytes]:
     print("Tracing what the engine imports.", flush=True)
     with _unpacked(wheels) as site:
         in_pyodide(HERE / "trace.py", {"/work": site.parent, "/py": source})
-        return {p.name: p.read_bytes() for p in (site.parent / "imported.json", site / _FONT_LIST)}
+        return {p.name: p.read_bytes() for p in (site.parent / "imported.json", site / FONT_LIST)}
 
 
 def _imported_files(
@@ -152,22 +133,6 @@ def _imported_files(
         standard = {name: stdlib.read(name) for name in imported["standard"]}
         used = (*imported["packages"], *_DATA_FILES)
         return standard, {name: (site / name).read_bytes() for name in used}
-
-
-def _keep_one_small_font(site: Path) -> None:
-    options = subset.Options(hinting=False, layout_features=[], notdef_outline=True, name_IDs=["*"])
-    options.drop_tables += ["FFTM", "MATH"]
-    font, cutter = (
-        subset.load_font(io.BytesIO((site / _FONT).read_bytes()), options),
-        subset.Subsetter(options),
-    )
-    cutter.populate(unicodes=_MEASURED_CHARACTERS)
-    cutter.subset(font)
-    shutil.rmtree(site / "matplotlib/mpl-data/fonts")
-    # matplotlib writes the list again when the trace imports it.
-    (site / _FONT_LIST).unlink()
-    (site / _FONT).parent.mkdir(parents=True)
-    subset.save_font(font, site / _FONT, options)
 
 
 def _bundle(compiled: Mapping[str, bytes], files: Mapping[str, bytes]) -> bytes:
