@@ -14,7 +14,7 @@ def test_the_wheel_holds_the_whole_engine_and_the_command(tmp_path):
             path.relative_to(ROOT / "py").as_posix()
             for path in (ROOT / "py/bestline").rglob("*.py")
         }
-        assert sources <= set(wheel.namelist())
+        assert {*sources, "bestline/figures/matplotlibrc"} <= set(wheel.namelist())
         assert b"bestline = bestline.cli:main" in wheel.read(
             "bestline-1.0.0.dist-info/entry_points.txt"
         )
