@@ -14,7 +14,7 @@ from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 
 from bestline.figures.on_axes import plot_fit
-from tests.support import MARKS, TIMESTAMPS, answer, as_text
+from tests.support import MARKS, TIMESTAMPS, as_text, line_of
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def legend_of(axes):
 
 def test_the_plot_is_in_the_coordinates_of_the_data_and_changes_no_setting(axes):
     settings = dict(matplotlib.rcParams.copy())
-    assert plot_fit(answer(MARKS), axes) is axes
+    assert plot_fit(line_of(MARKS), axes) is axes
     assert points_on(axes).tolist() == [[1, 52], [2, 60], [3, 57], [4, 70], [5, 71]]
     x, y = axes.lines[0].get_data()
     assert y == pytest.approx(4.8 * x + 47.6)
@@ -41,7 +41,7 @@ def test_the_plot_is_in_the_coordinates_of_the_data_and_changes_no_setting(axes)
 
 
 def test_without_axes_the_plot_is_a_new_pyplot_figure():
-    axes = plot_fit(answer(MARKS))
+    axes = plot_fit(line_of(MARKS))
     assert axes.figure is pyplot.gcf()
     pyplot.close(axes.figure)
 
@@ -49,8 +49,8 @@ def test_without_axes_the_plot_is_a_new_pyplot_figure():
 def test_what_the_caller_drew_stays(axes):
     axes.plot([100, 200], [0, 1], label="$a^2$")
     axes.set(xlabel="Mine", ylim=(0, 500))
-    plot_fit(answer(MARKS), axes)
-    plot_fit(answer("1,1\n2,2"), axes)
+    plot_fit(line_of(MARKS), axes)
+    plot_fit(line_of("1,1\n2,2"), axes)
     assert legend_of(axes) == ["$a^2$", "y = 4.8x + 47.6", "y = x"]
     assert axes.get_legend().get_texts()[0].get_parse_math()
     assert (axes.get_xlabel(), axes.get_ylim()) == ("Mine", (0, 500))
@@ -58,16 +58,16 @@ def test_what_the_caller_drew_stays(axes):
 
 
 def test_dates_and_timestamps_are_where_matplotlib_would_put_them(axes):
-    plot_fit(answer("d,v\n2024-01-01,1\n2024-12-01 06:00,2"), axes)
+    plot_fit(line_of("d,v\n2024-01-01,1\n2024-12-01 06:00,2"), axes)
     expected = date2num([datetime(2024, 1, 1), datetime(2024, 12, 1, 6)])
     assert points_on(axes)[:, 0] == pytest.approx(expected, abs=1e-9)
     axes.clear()
-    assert points_on(plot_fit(answer(TIMESTAMPS), axes))[1, 0] == 1700000001.7
+    assert points_on(plot_fit(line_of(TIMESTAMPS), axes))[1, 0] == 1700000001.7
 
 
 def test_values_that_floats_cannot_tell_apart_are_shifted_and_the_label_says_so(axes):
     axes.set_xlabel("Mine")
-    plot_fit(answer(as_text([10**30 + 1, 10**30 + 4], [1, 2])), axes)
+    plot_fit(line_of(as_text([10**30 + 1, 10**30 + 4], [1, 2])), axes)
     assert (axes.get_xlabel(), points_on(axes)[:, 0].tolist()) == ("x − 1e30", [1, 4])
 
 
@@ -75,7 +75,7 @@ def test_values_that_floats_cannot_tell_apart_are_shifted_and_the_label_says_so(
 def test_the_line_stays_true_on_logarithmic_axes(axes, count):
     x = np.geomspace(1, 1e4, count).round(3)
     axes.loglog()
-    plot_fit(answer(as_text(x, x + 100), squares=True, confidence_band=True), axes)
+    plot_fit(line_of(as_text(x, x + 100), squares=True, confidence_band=True), axes)
     axes.figure.savefig(io.BytesIO())
     across, up = np.array([point for point in axes.lines[0].get_xydata() if point[0] > 0]).T
     drawn = np.exp(np.interp(np.log(x), np.log(across), np.log(up)))
@@ -85,7 +85,7 @@ def test_the_line_stays_true_on_logarithmic_axes(axes, count):
 
 def test_users_text_is_not_given_to_latex():
     with matplotlib.rc_context({"text.usetex": True}):
-        axes = plot_fit(answer(MARKS, x_name="50% of $x$"), Figure().add_subplot())
+        axes = plot_fit(line_of(MARKS, x_name="50% of $x$"), Figure().add_subplot())
     for text in (axes.xaxis.label, *axes.get_legend().get_texts()):
         assert not text.get_usetex()
         assert not text.get_parse_math()

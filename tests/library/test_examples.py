@@ -27,9 +27,8 @@ def test_docstrings(file):
     module = import_module(".".join(file.with_suffix("").parts).removesuffix(".__init__"))
     # From the source, because doctest's own search misses cached properties.
     nodes = ast.walk(ast.parse((SOURCES / file).read_text(encoding="utf-8")))
-    owners = (
-        node for node in nodes if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
-    )
+    kinds = ast.Module | ast.ClassDef | ast.FunctionDef
+    owners = (node for node in nodes if isinstance(node, kinds))
     text = "\n\n".join(filter(None, map(ast.get_docstring, owners)))
     names = {"bestline": bestline, **vars(module)}
     examples = doctest.DocTestParser().get_doctest(text, names, str(file), None, 0)

@@ -18,7 +18,13 @@ ALSO_NEEDED = """
     encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be
     encodings.utf_16_le encodings.utf_32
 """
-NOT_FOR_THE_PAGE = ("bestline.cli", "bestline.figures.files", "bestline.figures.on_axes")
+NOT_FOR_THE_PAGE = (
+    "bestline.library",
+    "bestline.exports.html_report",
+    "bestline.cli",
+    "bestline.figures.files",
+    "bestline.figures.on_axes",
+)
 SETTINGS = (
     {"confidence_band": True, "prediction_band": True, "squares": True, "anchors": True},
     {"sigma_y": 3, "y_transform": "ln", "predict": ["3"], "unknowns": ["5"]},
@@ -63,7 +69,7 @@ engine = (
     ".".join(p.relative_to("/py").with_suffix("").parts) for p in Path("/py/bestline").rglob("*.py")
 )
 for module in [*ALSO_NEEDED.split(), *engine]:
-    if module not in NOT_FOR_THE_PAGE:
+    if not module.startswith(NOT_FOR_THE_PAGE):
         importlib.import_module(module.removesuffix(".__init__"))
 files = sorted({str(getattr(module, "__file__", "")) for module in list(sys.modules.values())})
 imported = {

@@ -1,1 +1,1 @@
-"""Answer -> matplotlib figures."""
+"""Line -> matplotlib figures."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bestline.analysis import Answer
 from bestline.exact import sqrt
 from bestline.figures.chart import Chart
 from bestline.figures.marks import line_style
 from bestline.figures.scale import Scale
 from bestline.inference.parameters import interval
+from bestline.line import Line
 from bestline.report.sentences import level
 
 _STEPS = 40
@@ -27,14 +27,14 @@ class Band:
         return [edge for _, *edges in self.edges[2:-2] for edge in edges]
 
 
-def chosen_bands(answer: Answer, x: Scale) -> list[Band]:
-    display = answer.settings.display
+def chosen_bands(line: Line, x: Scale) -> list[Band]:
+    display = line.settings.display
     wanted = {"confidence": display.confidence_band, "prediction": display.prediction_band}
-    return [_band(answer, x, name) for name in wanted if wanted[name]]
+    return [_band(line, x, name) for name in wanted if wanted[name]]
 
 
-def _band(answer: Answer, x: Scale, name: str) -> Band:
-    fit, predictor, edges = answer.fit, answer.predictor, []
+def _band(line: Line, x: Scale, name: str) -> Band:
+    fit, predictor, edges = line.fit, line.predictor, []
     filled = name == "confidence"
     if not fit.covariance:
         return Band(f"No {name} band: no standard errors", filled, [])

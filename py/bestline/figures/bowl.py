@@ -9,19 +9,19 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
-from bestline.analysis import Answer
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.figures.sheet import add_heading, new_figure, set_paper
 from bestline.figures.surface import error_surface, landmarks
 from bestline.figures.text import write
 from bestline.figures.ticks import axis_title, set_ticks, tick_labels
+from bestline.line import Line
 
 ALT = "The error as a bowl over slope and intercept, with its lowest point marked."
 
 
-def bowl_figure(answer: Answer, look: Look) -> Figure:
-    surface, palette, figure = error_surface(answer), look.palette, new_figure()
+def bowl_figure(line: Line, look: Look) -> Figure:
+    surface, palette, figure = error_surface(line), look.palette, new_figure()
     set_paper(figure, look)
     marks = landmarks(surface, look)
     top = add_heading(figure, look, [Line2D([], [], **style) for _, _, style in marks])

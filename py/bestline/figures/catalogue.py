@@ -5,7 +5,6 @@ from functools import cache
 
 from matplotlib.axes import Axes
 
-from bestline.analysis import Answer
 from bestline.figures.chart import Chart
 from bestline.figures.check_plots import influence_plot, normal_plot, residual_plot
 from bestline.figures.curve_plot import curve_plot
@@ -14,6 +13,7 @@ from bestline.figures.guess_plot import Guess, guess_plot, guess_through
 from bestline.figures.look import Look
 from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.surface import contour_plot
+from bestline.line import Line
 
 _PLAIN = {
     "fit": fit_plot,
@@ -37,16 +37,16 @@ class Drawing:
     targets: list[tuple[float, float, int]] = field(default_factory=list)
 
 
-def draw(name: str, answer: Answer, look: Look, guess: Guess | None = None) -> Drawing:
+def draw(name: str, line: Line, look: Look, guess: Guess | None = None) -> Drawing:
     if name == "bowl":
         # Imported late, so that the page downloads the 3-D toolkit only for this figure.
         from bestline.figures import bowl
 
-        svg = to_svg(bowl.bowl_figure(answer, look))
+        svg = to_svg(bowl.bowl_figure(line, look))
         return Drawing(svg, bowl.ALT, (0, 0, look.width, look.height))
     sheet = _shared_sheet()
     try:
-        chart = _plot(name, sheet.start(look), answer, look, guess)
+        chart = _plot(name, sheet.start(look), line, look, guess)
         sheet.finish(chart)
         box = sheet.axes.bbox
         frame = (box.x0, look.height - box.y1, box.width, box.height)
@@ -55,9 +55,9 @@ def draw(name: str, answer: Answer, look: Look, guess: Guess | None = None) -> D
         sheet.wipe()
 
 
-def _plot(name: str, axes: Axes, answer: Answer, look: Look, guess: Guess | None) -> Chart:
+def _plot(name: str, axes: Axes, line: Line, look: Look, guess: Guess | None) -> Chart:
     if name == "contours":
-        return contour_plot(axes, answer, look, guess)
+        return contour_plot(axes, line, look, guess)
     if name == "guess":
-        return guess_plot(axes, answer, look, guess or guess_through(answer.fit, (0.5, 0.5)))
-    return _PLAIN[name](axes, answer, look)
+        return guess_plot(axes, line, look, guess or guess_through(line, (0.5, 0.5)))
+    return _PLAIN[name](axes, line, look)

@@ -6,12 +6,12 @@ from statistics import NormalDist
 import numpy as np
 from matplotlib.axes import Axes
 
-from bestline.analysis import Answer
 from bestline.figures.chart import Chart
 from bestline.figures.fit_plot import axis_scale
 from bestline.figures.look import Look
 from bestline.figures.marks import MOST_MARKERS, draw_points, line_style
 from bestline.figures.scale import Scale
+from bestline.line import Line
 
 _TAIL_POINTS = 100
 
@@ -20,27 +20,27 @@ def _zero_line(chart: Chart) -> None:
     chart.line(chart.x.limits, [0, 0], **line_style(chart.look, linewidth=1.2))
 
 
-def residual_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
-    sample, found = answer.sample, answer.diagnostics
+def residual_plot(axes: Axes, line: Line, look: Look) -> Chart:
+    sample, found = line.sample, line.diagnostics
     values, unit, title = found.residuals, found.residual_unit, "Residual"
-    if sample.weights and answer.fit.df and answer.fit.sse:
+    if sample.weights and line.fit.df and line.fit.sse:
         values, unit, title = (
             np.nan_to_num(found.standardized),
             Fraction(1),
             "Standardized residual",
         )
     reach = Fraction(float(np.abs(values).max())) * unit
-    x = axis_scale(sample.points.x_variable, sample.x_transform, [sample.x.low, sample.x.high])
+    x = axis_scale(line.source.x_variable, sample.x_transform, [sample.x.low, sample.x.high])
     y = Scale.around([-reach, reach], title)
     alt = f"Residuals against {x.title}. A good fit leaves an even band about zero."
     chart = Chart(axes, look, x, y, alt)
     _zero_line(chart)
-    draw_points(chart, x.place_all(sample.x), values * float(unit / y.unit), sample.points.rows)
+    draw_points(chart, x.place_all(sample.x), values * float(unit / y.unit), line.source.rows)
     return chart
 
 
-def normal_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
-    found, n = answer.diagnostics, answer.fit.n
+def normal_plot(axes: Axes, line: Line, look: Look) -> Chart:
+    found, n = line.diagnostics, line.fit.n
     standardized = bool(np.isfinite(found.standardized).any())
     values = np.nan_to_num(found.standardized) if standardized else found.residuals
     order, ranks = np.argsort(values), np.arange(n)
@@ -60,13 +60,13 @@ def normal_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
     alt = "Normal Q-Q plot of the residuals. Normal scatter follows the diagonal."
     chart = Chart(axes, look, x, y, alt)
     chart.line(x.limits, x.limits, **line_style(look, linewidth=1.2))
-    rows = [answer.points.rows[i] for i in order[ranks]]
+    rows = [line.source.rows[i] for i in order[ranks]]
     draw_points(chart, normal, values, rows)
     return chart
 
 
-def influence_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
-    fit, found = answer.fit, answer.diagnostics
+def influence_plot(axes: Axes, line: Line, look: Look) -> Chart:
+    fit, found = line.fit, line.diagnostics
     leverage, values = np.nan_to_num(found.leverage), np.nan_to_num(found.standardized)
     reach = max(2.5, float(np.abs(values).max()))
     x = Scale.around([0, float(leverage.max())], "Leverage")
@@ -80,5 +80,5 @@ def influence_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
     for side in (1, -1):
         edge = side * np.sqrt((fit.n - fit.df) * (1 - grid) / grid)
         chart.line(grid, edge, **style)
-    draw_points(chart, leverage, values, answer.points.rows)
+    draw_points(chart, leverage, values, line.source.rows)
     return chart

@@ -6,14 +6,14 @@ from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 
-from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.figures.look import Look
+from bestline.line import Line
 
 _DPI = 300
 
 
-def write_figure(answer: Answer, path: Path) -> None:
+def write_figure(line: Line, path: Path) -> None:
     kind = path.suffix.lower().removeprefix(".")
     if kind not in ("svg", "png", "pdf"):
         raise InputError(
@@ -21,7 +21,7 @@ def write_figure(answer: Answer, path: Path) -> None:
         )
     _import_matplotlib_with_its_defaults()
     try:
-        _save(answer, path, kind)
+        _save(line, path, kind)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -33,14 +33,14 @@ def _import_matplotlib_with_its_defaults() -> None:
         import_module("matplotlib")
 
 
-def _save(answer: Answer, path: Path, kind: str) -> None:
+def _save(line: Line, path: Path, kind: str) -> None:
     from matplotlib.text import Text
 
     from bestline.figures.fit_plot import fit_plot
     from bestline.figures.sheet import Sheet, to_svg
 
     sheet, look = Sheet(), Look()
-    sheet.finish(fit_plot(sheet.start(look), answer, look))
+    sheet.finish(fit_plot(sheet.start(look), line, look))
     if kind == "svg":
         path.write_text(to_svg(sheet.figure), encoding="utf-8")
         return

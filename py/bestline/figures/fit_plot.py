@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bestline.analysis import Answer
 from bestline.arrays import Floats, to_floats
 from bestline.exact import Column, sqrt
 from bestline.figures.bands import chosen_bands, draw_band
@@ -24,7 +23,9 @@ from bestline.figures.marks import (
 from bestline.figures.scale import MARGIN, Scale
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import Transform
+from bestline.line import Line
 from bestline.reading.values.variable import Variable
+from bestline.report.equation import write_equation
 from bestline.report.rounding import show
 
 
@@ -34,7 +35,7 @@ def axis_scale(
     values: list[Fraction],
     margin: Fraction = MARGIN,
 ) -> Scale:
-    calendar = None if transform.name else variable.calendar
+    calendar = variable.calendar if transform.is_identity else None
     return Scale.around(values, transform.label(variable.label), calendar, margin)
 
 
@@ -53,16 +54,13 @@ def _bar_ends(values: Column, variance: Column | None) -> list[Fraction]:
     ]
 
 
-def _aside(fit: Fit) -> tuple[Column, Column, list[int]]:
+def _aside(line: Line) -> tuple[Column, Column, list[int]]:
     """The points that were left out, as far as the transforms can take them."""
-    sample, points = fit.sample, fit.sample.points
-    x, y, rows = points.aside_x, points.aside_y, list(points.aside_rows)
+    sample, source = line.sample, line.source
+    x, y, rows = source.aside.x, source.aside.y, list(source.aside_rows)
     if sample.is_transformed:
-        kept = [
-            i
-            for i, (a, b) in enumerate(zip(x.numerators, y.numerators, strict=True))
-            if sample.x_transform.allows(a) and sample.y_transform.allows(b)
-        ]
+        refused = sample.x_transform.refused_rows(x) | sample.y_transform.refused_rows(y)
+        kept = [i for i in range(len(rows)) if i not in refused]
         x, y = sample.x_transform.apply(x.take(kept)), sample.y_transform.apply(y.take(kept))
         rows = [rows[i] for i in kept]
     return x, y, rows
@@ -72,9 +70,9 @@ def describe_points(fit: Fit, x: Scale, y: Scale) -> str:
     return f"Scatter plot of {y.title} against {x.title}, with {fit.n:,} points"
 
 
-def fit_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
-    fit, sample, display = answer.fit, answer.sample, answer.settings.display
-    aside_x, aside_y, aside_rows = _aside(fit)
+def fit_plot(axes: Axes, line: Line, look: Look) -> Chart:
+    fit, sample, display = line.fit, line.sample, line.settings.display
+    aside_x, aside_y, aside_rows = _aside(line)
     shown = not display.hide_best
     anchors, anchor_labels = _anchors(fit) if display.anchors and shown else ({}, [])
     on_line = [*_ends(sample.x), *anchors.values()]
@@ -82,22 +80,24 @@ def fit_plot(axes: Axes, answer: Answer, look: Look) -> Chart:
     if fit.is_fixed and min(map(abs, on_line)) <= max(on_line) - min(on_line):
         on_line.append(Fraction(0))
     x_values = [*on_line, *_ends(aside_x), *_bar_ends(sample.x, sample.x_variance)]
-    x = axis_scale(sample.points.x_variable, sample.x_transform, x_values)
-    bands = chosen_bands(answer, x) if shown else []
+    x = axis_scale(line.source.x_variable, sample.x_transform, x_values)
+    bands = chosen_bands(line, x) if shown else []
     y_values = [*map(fit.at, on_line), *_ends(sample.y, aside_y)]
     y_values += _bar_ends(sample.y, sample.y_variance)
     y_values += [height for band in bands for height in band.heights]
-    y = axis_scale(sample.points.y_variable, sample.y_transform, y_values)
-    alt = describe_points(fit, x, y) + (f" and the line {answer.equation.text}." if shown else ".")
+    y = axis_scale(line.source.y_variable, sample.y_transform, y_values)
+    alt = describe_points(fit, x, y) + (
+        f" and the line {write_equation(line).text}." if shown else "."
+    )
 
     chart = Chart(axes, look, x, y, alt)
     u, v = x.place_all(sample.x), y.place_all(sample.y)
     if shown:
-        _draw_fitted_line(chart, answer, u, v)
+        _draw_fitted_line(chart, line, u, v)
     for band in bands:
         draw_band(chart, band)
     _draw_anchors(chart, fit, anchors, anchor_labels)
-    draw_points(chart, u, v, sample.points.rows)
+    draw_points(chart, u, v, line.source.rows)
     if aside_rows:
         draw_points(chart, x.place_all(aside_x), y.place_all(aside_y), aside_rows, hollow=True)
         chart.key("Left out", **marker_style(look, hollow=True))
@@ -118,9 +118,9 @@ def _draw_error_bars(
         draw_strokes(chart, u - bars, v, u + bars, v, color)
 
 
-def _draw_fitted_line(chart: Chart, answer: Answer, u: Floats, v: Floats) -> None:
-    fit, display, look = answer.fit, answer.settings.display, chart.look
-    label = answer.equation.text if look.standalone else None
+def _draw_fitted_line(chart: Chart, line: Line, u: Floats, v: Floats) -> None:
+    fit, display, look = line.fit, line.settings.display, chart.look
+    label = write_equation(line).text if look.standalone else None
     # Over a crowd of points, and under a few.
     draw_line(chart, fit.at, label=label, **line_style(look, zorder=6 if fit.n > 400 else 4))
     if display.squares:

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from bestline.analysis import Answer
 from bestline.exact import Column
 from bestline.figures.chart import Chart
 from bestline.figures.fit_plot import fit_plot
@@ -12,18 +11,19 @@ from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.figures.text import add_legend, write
 from bestline.figures.ticks import axis_title, set_ticks
+from bestline.line import Line
 
 _MOST_TICKS = 6
 
 
-def plot_fit(answer: Answer, axes: Axes | None = None) -> Axes:
+def plot_fit(line: Line, axes: Axes | None = None) -> Axes:
     """Draw the points and their line, in the data's own coordinates. None is a new figure."""
     if axes is None:
         from matplotlib import pyplot
 
         _, axes = pyplot.subplots(layout="constrained")
-    chart = fit_plot(axes, answer, Look())
-    _make_room(chart, answer.sample.x, answer.sample.y)
+    chart = fit_plot(axes, line, Look())
+    _make_room(chart, line.sample.x, line.sample.y)
     _explain(axes.xaxis, chart.x)
     _explain(axes.yaxis, chart.y)
     _extend_legend(chart)

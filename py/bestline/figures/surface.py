@@ -12,7 +12,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from bestline.analysis import Answer
 from bestline.arrays import Floats
 from bestline.exact import sqrt
 from bestline.figures.chart import Chart
@@ -20,6 +19,7 @@ from bestline.figures.guess_plot import Guess
 from bestline.figures.look import Look
 from bestline.figures.marks import line_style, marker_style
 from bestline.figures.scale import Scale
+from bestline.line import Line
 from bestline.report.rounding import magnitude, show, to_place
 
 # Past this ρ the valley is a sliver, and its two lines cannot be told apart.
@@ -50,8 +50,8 @@ class Surface:
         return self.slope.across(slopes), self.height.across(heights)
 
 
-def error_surface(answer: Answer) -> Surface:
-    fit, notation = answer.fit, answer.notation
+def error_surface(line: Line) -> Surface:
+    fit, notation = line.fit, line.notation
     sums, centred, x = fit.sums, fit.sums.centred, fit.sample.x
     variance, place = centred.xx / sums.w, magnitude(x.high - x.low) - 1
     for origin in (Fraction(0), Fraction(to_place(x.low, place)), sums.mean_x):
@@ -89,8 +89,8 @@ def landmarks(surface: Surface, look: Look) -> list[tuple[Floats, Floats, dict[s
     ]
 
 
-def contour_plot(axes: Axes, answer: Answer, look: Look, guess: Guess | None) -> Chart:
-    surface, color = error_surface(answer), look.palette.line
+def contour_plot(axes: Axes, line: Line, look: Look, guess: Guess | None) -> Chart:
+    surface, color = error_surface(line), look.palette.line
     alt = (
         "Contours of the error over slope and intercept. The two lines on which a partial "
         "derivative is zero cross at the minimum."

@@ -11,13 +11,12 @@ from bestline.page.session import Request, View
 from bestline.progress import announce
 from bestline.reading.values.variable import Variable
 from bestline.report.rounding import plain, rounded, show
-from bestline.report.sentences import place_of
 from bestline.settings import Settings
 
 
 def prepare(_answer: Answer, _request: Request) -> View:
     """Draw something while the page is idle, so that the first real plot does not wait."""
-    draw("fit", Answer("1,2\n2,3\n3,5", Settings()), Look())
+    draw("fit", Answer("1,2\n2,3\n3,5", Settings()).line, Look())
     return {}
 
 
@@ -25,7 +24,7 @@ def figure_view(answer: Answer, request: Request) -> View:
     announce("Drawing", answer.fit.n)
     guess = _read_guess(answer, request["guess"]) if request.get("guess") else None
     look = Look(**request["look"])
-    drawing = draw(request["name"], answer, look, guess)
+    drawing = draw(request["name"], answer.line, look, guess)
     view: View = {
         "svg": drawing.svg,
         "alt": drawing.alt,
@@ -47,18 +46,18 @@ def _on_paper(svg: str) -> str:
 
 
 def _targets(answer: Answer, drawing: Drawing) -> list[tuple[float, float, int, str]]:
-    table, roles, fit = answer.table, answer.points.roles, answer.fit
+    table, roles, source = answer.table, answer.points.roles, answer.line.source
 
     def label(row: int) -> str:
         x, y = roles.cells(table, row)
-        return f"{place_of(fit, row).capitalize()}: ({x}; {y})"
+        return f"{source.place_of(row).capitalize()}: ({x}; {y})"
 
     return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in drawing.targets]
 
 
 def _read_guess(answer: Answer, typed: Request) -> Guess:
     if "heights" in typed:
-        return guess_through(answer.fit, tuple(typed["heights"]))
+        return guess_through(answer.line, tuple(typed["heights"]))
     # The page fills these two boxes itself, with a decimal point.
     variable = Variable("", mark="point")
     return Guess(
@@ -83,7 +82,7 @@ def guess_view(answer: Answer, request: Request) -> View:
     return {
         "slope": plain(rounded(guess.slope, 50)),
         "intercept": plain(rounded(guess.intercept, 50)),
-        "handles": list(zip(HANDLES, handle_heights(fit, guess), strict=True)),
+        "handles": list(zip(HANDLES, handle_heights(answer.line, guess), strict=True)),
         "error": show(error),
         "least": show(least),
         "comparison": comparison,

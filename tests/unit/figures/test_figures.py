@@ -11,7 +11,7 @@ from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.surface import error_surface
-from tests.support import EVERY_KIND_OF_FIT, MARKS, TIMESTAMPS, WITH_ERRORS, answer, as_text, ask
+from tests.support import EVERY_KIND_OF_FIT, MARKS, TIMESTAMPS, WITH_ERRORS, as_text, ask, line_of
 
 EVERYTHING = dict.fromkeys(
     ["confidence_band", "prediction_band", "residuals", "squares", "anchors"], True
@@ -42,7 +42,7 @@ def test_every_figure_keeps_awkward_points_in_its_frame(text):
         found = drawing(text, name, EVERYTHING)
         assert "nan" not in found["svg"].replace("dominant", "")
         assert all(0 <= x <= 1 and 0 <= y <= 1 for x, y, *_ in found["targets"])
-    assert len({x for x, *_ in drawing(text)["targets"]}) == answer(text).fit.n
+    assert len({x for x, *_ in drawing(text)["targets"]}) == line_of(text).fit.n
 
 
 @pytest.mark.parametrize("settings", EVERY_KIND_OF_FIT, ids=str)
@@ -136,7 +136,7 @@ def test_a_cloud_is_drawn_as_density_with_its_outlying_point():
 def test_the_contours_are_level_lines_of_the_error_and_the_valley_is_legible(text):
     import numpy as np
 
-    found = answer(text)
+    found = line_of(text)
     surface = error_surface(found)
     for p, q in zip(*surface.ring(0.5, np.arange(6.0)), strict=True):
         slope = surface.slope.value(p)
