@@ -43,7 +43,20 @@ _FROM_PYPI = {
         "et_xmlfile-2.0.0-py3-none-any.whl",
         "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa",
     ),
+    "xlrd==2.0.2": Wheel(
+        "xlrd-2.0.2-py2.py3-none-any.whl",
+        "ea762c3d29f4cca48d82df517b6d89fbce4db3107f9d78713e48cd321d5c9aa9",
+    ),
+    "defusedxml==0.7.1": Wheel(
+        "defusedxml-0.7.1-py2.py3-none-any.whl",
+        "a352e7e428770286cc899e2542b6cdaedb2b4953ff269a210103ec58f6198a61",
+    ),
 }
+# odfpy is published only as source, so its wheel is built here from the pinned archive.
+_ODFPY = (
+    "odfpy==1.4.1 --hash=sha256:db766a6e59c5103212f3cc92ec8dd50a0f3a02790233ed0b52148b70d3c438ec"
+)
+_ODFPY_WHEEL = "odfpy-1.4.1-py2.py3-none-any.whl"
 
 
 def locked_wheels(names: Iterable[str]) -> list[Wheel]:
@@ -98,6 +111,15 @@ def _checked(wheels: Iterable[Wheel], folder: Path) -> list[Path]:
     return [folder / wheel.file_name for wheel in wheels]
 
 
+def _odfpy(folder: Path) -> Path:
+    if not (folder / _ODFPY_WHEEL).exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            pinned = Path(scratch, "requirements.txt")
+            pinned.write_text(_ODFPY)
+            run("python", "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, "-r", pinned)
+    return folder / _ODFPY_WHEEL
+
+
 def fetch_wheels() -> list[Path]:
     folder = CACHE / "wheels"
     source = None if os.environ.get("BESTLINE_WHEELS") == "pypi" else OFFICIAL_SOURCE
@@ -106,4 +128,4 @@ def fetch_wheels() -> list[Path]:
         if not wheel.is_in(folder):
             (folder / wheel.file_name).unlink(missing_ok=True)
             _download(requirement, folder)
-    return locked + _checked(_FROM_PYPI.values(), folder)
+    return [*locked, *_checked(_FROM_PYPI.values(), folder), _odfpy(folder)]

@@ -27,6 +27,9 @@ BUNDLE_OF = {
     "charset_normalizer": "encodings",
     "openpyxl": "workbooks",
     "et_xmlfile": "workbooks",
+    "defusedxml": "workbooks",
+    "xlrd": "old-workbooks",
+    "odf": "open-documents",
 }
 _DATA_FILES = (FONT, "matplotlib/mpl-data/matplotlibrc")
 

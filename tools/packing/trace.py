@@ -16,7 +16,7 @@ ALSO_NEEDED = """
     asyncio base64 html inspect json pyodide.code pyodide.ffi pyodide.ffi.wrappers pyodide.http
     bundles _strptime traceback encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1
     encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be
-    encodings.utf_16_le encodings.utf_32
+    encodings.utf_16_le encodings.utf_32 encodings.mac_roman
 """
 NOT_FOR_THE_PAGE = (
     "bestline.library",
@@ -34,6 +34,8 @@ SETTINGS = (
 
 
 def use_everything() -> None:
+    from odf.opendocument import OpenDocumentSpreadsheet
+    from odf.table import Table
     from openpyxl import Workbook
 
     from bestline.figures.catalogue import NAMES
@@ -57,8 +59,12 @@ def use_everything() -> None:
     workbook, saved = Workbook(), io.BytesIO()
     workbook.worksheets[0].append([1, 2])
     workbook.save(saved)
+    document, saved_ods = OpenDocumentSpreadsheet(), io.BytesIO()
+    document.spreadsheet.addElement(Table(name="Data"))
+    document.write(saved_ods)
     for content in (
         saved.getvalue(),
+        saved_ods.getvalue(),
         *("é,x\n1,2".encode(e) for e in ("utf-8", "utf-16", "cp1252")),
     ):
         assert "problem" not in json.loads(session.open_file(content, None))

@@ -58,12 +58,13 @@ def read_brackets(text: str) -> Table | None:
     if not divided.mostly_values:
         return None
     points = len(divided.items[0]) if divided.are_lists or is_single_list else len(divided.groups)
-    if has_loose_numbers(text, groups, points):
+    strays = _half_bracketed(divided)
+    opened = [stray for stray in strays if stray.whole != stray.inside]
+    if has_loose_numbers(text, sorted([*groups, *opened], key=lambda g: g.whole), points):
         return None
     refuse_worked_out(text, listed, worked)
     if divided.are_lists or is_single_list:
         return divided.as_lists()
-    strays = _half_bracketed(divided)
     if strays:
         divided = Divided.of(text, sorted([*divided.groups, *strays], key=lambda g: g.whole))
     return divided.as_pairs()

@@ -17,7 +17,8 @@ _CERTAIN = re.compile(
 _LIKELY = re.compile(rf"{_WORD}\b.{{0,30}}|.{{0,30}}\b{_WORD}\W*", re.IGNORECASE)
 _POSSIBLE = re.compile(
     r"(?:m[ií]n(?:imum|imo)?|m[aá]x(?:imum|imo)?|s\.?d|se|sem|std|count|range|n"
-    r"|%? ?(?:rsd|cv) ?%?|r[²2]|mw|anzahl|spannweite|moy|nombre|étendue|media|rango|all|overall)\W*",
+    r"|%? ?(?:rsd|cv) ?%?|r[²2]|mw|anzahl|spannweite|moy|nombre|étendue|media|rango"
+    r"|all|overall)\W*",
     re.IGNORECASE,
 )
 
