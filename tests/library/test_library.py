@@ -85,6 +85,11 @@ def test_numbers_are_never_taken_for_headers_dates_codes_or_totals():
     assert bestline.fit(np.array([2**62, 2**62 + 1]), np.array([1, 4], np.uint8)).slope == 3
 
 
+def test_numpys_scalars_serve_as_options():
+    line = bestline.fit(X, Y, sigma_y=np.array(2.0), exclude=np.array([]), residuals=np.True_)
+    assert line.chi_squared == 10.9
+
+
 def test_an_option_is_a_number_whatever_the_files_decimal_mark(file):
     line = bestline.fit_file(file("x;y\n1,5;3\n2,5;5,5\n4;8"), intercept=1.234, sigma_y=1.125)
     assert (line.exact.intercept, line.predict(1.001).x) == (Fraction("1.234"), 1.001)

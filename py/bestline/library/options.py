@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, get_args
 
 from bestline.errors import InputError, quoted
-from bestline.library.values import as_typed
+from bestline.library.values import as_typed, native
 from bestline.settings import SETTINGS, Setting, Settings
 
 
@@ -50,7 +50,7 @@ def _shared_out(given: Any, sharing: list[Setting]) -> dict[str, Any]:
 
 def _held(declared: Setting, value: Any) -> object:
     if declared.is_flag:
-        return value
+        return native(value)
     if declared.is_repeatable:
         return [_item(declared, item) for item in (value if is_many(value) else [value])]
     return _item(declared, value)

@@ -78,7 +78,7 @@ def _read(role: str, sequence: Any) -> _Series:
     is_flat = is_many(sequence) and getattr(sequence, "ndim", 1) == 1
     if not is_flat or isinstance(sequence, Mapping | Set):
         raise InputError(f"{role} must be a flat sequence of numbers, such as a list or an array.")
-    # A pandas Series would widen its float32 values, and spoil their shortest decimals.
+    # A Series is read through its array, or it would widen a float32 and spoil its decimal.
     values = list(map(native, getattr(sequence, "array", sequence)))
     check_rows(len(values))
     first = next((value for value in values if value is not None), None)
