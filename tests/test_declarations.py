@@ -9,6 +9,7 @@ from bestline.cli import main
 from bestline.errors import InputError
 from bestline.settings import SETTINGS
 from tools.environment import ROOT
+from tools.markup import markup
 
 COMMAND_SETTINGS = [each for each in SETTINGS.values() if not each.page_only]
 
@@ -19,7 +20,7 @@ class Controls(HTMLParser):
     def __init__(self):
         super().__init__()
         self.found, self.options = {}, []
-        self.feed(read("index.html"))
+        self.feed(markup())
 
     def handle_starttag(self, tag, attrs):
         attributes = dict(attrs)
@@ -73,7 +74,7 @@ def test_a_control_gives_what_its_setting_takes(name):
 
 
 def test_every_setting_of_the_page_alone_has_a_control():
-    named_inputs = re.findall(r'<input name="(\w+)"', read("index.html"))
+    named_inputs = re.findall(r'<input name="(\w+)"', markup())
     page_only = {name for name, each in SETTINGS.items() if each.page_only}
     assert page_only <= {*CONTROLS, *named_inputs}
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tools.environment import DIST, NODE_MODULES, ROOT, digest, run
 from tools.licences import licences
+from tools.markup import markup
 from tools.packing.pack import BUNDLE_OF, STDLIB, packed_runtime
 from tools.wheels import PYODIDE, fetch_wheels
 
@@ -107,7 +108,7 @@ def assemble() -> Files:
     app, application = _hashed(
         "app", code | {p.name: p.read_bytes() for p in sorted(STATIC.glob("icons/*"))}
     )
-    page = (ROOT / "index.html").read_text(encoding="utf-8").replace(' data-unbuilt=""', "")
+    page = markup().replace(' data-unbuilt=""', "")
     page = re.sub(r'"static/(?:\w+/)?', f'"{app}/', page)
     page = re.sub(r'"(?:py/)?(pyscript\.toml|worker\.py)"', rf'"{bridge}/\1"', page)
     preloads = (f'<link rel="modulepreload" href="{url}">' for url in pyscript)
