@@ -10,7 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator, ScalarFormatter
 
 from bestline.figures.scale import Scale
-from bestline.reading.values.date_column import Calendar
+from bestline.reading.values.calendar import Calendar
 from bestline.report.rounding import MINUS, magnitude, rounded, spell, to_place
 
 # matplotlib's date classes have no annotations.

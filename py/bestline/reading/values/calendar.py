@@ -37,10 +37,10 @@ class Calendar:
         if not is_moment(cell):
             return None
         seconds = read_moment(cell, self.order or "dmy", self.clock or "h:m")
-        start = self.origin * SECONDS_PER_DAY
-        if precision_of(seconds) != precision_of(start):
+        first = self.origin * SECONDS_PER_DAY
+        if precision_of(seconds) != precision_of(first):
             raise InputError(f"{quoted(typed)} is not written like the data")
-        if self.clock == "12h" and seconds < start:
+        if self.clock == "12h" and seconds < first:
             seconds += SECONDS_PER_DAY // 2
         return Fraction(seconds, SECONDS_PER_DAY) - self.origin
 

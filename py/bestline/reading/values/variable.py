@@ -50,6 +50,9 @@ class Variable:
             elif piece:
                 readings.append(piece)
         for reading in filter(self._could_be_several, readings):
+            # Whoever parts readings with spaces means a comma inside each as its decimal mark.
+            if len(readings) > 1 and all(each.count(",") == 1 for each in readings):
+                break
             raise InputError(
                 f"{purpose}: {quoted(reading)} could be one reading or several. Put spaces between "
                 "readings, and write each as the data does."
