@@ -110,10 +110,8 @@ function moveHandle(index, height) {
   move({ heights: places.map(([, y]) => y) });
 }
 
-/** @param {Working} working @param {AbortSignal} signal */
-export async function showGuess({ slope, intercept }, signal) {
-  one("#guess-slope-name").textContent = slope;
-  one("#guess-intercept-name").textContent = intercept;
+/** @param {AbortSignal} signal */
+export async function showGuess(signal) {
   // A teacher's own try must not give the answer away.
   const justHidden = Boolean(work.settings.hide_best) && !wasHidden;
   wasHidden = Boolean(work.settings.hide_best);

@@ -4,6 +4,7 @@ import { Problem } from "../problems.js";
 import { ask } from "../python.js";
 import { fresh, showBlocks } from "./blocks.js";
 import { showFigure } from "./figure.js";
+import { showGuess } from "./guess.js";
 import { showPoints } from "./points-tab.js";
 import { showWorking, startWorkingTab } from "./working-tab.js";
 
@@ -13,6 +14,7 @@ const TABS = {
     showBlocks("#statistics-blocks", (await ask("statistics", {}, signal)).blocks);
   },
   working: showWorking,
+  play: showGuess,
   async checks(signal) {
     /** @type {Verdict & { blocks: Block[], figures: string[] }} */
     const { findings, quiet, blocks, figures } = await ask("checks", {}, signal);

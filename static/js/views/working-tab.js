@@ -2,7 +2,6 @@
 import { all, fromTemplate, one } from "../dom.js";
 import { ask } from "../python.js";
 import { fresh, showBlocks } from "./blocks.js";
-import { showGuess } from "./guess.js";
 import { fitLines, loadKatex, stepElement } from "./steps.js";
 
 let route = "means";
@@ -35,9 +34,7 @@ export async function showWorking(signal) {
   showBlocks("#hand-tables", working.tables);
   fresh(one("#steps")).replaceChildren(...working.steps.map((step) => stepElement(katex, step)));
   one("#credit").textContent = working.credit;
-  one("#try").hidden = !working.can_guess;
   await fitLines(one("#steps"));
-  if (working.can_guess) await showGuess(working, signal);
 }
 
 /** @param {() => unknown} refresh */
