@@ -31,6 +31,7 @@ _COUNTED = (
     r"|specimen|case|entry|batch|lot|group|team|site|station|plot|store|shop|employee|customer"
     r"|animal|mouse|rat|plant|tree|car|house|child|reading|measurement|experiment|exp|attempt|scan"
     r"|injection|respondent|player|order|invoice|name|label|level|cycle|channel|sensor|device|pt"
+    r"|model|product"
     r"|schuler(?:in)?|versuch|probe|messung|proband|teilnehmer|zeile|punkt|durchgang|gruppe|bild"
     r"|eleve|etudiante?|essai|echantillon|mesure|sujet|ligne|groupe|image|etalon|fiole|nom"
     r"|estudiante|alumn[oa]|ensayo|muestra|prueba|sujeto|participante|paciente|medida|medicion"
@@ -116,7 +117,8 @@ def is_serial(heading: str) -> bool:
 
 def is_counted_thing(heading: str) -> bool:
     """Student or Trial: whole numbers under it may be only names."""
-    return bool(re.fullmatch(_COUNTED, _words(re.sub(r" \([A-Z]+\)$", "", heading))))
+    name = re.sub(r" [(\[](?:[A-Z]+|[Nn][or]\.?|[#-])[)\]]$", "", heading)
+    return bool(re.fullmatch(_COUNTED, _words(name)))
 
 
 def may_be_uncertainty(heading: str) -> bool:

@@ -220,3 +220,26 @@ def test_the_convention_of_the_data_settles_a_typed_value():
         report("10 000\t2\n20 000\t4\n30 000\t7", predict=["10 100"])["predictions"][0]["x"]
         == 10100
     )
+
+
+def test_a_heading_repeated_after_a_page_break_does_not_make_two_lists():
+    text = "F (kN) e (µm)\n5 121\n10 238\nPage 3 of 8\nF (kN) e (µm)\n15 362\n20 479"
+    assert points_of(text) == pairs(5, 121, 10, 238, 15, 362, 20, 479)
+
+
+@pytest.mark.parametrize("unit", ["#", "no.", "-"])
+def test_a_count_is_no_unit_of_a_measurement(unit):
+    text = table(["Run", unit, *"1234"], ["I", "mA", *X], ["U", "V", *Y])
+    assert points_of(text) == POINTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Phone Mass (g) Cell (mAh)\nAlfa 8 187 4575\nBeta 15 171 3349\nGamma 12 220 5400",
+        "Phone Mass Cell\nAlfa 8 187 4575\nBeta S24 167 4000\nGamma 12 220 5400\nDelta 3 150 3100",
+    ],
+)
+def test_a_number_that_may_end_a_label_is_not_fitted_unasked(text):
+    with pytest.raises(AmbiguityError, match="names 3 columns"):
+        points_of(text)

@@ -150,7 +150,7 @@ def _too_few_names(
     if page.splitter.shows_blanks or not room or page.kinds[room[-1]] != TEXT:
         return None
     line = page.lines.texts[room[-1]]
-    if not 2 <= count_names(line) < len(outline.numeric):
+    if not 2 <= count_names(line) < min(outline.width, len(outline.numeric) + 1):
         return None
     return AmbiguityError(
         f"Line {line_numbers[room[-1]]}, {quoted(line.strip())}, names {count_names(line)} "

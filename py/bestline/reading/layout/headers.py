@@ -9,7 +9,7 @@ from bestline.reading.layout.lines import COMMENT, Outline
 from bestline.reading.layout.splitters import ALIGNED, COMMA, SEMICOLON, TAB, Splitter
 from bestline.reading.values.cells import is_missing, is_name, is_value, is_word
 from bestline.reading.values.numbers import form_of
-from bestline.reading.values.units import is_known_unit
+from bestline.reading.values.units import is_known_unit, split_heading
 
 _UNIT = r"(?: (?:\([^()]*\)|\[[^\[\]]*\]|/ \S+))?"
 _WORD = re.compile(rf'"[^"]*"|\S+{_UNIT}')
@@ -150,8 +150,14 @@ def _has_row_names(line: str, names: Sequence[str], outline: Outline, splitter: 
     if could_head_them or not any(map(is_value, lasts)):
         return False
     if all(map(is_word, firsts)):
-        return True
+        return splitter.shows_blanks or not _may_cut_labels(names, outline)
     # '1,5,2' under two names may be a decimal comma, and '1 200 5' a thousand.
     may_be_cut = splitter.name in ("comma", "space") and not any("." in r for r in outline.rows)
     counts = any(firsts == [str(n) for n in range(s, s + len(firsts))] for s in (0, 1))
     return counts and not may_be_cut and (firsts[0] == "0" or not axis_named(names[0]))
+
+
+def _may_cut_labels(names: Sequence[str], outline: Outline) -> bool:
+    """Whether the extra cell may be the end of a label, as in 'Pixel 8'."""
+    first, *others = (split_heading(name)[1] for name in names)
+    return len(set(map(len, outline.cells))) > 1 or (all(others) and not first)

@@ -109,7 +109,11 @@ def _values_after(text: str, start: int, limit: int, may_wrap: bool) -> Span:
     lines = [line, *more[:count]]
     filled = [line.strip() for line in lines if line.strip()]
     beside_label = "\n" not in text[start:first]
-    is_column = all(is_value(line) or is_missing(line) for line in filled[:50])
+    # '5 121' is more likely a point than a number with its thousands set apart.
+    is_column = all(
+        (is_value(line) and not re.search(r"\d \d", line)) or is_missing(line)
+        for line in filled[:50]
+    )
     if len(filled) > 1 and beside_label and len(re.findall(r"\d+", line)) < 3 and "," not in line:
         lines = [line]
     elif len(filled) > 1 and not beside_label:
