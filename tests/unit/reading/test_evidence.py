@@ -233,13 +233,8 @@ def test_a_count_is_no_unit_of_a_measurement(unit):
     assert points_of(text) == POINTS
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Phone Mass (g) Cell (mAh)\nAlfa 8 187 4575\nBeta 15 171 3349\nGamma 12 220 5400",
-        "Phone Mass Cell\nAlfa 8 187 4575\nBeta S24 167 4000\nGamma 12 220 5400\nDelta 3 150 3100",
-    ],
-)
-def test_a_number_that_may_end_a_label_is_not_fitted_unasked(text):
+def test_a_number_that_ends_a_label_is_not_fitted():
+    rows = "\nAlfa 8 187 4575\nBeta 15 171 3349\nGamma 12 220 5400"
+    assert points_of("Phone Mass (g) Cell (mAh)" + rows) == pairs(187, 4575, 171, 3349, 220, 5400)
     with pytest.raises(AmbiguityError, match="names 3 columns"):
-        points_of(text)
+        points_of("Phone Mass Cell" + rows + "\nDelta S24 167 4000")
