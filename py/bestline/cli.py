@@ -13,7 +13,7 @@ from typing import Any
 from bestline.analysis import Answer
 from bestline.disk import MOST_READ, read_file
 from bestline.errors import AmbiguityError, InputError
-from bestline.exports.json_report import json_report
+from bestline.exports.json_report import json_pieces
 from bestline.exports.text_report import text_report
 from bestline.reading.files.opening import open_bytes
 from bestline.reading.values.numbers import form_of
@@ -85,17 +85,17 @@ def _settings(arguments: argparse.Namespace, of_file: Mapping[str, str]) -> Sett
     return Settings.from_flat(chosen)
 
 
-def _run(arguments: argparse.Namespace) -> str:
+def _run(arguments: argparse.Namespace) -> Iterable[str]:
     is_piped = arguments.file == "-"
     content = sys.stdin.buffer.read(MOST_READ) if is_piped else read_file(arguments.file)
     opened = open_bytes(content, arguments.sheet)
     answer = Answer(opened.text, _settings(arguments, opened.settings))
-    write = json_report if arguments.json else text_report
-    report = write(answer.line, [section for section in _SECTIONS if getattr(arguments, section)])
+    line, sections = answer.line, [each for each in _SECTIONS if getattr(arguments, each)]
+    report = json_pieces(line, sections) if arguments.json else [text_report(line, sections)]
     if arguments.plot:
         from bestline.figures.files import write_figure
 
-        write_figure(answer.line, arguments.plot)
+        write_figure(line, arguments.plot)
     return report
 
 
@@ -118,7 +118,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
     try:
-        print(_run(_parser().parse_args(arguments)))
+        sys.stdout.writelines(_run(_parser().parse_args(arguments)))
+        print()
     except InputError as error:
         print(f"bestline: {_explain(error)}", file=sys.stderr)
         return 2

@@ -1,18 +1,18 @@
 """The answer as JSON, under the keys that docs/command.md lists."""
 
-import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from bestline.exact import to_float
+from bestline.combination import Combination
+from bestline.exports.json_writer import Records, encode
 from bestline.inference.calibration import back_calculate, detection_limits
 from bestline.inference.parameters import Estimate
 from bestline.line import Line
 from bestline.report.equation import write_equation
-from bestline.report.point_records import point_records
+from bestline.report.point_records import point_measures
 from bestline.report.sentences import verdict
 from bestline.working.derivation import derive
 
@@ -30,11 +30,16 @@ _FIT_KEYS = (
 
 
 def json_report(line: Line, sections: Collection[str]) -> str:
+    return "".join(json_pieces(line, sections))
+
+
+def json_pieces(line: Line, sections: Collection[str]) -> Iterator[str]:
+    """Any refusal comes before the first piece."""
     report = figures(line)
     for section, keys in SECTIONS.items():
         if section in sections:
             report |= keys(line)
-    return json.dumps(report, indent=2, default=to_float, allow_nan=False)
+    return encode(report)
 
 
 def figures(line: Line) -> dict[str, Any]:
@@ -78,7 +83,14 @@ def figures(line: Line) -> dict[str, Any]:
 
 
 def _points(line: Line) -> dict[str, Any]:
-    return {"points": [record._asdict() for record in point_records(line, range(line.fit.n))]}
+    source = line.source
+    given: dict[str, list[int] | Combination] = {
+        "row": [row + 1 for row in source.rows],
+        "line": [source.row_lines[row] for row in source.rows],
+        "x": Combination.of(line.data.x),
+        "y": Combination.of(line.data.y),
+    }
+    return {"points": Records({**given, **point_measures(line)})}
 
 
 def _limits(line: Line) -> dict[str, Any]:

@@ -2,14 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from bestline.analysis import Answer
 from bestline.exact import to_float
 from bestline.expressions.expression import Expression
 from bestline.line import Line
-from bestline.report.point_records import point_records
 from bestline.report.rounding import plain, rounded
 from bestline.report.sentences import level
 from bestline.report.summary import method_line
@@ -90,39 +88,3 @@ def results(line: Line, mark: str) -> str:
         rows += [(), ("As LINEST lays it out",)]
         rows += [[_NOT_AVAILABLE if value is None else value for value in row] for row in block]
     return _write(rows, "\t", mark)
-
-
-def points_csv(answer: Answer, mark: str) -> str:
-    """Every data row in order: those left out keep their cells and give the reason."""
-    return _write(_point_rows(answer, mark), ";" if mark == "comma" else ",", mark)
-
-
-def _point_rows(answer: Answer, mark: str) -> Iterator[Sequence[Value]]:
-    fit, points, body = answer.fit, answer.points, answer.table.body
-    scale = fit.sample.y_transform.label("y")
-    names = (inert(points.x_variable.label), inert(points.y_variable.label))
-    measures = ("leverage", "studentized", "cooks_distance", "left_out")
-    yield ("row", "line", *names, f"fitted {scale}", "residual", *measures)
-    left_out = {item.row: item for item in points.left_out}
-    records = point_records(answer.line, range(fit.n))
-    aside = dict(
-        zip(points.aside_rows, zip(points.aside_x, points.aside_y, strict=True), strict=True)
-    )
-
-    def datum(value: Fraction, axis: int) -> str:
-        calendar = (points.x_variable, points.y_variable)[axis].calendar
-        if calendar:
-            return calendar.show(value)
-        exact = rounded(value, 50)
-        return _in_mark(plain(exact), mark) if exact == value else number(value, mark)
-
-    for row in range(len(body)):
-        if item := left_out.get(row):
-            cells = list(map(inert, points.roles.cells(answer.table, row)))
-            if row in aside:
-                cells = [datum(value, axis) for axis, value in enumerate(aside[row])]
-            yield (row + 1, item.line, *cells, *[None] * 5, inert(item.reason))
-        else:
-            record = next(records)
-            given = datum(record.x, 0), datum(record.y, 1)
-            yield (record.row, record.line, *given, record.fitted, *record.measures, None)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bestline.exact import to_float
 from bestline.exports.html_report import html_report
 from bestline.exports.json_report import SECTIONS, figures
+from bestline.exports.json_writer import Records
 from bestline.exports.script import python_script
 from bestline.exports.text_report import text_report
 from bestline.exports.working import working_as_latex, working_as_markdown
@@ -213,6 +214,8 @@ def _plain(value: Any) -> Any:
             return to_float(value)
         case dict():
             return Record(**{key: _plain(item) for key, item in value.items()})
+        case Records():
+            return [Record(**fields) for fields in value]
         case list() | tuple():
             return type(value)(map(_plain, value))
     return value

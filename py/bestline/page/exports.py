@@ -2,6 +2,7 @@
 
 from bestline.analysis import Answer
 from bestline.exports import spreadsheet
+from bestline.exports.points_csv import points_csv
 from bestline.exports.script import python_script
 from bestline.exports.working import working_as_latex, working_as_markdown
 from bestline.page.session import Request, View
@@ -20,7 +21,7 @@ def export_view(answer: Answer, request: Request) -> View:
         "latex": lambda: full.latex,
         "formula": lambda: spreadsheet.formula(line, mark),
         "results": lambda: spreadsheet.results(line, mark),
-        "points": lambda: spreadsheet.points_csv(answer, mark),
+        "points": lambda: points_csv(answer, mark),
         "methods": lambda: methods_sentence(line, answer.equation.text),
         "script": lambda: python_script(line),
         "working-latex": lambda: working_as_latex(line, route),

@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import isfinite
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bestline.combination import Combination
 from bestline.line import Line
+
+if TYPE_CHECKING:
+    from bestline.arrays import Floats
 
 
 class PointRecord(NamedTuple):
@@ -27,19 +31,31 @@ class PointRecord(NamedTuple):
         return self.residual, self.leverage, self.studentized, self.cooks_distance
 
 
-def point_records(line: Line, indices: Iterable[int]) -> Iterator[PointRecord]:
-    fit, sample, source, diagnostics = line.fit, line.sample, line.source, line.diagnostics
-    measures = (diagnostics.leverage, diagnostics.studentized, diagnostics.cooks_distance)
-    for i in indices:
-        y = sample.y[i]
+def point_measures(line: Line) -> dict[str, "Combination | Floats"]:
+    """What the fit says of every point, a column for each of a record's fields after y."""
+    fit, x, y, diagnostics = line.fit, line.sample.x, line.sample.y, line.diagnostics
+    fitted = Combination([(fit.slope, x)], fit.intercept)
+    residual = Combination([(Fraction(1), y), (-fit.slope, x)], -fit.intercept)
+    if fit.sse == 0:
         # A perfect fit to logarithms is perfect only as far as their guard digits.
-        fitted = y if fit.sse == 0 else fit.at(sample.x[i])
-        yield PointRecord(
-            source.rows[i] + 1,
-            source.line(i),
-            line.data.x[i],
-            line.data.y[i],
-            fitted,
-            y - fitted,
-            *(float(measure[i]) if isfinite(measure[i]) else None for measure in measures),
-        )
+        fitted, residual = Combination.of(y), Combination([(Fraction(0), y)])
+    return {
+        "fitted": fitted,
+        "residual": residual,
+        "leverage": diagnostics.leverage,
+        "studentized": diagnostics.studentized,
+        "cooks_distance": diagnostics.cooks_distance,
+    }
+
+
+def point_records(line: Line, indices: Iterable[int]) -> Iterator[PointRecord]:
+    source, data, measures = line.source, line.data, point_measures(line).values()
+    for i in indices:
+        place = source.rows[i] + 1, source.line(i)
+        yield PointRecord(*place, data.x[i], data.y[i], *(_at(each, i) for each in measures))
+
+
+def _at(measure: "Combination | Floats", index: int) -> Any:
+    if isinstance(measure, Combination):
+        return measure[index]
+    return float(measure[index]) if isfinite(measure[index]) else None

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from fractions import Fraction
 
 from bestline.errors import InputError, quoted
+from bestline.exact import Column
 from bestline.reading.values.dates import NO_YEAR, SECONDS_PER_DAY, is_moment, read_moment
 from bestline.reading.values.spellings import Spelling
 
@@ -80,15 +81,26 @@ class Calendar:
         return self.show(Fraction(0))
 
     def show(self, days: Fraction) -> str:
-        moment = self.moment(days)
+        return self._spell(self.moment(days), self.has_dates, self.has_years)
+
+    def show_all(self, days: Column) -> list[str]:
+        """Moments of the data, which are all within the calendar."""
+        has_dates, has_years = self.has_dates, self.has_years
+        since_start = days.minus(has_dates - self.origin)
+        scale, bottom = 2 * SECONDS_PER_DAY * 10**6, since_start.denominator
+        counts = ((top * scale + bottom) // (2 * bottom) for top in since_start.numerators)
+        return [self._spell(datetime.min + n * MICROSECOND, has_dates, has_years) for n in counts]
+
+    @staticmethod
+    def _spell(moment: datetime | None, has_dates: bool, has_years: bool) -> str:
         if moment is None:
             return "outside the calendar"
         time = moment.time().isoformat("auto" if moment.second or moment.microsecond else "minutes")
         time = time.rstrip("0") if moment.microsecond else time
-        if not self.has_dates:
+        if not has_dates:
             later = (moment - datetime.min).days
             return f"{time} + {later} d" if later else time
-        day = moment.date().isoformat() if self.has_years else f"{moment.day} {moment:%b}"
+        day = moment.date().isoformat() if has_years else f"{moment.day} {moment:%b}"
         return day if time == "00:00" else f"{day} {time}"
 
 
