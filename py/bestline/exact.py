@@ -113,6 +113,9 @@ class Column:
         denominator = Decimal(moved.denominator)
         return [numerator / denominator for numerator in moved.numerators]
 
+    def sizes(self) -> "Column":
+        return Column(list(map(abs, self.numerators)), self.denominator, self.rounded)
+
     def squared(self) -> "Column":
         return Column([n * n for n in self.numerators], self.denominator**2, self.rounded)
 

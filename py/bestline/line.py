@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 from bestline import typed
 from bestline.errors import InputError, quoted
 from bestline.expressions.arithmetic import DomainError
+from bestline.fitting.bars import Bars
 from bestline.fitting.data import Data, PointsError, TooFewPointsError
 from bestline.fitting.fit import Fit, fit_sample
 from bestline.fitting.methods import choose_method
 from bestline.fitting.sample import Sample
 from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
+from bestline.inference.worst_lines import WorstLines, worst_lines
 from bestline.notation import NOTATIONS, Notation
 from bestline.settings import Settings
 from bestline.source import Source
@@ -36,8 +38,15 @@ class Line:
     @stage("selection", "model")
     def sample(self) -> Sample:
         options = typed.read_fit_options(self.settings, self.source.y_variable)
+        data = self.data.without_sigmas() if self.settings.selection.only_shows_bars else self.data
         with self._naming_points():
-            return Sample.of(self.data, options, choose_method(self.data, options))
+            return Sample.of(data, options, choose_method(data, options))
+
+    @stage("selection", "model")
+    def bars(self) -> Bars:
+        options = self.sample.options
+        with self._naming_points():
+            return Bars.of(self.data, options)
 
     @stage("selection", "model")
     def fit(self) -> Fit:
@@ -70,6 +79,17 @@ class Line:
         typed.check_query_count(queries)
         reading = typed.read_new_reading(queries, self.source.y_variable)
         return Predictor(fit, typed.read_confidence(queries.confidence), *reading)
+
+    @stage("selection", "model")
+    def _worst_lines(self) -> WorstLines:
+        return worst_lines(self.fit.sample.x, self.fit.sample.y, self.bars)
+
+    @property
+    def worst_lines(self) -> WorstLines | None:
+        """None unless they were asked for."""
+        queries, y = self.settings.queries, self.source.y_variable
+        own = [typed.read_own_line(queries, name, y) for name in ("steepest", "shallowest")]
+        return self._worst_lines.moved(*own) if queries.worst_lines or any(own) else None
 
     @property
     def notation(self) -> Notation:

@@ -1,13 +1,14 @@
 """Settings as they were typed -> the numbers that fitting and inference take."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from bestline.errors import InputError, quoted
 from bestline.expressions.expression import Expression
-from bestline.fitting.data import FitOptions
+from bestline.fitting.data import CommonSigma, FitOptions
 from bestline.fitting.transforms import IDENTITY, TRANSFORMS
+from bestline.inference.worst_lines import Straight
 from bestline.reading.values.numbers import read_number
+from bestline.reading.values.sigma import read_sigma
 from bestline.reading.values.variable import Variable
 from bestline.settings import WEIGHT_RULES, Queries, Settings
 
@@ -26,7 +27,7 @@ def read_fit_options(settings: Settings, y: Variable) -> FitOptions:
         intercept=_optional(
             y.plain() if model.y_transform else y, model.intercept, "The intercept"
         ),
-        sigma_kind=model.sigma_kind,
+        sigma_kind=None if settings.selection.only_shows_bars else settings.selection.sigma_kind,
         weight_rule=Expression.parse(rule) if rule else None,
         variance_ratio=_optional(y.plain(), model.variance_ratio, "The variance ratio"),
         x_transform=TRANSFORMS[model.x_transform] if model.x_transform else IDENTITY,
@@ -57,13 +58,26 @@ def read_expected(queries: Queries, y: Variable) -> tuple[Fraction | None, Fract
     )
 
 
-def read_new_reading(queries: Queries, y: Variable) -> tuple[Fraction | None, Fraction | None]:
+def read_new_reading(queries: Queries, y: Variable) -> tuple[CommonSigma | None, Fraction | None]:
     """A new reading's uncertainty and its weight."""
-    spread = replace(y, calendar=None)
+    sigma = queries.reading_sigma
     return (
-        _optional(spread, queries.reading_sigma, "A new reading's uncertainty"),
-        _optional(spread, queries.reading_weight, "A new reading's weight"),
+        read_sigma(sigma, y, "A new reading's uncertainty") if sigma else None,
+        _optional(y.plain(), queries.reading_weight, "A new reading's weight"),
     )
+
+
+def read_own_line(queries: Queries, name: str, y: Variable) -> Straight | None:
+    """The steepest or the shallowest line, if the user has placed it."""
+    slope, intercept = (
+        _optional(y.plain(), getattr(queries, f"{name}_{part}"), f"The {name} line's {part}")
+        for part in ("slope", "intercept")
+    )
+    if slope is None and intercept is None:
+        return None
+    if slope is None or intercept is None:
+        raise InputError(f"Your {name} line needs both a slope and an intercept.")
+    return Straight(slope, intercept)
 
 
 def read_unknown(typed: str, y: Variable) -> tuple[Fraction, ...]:

@@ -77,6 +77,7 @@ def figures(line: Line) -> dict[str, Any]:
             {"row": item.row + 1, "line": item.line, "reason": item.reason}
             for item in source.left_out
         ],
+        "worst_lines": _worst_lines(line),
         "predictions": list(map(asdict, line.predictions)),
         "unknowns": list(map(asdict, line.unknowns)),
     }
@@ -91,6 +92,15 @@ def _points(line: Line) -> dict[str, Any]:
         "y": Combination.of(line.data.y),
     }
     return {"points": Records({**given, **point_measures(line)})}
+
+
+def _worst_lines(line: Line) -> dict[str, Any] | None:
+    if not (worst := line.worst_lines):
+        return None
+    return asdict(worst) | {
+        "slope_uncertainty": worst.slope_uncertainty,
+        "intercept_uncertainty": worst.intercept_uncertainty,
+    }
 
 
 def _limits(line: Line) -> dict[str, Any]:

@@ -17,7 +17,7 @@ print("intercept =", float(intercept))
 
 
 def python_script(line: Line) -> str:
-    sample, data = line.sample, line.data
+    sample, data = line.sample, line.sample.data
     work = (
         _transforming("x", sample.x_transform, has_sigma=data.sigma_x is not None)
         + _transforming("y", sample.y_transform, has_sigma=data.sigma_y is not None)
@@ -33,7 +33,7 @@ def python_script(line: Line) -> str:
 
 
 def _data(line: Line) -> str:
-    data, source = line.data, line.source
+    data, source = line.sample.data, line.source
     # Names are written with ascii(), which leaves no way out of a string.
     text = f"x_name, y_name = {source.x_variable.label!a}, {source.y_variable.label!a}\n"
     if calendar := source.x_variable.calendar:

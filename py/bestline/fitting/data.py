@@ -1,13 +1,28 @@
 """What the numerical core is given: exact columns, and options that are already numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.expressions.expression import Expression
 from bestline.fitting.transforms import IDENTITY, Transform
+
+
+@dataclass(frozen=True)
+class CommonSigma:
+    """One uncertainty for every value: an amount, or a share of each."""
+
+    size: Fraction
+    is_share: bool = False
+
+    def at(self, value: Fraction) -> Fraction:
+        return self.size * abs(value) if self.is_share else self.size
+
+    def over(self, values: Column) -> Column:
+        sizes = Column([self.size.numerator] * len(values), self.size.denominator)
+        return sizes.times(values.sizes()) if self.is_share else sizes
 
 
 @dataclass(frozen=True)
@@ -18,10 +33,13 @@ class Data:
     sigma_y: Column | None = None
     weights: Column | None = None
     # Where every y has one uncertainty, a new reading has it too.
-    common_sigma: Fraction | None = None
+    common_sigma: CommonSigma | None = None
 
     def __len__(self) -> int:
         return len(self.x)
+
+    def without_sigmas(self) -> "Data":
+        return replace(self, sigma_x=None, sigma_y=None, common_sigma=None)
 
 
 @dataclass(frozen=True)

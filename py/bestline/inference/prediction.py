@@ -6,6 +6,7 @@ from statistics import mean
 
 from bestline.errors import InputError
 from bestline.exact import Column, sqrt
+from bestline.fitting.data import CommonSigma
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import Transform
 from bestline.inference.parameters import Interval, can_invert, interval
@@ -38,7 +39,7 @@ class Unknown:
 class Predictor:
     fit: Fit
     confidence: Fraction
-    reading_sigma: Fraction | None = None
+    reading_sigma: CommonSigma | None = None
     reading_weight: Fraction | None = None
 
     def __post_init__(self) -> None:
@@ -47,8 +48,8 @@ class Predictor:
             raise InputError("Give a new reading an uncertainty or a weight, not both.")
         if given and not self.fit.sample.is_weighted:
             raise InputError("A new reading's uncertainty or weight goes only with a weighted fit.")
-        if given and given[0] <= 0:
-            raise InputError("A new reading's uncertainty or weight must be greater than zero.")
+        if self.reading_weight is not None and self.reading_weight <= 0:
+            raise InputError("A new reading's weight must be greater than zero.")
 
     def reading_variance(self, x: Fraction, y: Fraction) -> Fraction | None:
         """The variance of one new reading at a place on the fitted line."""
@@ -59,9 +60,11 @@ class Predictor:
             return scale / self.reading_weight
         if sigma := self.reading_sigma or sample.data.common_sigma:
             original = sample.y_transform.restore(y, sample.data.y)
-            gain = None if original is None else sample.y_transform.gain_at(original)
+            if original is None:
+                return None
+            gain = sample.y_transform.gain_at(original)
             # Beside relative weights, a σ has no scale to be relative to, and stands as given.
-            return gain and gain * sigma**2 * (scale if sample.y_variance else 1)
+            return gain and gain * sigma.at(original) ** 2 * (scale if sample.y_variance else 1)
         if rule := sample.options.weight_rule:
             variance = rule.reciprocal().at({"x": x, "y": y})
             return scale * variance if variance > 0 else None

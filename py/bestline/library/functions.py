@@ -12,6 +12,7 @@ from bestline.library.options import is_many, read_options
 from bestline.library.result import Result, result_of
 from bestline.library.sequences import line_through
 from bestline.reading.files.opening import open_bytes
+from bestline.reading.values.numbers import form_of
 from bestline.settings import GROUPS, WEIGHT_RULES
 
 _SIGMAS = ("sigma_x", "sigma_y")
@@ -32,9 +33,11 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
             hold numbers or dates. A float counts as its shortest decimal, so 0.1 is one tenth.
             A point with NaN or None is left out, and listed in `left_out`. A Series gives its
             name to the axis.
-        sigma_y, sigma_x: Standard uncertainties: a sequence, or one number for all points.
-            With both, the line is York's.
-        sigma_kind: "absolute" (the default) takes them as given, and "relative" rescales them.
+        sigma_y, sigma_x: Standard uncertainties: a sequence, or one number for all points,
+            or a percentage such as "5%". With both, the line is York's.
+        sigma_kind: "absolute" (the default) takes them as given, "relative" rescales them,
+            and "shown" draws them without changing the fit.
+        worst_lines: Find the steepest and shallowest lines through the error bars.
         weights: A sequence of relative weights, or "1/x", "1/x2", "1/y" or "1/y2".
         intercept: Fix the intercept at this number.
         method: "least-squares" (the default), "deming" or "theil-sen".
@@ -102,7 +105,9 @@ def fit_file(
     if not isinstance(path, str | PathLike):
         raise InputError(f"fit_file takes a file's path, and not a {type(path).__name__}.")
     for name in _SIGMAS:
-        if not isinstance(options.get(name), str | Integral | None):
+        given = options.get(name)
+        is_percentage = isinstance(given, str) and given.endswith("%") and form_of(given)
+        if is_percentage or not isinstance(given, str | Integral | None):
             options[f"{name}_value"] = options.pop(name)
     opened = open_bytes(read_file(path), None if sheet is None else str(sheet))
     options |= {name: value for name, value in opened.settings.items() if not options.get(name)}

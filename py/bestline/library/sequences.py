@@ -1,20 +1,21 @@
 """Sequences of numbers -> a Line, with no text in between."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from typing import Any
 
 from bestline.errors import InputError
 from bestline.exact import Column
-from bestline.fitting.data import Data
+from bestline.fitting.data import CommonSigma, Data
 from bestline.library.options import is_many
 from bestline.library.values import days, native, ratio
 from bestline.line import Line
 from bestline.reading.limits import check_rows
 from bestline.reading.selection.points import LeftOut
 from bestline.reading.values.calendar import Calendar
+from bestline.reading.values.sigma import read_sigma
 from bestline.reading.values.units import split_heading
 from bestline.reading.values.variable import Variable
 from bestline.settings import Selection, Settings
@@ -58,7 +59,7 @@ def line_through(sequences: Mapping[str, Any], settings: Settings) -> Line:
         if sigma and role in columns:
             raise InputError(f"Give {role} as a sequence or as one value, not both.")
         if sigma:
-            columns[role] = Column([sigma.numerator] * count, sigma.denominator)
+            columns[role] = sigma.over(columns[role.removeprefix("sigma_")])
     used = {role: column.take(rows) for role, column in columns.items()}
     source = Source(
         x_variable=x_variable,
@@ -125,10 +126,5 @@ def _chosen_out(x: Column, variable: Variable, selection: Selection) -> dict[int
     return found
 
 
-def _common_sigma(typed: str | None, variable: Variable, axis: str) -> Fraction | None:
-    if typed is None:
-        return None
-    sigma = replace(variable, calendar=None).read(typed, f"The uncertainty of {axis}")
-    if sigma <= 0:
-        raise InputError(f"The uncertainty of {axis} must be greater than zero.")
-    return sigma
+def _common_sigma(typed: str | None, variable: Variable, axis: str) -> CommonSigma | None:
+    return read_sigma(typed, variable, f"The uncertainty of {axis}") if typed else None

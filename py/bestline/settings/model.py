@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from bestline.fitting.methods import METHODS
 from bestline.fitting.transforms import TRANSFORMS
 from bestline.settings.declaration import Refers, setting
-from bestline.settings.selection import SIGMA_Y
 
 
 @dataclass(frozen=True)
@@ -16,11 +15,6 @@ class Model:
         choices=METHODS.keys,
     )
     intercept: str | None = setting("fix the intercept", Refers.Y, lasting=True, metavar="B")
-    sigma_kind: str | None = setting(
-        "take uncertainties as given (the default), or rescale them",
-        choices=("absolute", "relative"),
-        needs=SIGMA_Y,
-    )
     variance_ratio: str | None = setting(
         "for Deming: var(x error) / var(y error), 1 by default",
         dropped_by=("method",),

@@ -1,11 +1,24 @@
 """What is asked of the line."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from bestline.settings.declaration import Refers, setting
 from bestline.settings.selection import SIGMA_Y
 
 _WEIGHTING = (*SIGMA_Y, "weights")
+
+
+def _own_line(help: str, option: str, metavar: str) -> Any:
+    """A line that was placed by hand means nothing on other axes."""
+    return setting(
+        help,
+        Refers.Y,
+        dropped_by=("x", "x_transform", "y_transform"),
+        swap=lambda _: None,
+        option_name=option,
+        metavar=metavar,
+    )
 
 
 @dataclass(frozen=True)
@@ -42,3 +55,12 @@ class Queries:
         needs=_WEIGHTING,
         metavar="W",
     )
+    worst_lines: bool = setting(
+        "find the steepest and shallowest lines through the error bars", default=False
+    )
+    steepest_slope: str | None = _own_line("the slope of your own steepest line", "steepest", "M")
+    steepest_intercept: str | None = _own_line("its intercept", "steepest", "B")
+    shallowest_slope: str | None = _own_line(
+        "the slope of your own shallowest line", "shallowest", "M"
+    )
+    shallowest_intercept: str | None = _own_line("its intercept", "shallowest", "B")

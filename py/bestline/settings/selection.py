@@ -87,7 +87,7 @@ class Selection:
         metavar="COL",
     )
     sigma_x_value: str | None = setting(
-        "one uncertainty for every x",
+        "one uncertainty for every x, or a percentage of each",
         Refers.X,
         lasting=True,
         dropped_by=("sigma_x",),
@@ -96,12 +96,17 @@ class Selection:
         metavar="S",
     )
     sigma_y_value: str | None = setting(
-        "one uncertainty for every y",
+        "one uncertainty for every y, or a percentage of each",
         Refers.Y,
         lasting=True,
         dropped_by=("sigma_y",),
         swap="sigma_x_value",
         metavar="S",
+    )
+    sigma_kind: str | None = setting(
+        "take uncertainties as given (the default), rescale them, or only draw them",
+        choices=("absolute", "relative", "shown"),
+        needs=SIGMA_Y,
     )
     weights: str | int | None = setting(
         "relative weights",
@@ -110,3 +115,7 @@ class Selection:
         swap=lambda weights: _RULE_AFTER_SWAP.get(weights, weights),
         metavar="COL",
     )
+
+    @property
+    def only_shows_bars(self) -> bool:
+        return self.sigma_kind == "shown"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bestline.errors import InputError
 from bestline.exact import Column
+from bestline.fitting.data import CommonSigma
 from bestline.progress import announce
 from bestline.reading.selection.columns import Roles, assign_roles
 from bestline.reading.selection.kinds import Profile, profile_columns
@@ -17,6 +18,7 @@ from bestline.reading.selection.roles import read_axis, read_uncertainty, read_w
 from bestline.reading.selection.summaries import summary_rows
 from bestline.reading.table import Table
 from bestline.reading.values.number_column import Numbers
+from bestline.reading.values.sigma import read_sigma
 from bestline.reading.values.variable import Variable
 from bestline.settings import WEIGHT_RULES, Selection
 
@@ -47,7 +49,7 @@ class Points:
     weights: Column | None
     weight_rule: str | None
     # The one uncertainty of y that the user gave for all points.
-    common_sigma: Fraction | None
+    common_sigma: CommonSigma | None
     left_out: Sequence[LeftOut]
     # The points that the user left out, which are still drawn.
     aside_x: Column
@@ -76,8 +78,8 @@ def select_points(table: Table, selection: Selection) -> Points:
     y, y_variable = read_axis(table, profiles, roles, "y", selection)
     x, x_variable = read_axis(table, profiles, roles, "x", selection)
     extras = {
-        role: read_uncertainty(table, column, variable, selection)
-        for role, variable in (("sigma_x", x_variable), ("sigma_y", y_variable))
+        role: read_uncertainty(table, column, values.column, variable, selection)
+        for role, values, variable in (("sigma_x", x, x_variable), ("sigma_y", y, y_variable))
         if (column := getattr(roles, role)) is not None
     }
     if roles.weights is not None:
@@ -110,23 +112,20 @@ def select_points(table: Table, selection: Selection) -> Points:
     def used(column: Column) -> Column:
         return column.take(rows) if left_out else column
 
-    def extra(role: str, common: Fraction | None = None) -> Column | None:
-        if role in extras:
-            return used(extras[role].column)
-        if common is None:
-            return None
-        return Column([common.numerator] * len(rows), common.denominator)
+    def extra(role: str) -> Column | None:
+        return used(extras[role].column) if role in extras else None
 
+    x_used, y_used = used(x_column), used(y_column)
     common_x = _common_sigma(selection.sigma_x_value, x_variable, "x", roles.sigma_x)
     common_y = _common_sigma(selection.sigma_y_value, y_variable, "y", roles.sigma_y)
     return Points(
-        x=used(x_column),
-        y=used(y_column),
+        x=x_used,
+        y=y_used,
         rows=rows,
         x_variable=x_variable,
         y_variable=y_variable,
-        sigma_x=extra("sigma_x", common_x),
-        sigma_y=extra("sigma_y", common_y),
+        sigma_x=common_x.over(x_used) if common_x else extra("sigma_x"),
+        sigma_y=common_y.over(y_used) if common_y else extra("sigma_y"),
         weights=extra("weights"),
         weight_rule=str(selection.weights) if selection.weights in WEIGHT_RULES else None,
         common_sigma=common_y,
@@ -203,12 +202,9 @@ def _chosen_out(
 
 def _common_sigma(
     typed: str | None, variable: Variable, axis: str, column: int | None
-) -> Fraction | None:
+) -> CommonSigma | None:
     if typed is None:
         return None
     if column is not None:
         raise InputError(f"Give the uncertainty of {axis} as a column or as one value, not both.")
-    sigma = replace(variable, calendar=None).read(typed, f"The uncertainty of {axis}")
-    if sigma <= 0:
-        raise InputError(f"The uncertainty of {axis} must be greater than zero.")
-    return sigma
+    return read_sigma(typed, variable, f"The uncertainty of {axis}")

@@ -118,14 +118,22 @@ def read_weights(table: Table, column: int, selection: Selection) -> Numbers:
     return read_numbers(cells, mark or "point", table.body.lines(column))
 
 
-def read_uncertainty(table: Table, column: int, of: Variable, selection: Selection) -> Numbers:
+def read_uncertainty(
+    table: Table, column: int, values: Column, of: Variable, selection: Selection
+) -> Numbers:
     cells = table.body.column(column)
     mark = decimal_mark(table, column, cells, selection.decimal)
     if has_spread(table, column):
         cells = Shaped.of(c[form.spread] if (form := form_of(c)) else c for c in cells.texts)
     numbers = read_numbers(cells, mark or "point", table.body.lines(column))
     unit = numbers.unit or split_heading(table.headings[column])[1]
-    if units_differ(unit, of.unit) or (unit == "%" and of.unit != "%"):
+    if selection.only_shows_bars:
+        # A point with no bar still counts, or the bars would change the fit.
+        numbers = Numbers(numbers.column, unit=numbers.unit)
+    if unit == "%" and not of.unit.startswith("%") and not of.calendar:
+        shares = replace(numbers.column, denominator=100 * numbers.column.denominator)
+        return replace(numbers, column=shares.times(values.sizes()))
+    if units_differ(unit, of.unit) or (unit == "%" and of.calendar):
         raise InputError(
             f"{quoted(table.title(column))} is in {unit}, and {quoted(of.name)} is not. Give "
             "uncertainties in the same unit as their values."
