@@ -7,7 +7,7 @@ import { fresh } from "./blocks.js";
 const REACH_PX = 16;
 /** Height over width, and the least and greatest height. @type {Record<string, number[]>} */
 const SHAPES = {
-  fit: [0.5, 290, 440],
+  fit: [0.76, 320, 440],
   guess: [0.55, 300, 440],
   residuals: [0.34, 230, 300],
   bowl: [0.95, 320, 400],

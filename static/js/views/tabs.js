@@ -69,6 +69,12 @@ export async function showOpenTab({ reading, result }, signal) {
   panel.classList.toggle("empty", Boolean(problem) && !result);
 }
 
+/** The names of the tabs stay on screen when their panel is below it. */
+function bringIntoView() {
+  const below = one("#more").getBoundingClientRect().top;
+  if (below > 0.7 * innerHeight) scrollBy(0, below - 0.3 * innerHeight);
+}
+
 /** @param {() => unknown} refresh */
 export function startTabs(refresh) {
   selectTab(open);
@@ -76,6 +82,7 @@ export function startTabs(refresh) {
   for (const [index, name] of NAMES.entries()) {
     one(`#tab-${name}`).addEventListener("click", () => {
       selectTab(name);
+      bringIntoView();
       refresh();
     });
     one(`#tab-${name}`).addEventListener("keydown", (event) => {
