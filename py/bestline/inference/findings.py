@@ -1,0 +1,14 @@
+"""What the checks report. `report/verdict.py` puts it into words."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    # As in the JSON.
+    kind: str
+    p: float | None = None
+    # The points concerned, among those fitted. The plots mark them.
+    indices: tuple[int, ...] = ()
+    # Which of its kind it is, where that changes the wording.
+    variant: str = ""
