@@ -13,6 +13,7 @@ from bestline.fitting.data import Data, PointsError, TooFewPointsError
 from bestline.fitting.fit import Fit, fit_sample
 from bestline.fitting.methods import choose_method
 from bestline.fitting.sample import Sample
+from bestline.inference.findings import Finding
 from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
 from bestline.inference.worst_lines import WorstLines, worst_lines
@@ -22,7 +23,6 @@ from bestline.source import Source
 from bestline.stages import Stages, stage
 
 if TYPE_CHECKING:
-    from bestline.inference.checks import Finding
     from bestline.inference.diagnostics import Diagnostics
 
 
@@ -68,7 +68,7 @@ class Line:
         return diagnose(self.fit)
 
     @stage("selection", "model")
-    def findings(self) -> "list[Finding]":
+    def findings(self) -> list[Finding]:
         from bestline.inference.checks import run_checks
 
         return run_checks(self.fit, self.diagnostics)
@@ -90,6 +90,11 @@ class Line:
         queries, y = self.settings.queries, self.source.y_variable
         own = [typed.read_own_line(queries, name, y) for name in ("steepest", "shallowest")]
         return self._worst_lines.moved(*own) if queries.worst_lines or any(own) else None
+
+    @property
+    def named_points(self) -> list[int]:
+        """Those that the verdict names, by their place among the fitted points."""
+        return sorted({index for finding in self.findings for index in finding.indices})
 
     @property
     def notation(self) -> Notation:

@@ -13,7 +13,7 @@ from bestline.inference.parameters import Estimate
 from bestline.line import Line
 from bestline.report.equation import write_equation
 from bestline.report.point_records import point_measures
-from bestline.report.sentences import verdict
+from bestline.report.verdict import remarks
 from bestline.working.derivation import derive
 
 _FIT_KEYS = (
@@ -69,10 +69,7 @@ def figures(line: Line) -> dict[str, Any]:
         "x_intercept_se": parameters.x_intercept and parameters.x_intercept.se,
         "x_intercept_ci": parameters.x_intercept and parameters.x_intercept.interval,
         "chi_squared_p": parameters.chi_squared_p,
-        "checks": [
-            {"kind": finding.kind, "p": finding.p, "message": message}
-            for finding, message in zip(line.findings, verdict(line), strict=True)
-        ],
+        "checks": list(map(asdict, remarks(line))),
         "left_out": [
             {"row": item.row + 1, "line": item.line, "reason": item.reason}
             for item in source.left_out

@@ -13,9 +13,10 @@ from bestline.report.predictions import (
     standards_block,
     unknowns_block,
 )
-from bestline.report.sentences import interpret, verdict
+from bestline.report.sentences import interpret
 from bestline.report.statistics import statistics_blocks
 from bestline.report.summary import coefficient_cards, key_figures, method_line, variables_line
+from bestline.report.verdict import remarks
 
 _MOST_LEFT_OUT = 20
 
@@ -42,7 +43,7 @@ def report_blocks(line: Line, sections: Collection[str]) -> list[Block]:
     blocks = [
         Block(method_line(fit), rows=figures),
         statistics_blocks(line)[0],
-        Block("In words", notes=interpret(line) + verdict(line)),
+        Block("In words", notes=interpret(line) + [remark.message for remark in remarks(line)]),
         Block(line.source.description, notes=reasons),
     ]
     if line.predictions:

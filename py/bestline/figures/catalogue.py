@@ -12,6 +12,7 @@ from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import Guess, guess_plot, guess_through
 from bestline.figures.look import Look
 from bestline.figures.sheet import Sheet, to_svg
+from bestline.figures.strip import add_strip
 from bestline.figures.surface import contour_plot
 from bestline.line import Line
 
@@ -47,6 +48,8 @@ def draw(name: str, line: Line, look: Look, guess: Guess | None = None) -> Drawi
     sheet = _shared_sheet()
     try:
         chart = _plot(name, sheet.start(look), line, look, guess)
+        if name == "fit":
+            add_strip(sheet.strip, chart, line)
         sheet.finish(chart)
         box = sheet.axes.bbox
         frame = (box.x0, look.height - box.y1, box.width, box.height)

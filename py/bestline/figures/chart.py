@@ -27,6 +27,8 @@ class Chart:
     keys: list[Artist] = field(default_factory=list)
     # Each point that can be pointed at: its place, and its data row.
     targets: list[tuple[float, float, int]] = field(default_factory=list)
+    # The residuals' own chart, on an Axes under this one.
+    strip: "Chart | None" = None
 
     def add(self, artist: Artist) -> None:
         self.axes.add_artist(artist)

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from bestline.figures.chart import Chart
 from bestline.figures.fit_plot import axis_scale
 from bestline.figures.look import Look
-from bestline.figures.marks import MOST_MARKERS, draw_points, line_style
+from bestline.figures.marks import MOST_MARKERS, draw_points, line_style, ring_points
 from bestline.figures.scale import Scale
+from bestline.figures.strip import plotted_residuals
 from bestline.line import Line
 
 _TAIL_POINTS = 100
@@ -21,21 +22,17 @@ def _zero_line(chart: Chart) -> None:
 
 
 def residual_plot(axes: Axes, line: Line, look: Look) -> Chart:
-    sample, found = line.sample, line.diagnostics
-    values, unit, title = found.residuals, found.residual_unit, "Residual"
-    if sample.weights and line.fit.df and line.fit.sse:
-        values, unit, title = (
-            np.nan_to_num(found.standardized),
-            Fraction(1),
-            "Standardized residual",
-        )
+    sample, (values, unit, standardized) = line.sample, plotted_residuals(line)
+    title = "Standardized residual" if standardized else "Residual"
     reach = Fraction(float(np.abs(values).max())) * unit
     x = axis_scale(line.source.x_variable, sample.x_transform, [sample.x.low, sample.x.high])
     y = Scale.around([-reach, reach], title)
     alt = f"Residuals against {x.title}. A good fit leaves an even band about zero."
     chart = Chart(axes, look, x, y, alt)
     _zero_line(chart)
-    draw_points(chart, x.place_all(sample.x), values * float(unit / y.unit), line.source.rows)
+    u, v = x.place_all(sample.x), values * float(unit / y.unit)
+    draw_points(chart, u, v, line.source.rows)
+    ring_points(chart, u, v, line)
     return chart
 
 
@@ -53,7 +50,7 @@ def normal_plot(axes: Axes, line: Line, look: Look) -> Chart:
     normal = np.array(
         [NormalDist().inv_cdf((r + 1 - offset) / (n + 1 - 2 * offset)) for r in ranks]
     )
-    values = values[order[ranks]]
+    every, values = values, values[order[ranks]]
     x = Scale.around([normal[0], normal[-1]], "Normal quantile")
     title = "Standardized residual" if standardized else "Scaled residual"
     y = Scale.around([values[0], values[-1], normal[0], normal[-1]], title)
@@ -62,6 +59,9 @@ def normal_plot(axes: Axes, line: Line, look: Look) -> Chart:
     chart.line(x.limits, x.limits, **line_style(look, linewidth=1.2))
     rows = [line.source.rows[i] for i in order[ranks]]
     draw_points(chart, normal, values, rows)
+    quantiles = np.full(n, np.nan)
+    quantiles[order[ranks]] = normal
+    ring_points(chart, quantiles, every, line)
     return chart
 
 
@@ -81,4 +81,5 @@ def influence_plot(axes: Axes, line: Line, look: Look) -> Chart:
         edge = side * np.sqrt((fit.n - fit.df) * (1 - grid) / grid)
         chart.line(grid, edge, **style)
     draw_points(chart, leverage, values, line.source.rows)
+    ring_points(chart, leverage, values, line)
     return chart

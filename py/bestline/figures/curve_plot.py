@@ -10,7 +10,7 @@ from bestline.expressions.arithmetic import DomainError
 from bestline.figures.chart import Chart
 from bestline.figures.fit_plot import describe_points
 from bestline.figures.look import Look
-from bestline.figures.marks import draw_points, draw_strokes, line_style
+from bestline.figures.marks import draw_points, draw_strokes, line_style, ring_points
 from bestline.figures.scale import Scale
 from bestline.fitting.fit import Fit
 from bestline.line import Line
@@ -44,6 +44,7 @@ def curve_plot(axes: Axes, line: Line, look: Look) -> Chart:
         bars = to_floats(data.sigma_y, unit=y.unit)
         draw_strokes(chart, u, v - bars, u, v + bars, look.palette.muted)
     draw_points(chart, u, v, source.rows)
+    ring_points(chart, u, v, line)
     return chart
 
 

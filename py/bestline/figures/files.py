@@ -38,9 +38,12 @@ def _save(line: Line, path: Path, kind: str) -> None:
 
     from bestline.figures.fit_plot import fit_plot
     from bestline.figures.sheet import Sheet, to_svg
+    from bestline.figures.strip import add_strip
 
     sheet, look = Sheet(), Look()
-    sheet.finish(fit_plot(sheet.start(look), line, look))
+    chart = fit_plot(sheet.start(look), line, look)
+    add_strip(sheet.strip, chart, line)
+    sheet.finish(chart)
     if kind == "svg":
         path.write_text(to_svg(sheet.figure), encoding="utf-8")
         return

@@ -19,6 +19,7 @@ from bestline.figures.marks import (
     heights_on,
     line_style,
     marker_style,
+    ring_points,
 )
 from bestline.figures.scale import MARGIN, Scale
 from bestline.fitting.fit import Fit
@@ -98,6 +99,8 @@ def fit_plot(axes: Axes, line: Line, look: Look) -> Chart:
         draw_band(chart, band)
     _draw_anchors(chart, fit, anchors, anchor_labels)
     draw_points(chart, u, v, line.source.rows)
+    if shown:
+        ring_points(chart, u, v, line)
     if aside_rows:
         draw_points(chart, x.place_all(aside_x), y.place_all(aside_y), aside_rows, hollow=True)
         chart.key("Left out", **marker_style(look, hollow=True))

@@ -33,5 +33,9 @@ class Look:
     standalone: bool = True
 
     @property
+    def strip_height(self) -> float:
+        return 3.6 * self.font_size
+
+    @property
     def palette(self) -> Palette:
         return DARK if self.dark else LIGHT

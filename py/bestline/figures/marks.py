@@ -14,6 +14,7 @@ from matplotlib.transforms import IdentityTransform
 from bestline.arrays import Floats, Indices
 from bestline.figures.chart import Chart
 from bestline.figures.look import Look
+from bestline.line import Line
 
 MOST_MARKERS = 2_000
 _MOST_OUTLYING = 600
@@ -70,6 +71,15 @@ def draw_points(
     chart.targets += zip(
         x[shown].tolist(), y[shown].tolist(), (rows[i] for i in shown.tolist()), strict=True
     )
+
+
+def ring_points(chart: Chart, x: Floats, y: Floats, line: Line) -> None:
+    """Mark the points that the verdict names, where it is beside the figure to say why."""
+    if not chart.look.standalone and (indices := line.named_points):
+        chosen = indices[:: -(-len(indices) // _MOST_OUTLYING)]
+        ring = {"markersize": 1.15 * chart.look.font_size, "zorder": 7}
+        style = marker_style(chart.look, hollow=True) | ring
+        chart.line(x[chosen], y[chosen], **style | {"markeredgecolor": chart.look.palette.contrast})
 
 
 def _cells(chart: Chart, x: Floats, y: Floats, size: float) -> tuple[Indices, int, int]:

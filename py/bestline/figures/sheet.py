@@ -8,6 +8,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from fractions import Fraction
 from math import ceil
 from typing import Any
 
@@ -16,11 +17,14 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedFormatter, FixedLocator
 
+from bestline.exact import to_decimal
 from bestline.figures.chart import Chart
 from bestline.figures.look import Look
 from bestline.figures.text import add_legend, squeeze, text_width, write
 from bestline.figures.ticks import axis_title, set_ticks, tick_labels
+from bestline.report.rounding import show
 
 # With this resolution, a pixel of the figure is a point.
 _DPI = 72
@@ -30,6 +34,8 @@ _FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-se
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 # The legend's spacing, in font sizes.
 _SAMPLE, _SAMPLE_GAP, _COLUMN_GAP, _ROW_GAP, _EDGE = 1.5, 0.45, 1.0, 0.55, 0.6
+# Above the strip of residuals, and above the x axis's labels.
+_STRIP_GAP, _TICK_GAP = 0.6, 0.55
 
 
 def new_figure() -> Figure:
@@ -44,6 +50,11 @@ class Sheet:
         self.axes.patch.set_visible(False)
         # A title with a given height spares matplotlib the search for one.
         self.axes.set_title("", y=1)
+        # The main Axes draws the x axis for both, since ticks are most of the cost of a drawing.
+        self.strip = self.figure.add_axes((0, 0, 1, 1), sharex=self.axes, visible=False)
+        self.strip.xaxis.set_visible(False)
+        self.strip.spines[:].set_visible(False)
+        self.strip.set_title("", y=1)
         self._style: tuple[float, bool] | None = None
 
     def start(self, look: Look) -> Axes:
@@ -52,6 +63,7 @@ class Sheet:
         if self._style != (look.font_size, look.dark):
             self._style = look.font_size, look.dark
             _style_axes(self.axes, look)
+            _style_strip(self.strip, look)
         return self.axes
 
     def finish(self, chart: Chart) -> None:
@@ -59,13 +71,18 @@ class Sheet:
         self.axes.set_xlim(chart.x.limits)
         self.axes.set_ylim(chart.y.limits)
         top = add_heading(self.figure, chart.look, chart.keys)
+        if chart.strip:
+            _tick_strip(chart.strip)
         _fit_frame(chart, top)
         _name_axes(chart)
+        _place_strip(chart)
 
     def wipe(self) -> None:
-        axes, figure = self.axes, self.figure
-        marks = (*axes.lines, *axes.patches, *axes.images, *axes.collections, *axes.texts)
-        for artist in (*marks, *figure.legends, *figure.texts):
+        self.strip.set_visible(False)
+        for axes in (self.axes, self.strip):
+            for mark in (*axes.lines, *axes.patches, *axes.images, *axes.collections, *axes.texts):
+                mark.remove()
+        for artist in (*self.figure.legends, *self.figure.texts):
             artist.remove()
 
 
@@ -76,12 +93,46 @@ def set_paper(figure: Figure, look: Look) -> None:
 
 def _style_axes(axes: Axes, look: Look) -> None:
     palette, size = look.palette, look.font_size
-    axes.tick_params(bottom=False, left=False, length=0, pad=0.55 * size)
+    axes.tick_params(bottom=False, left=False, length=0, pad=_TICK_GAP * size)
     axes.tick_params(labelsize=size, labelcolor=palette.muted)
     axes.grid(color=palette.grid, linewidth=0.07 * size)
     axes.spines[:].set(color=palette.muted, linewidth=0.07 * size)
     for axis in (axes.xaxis, axes.yaxis):
         axis.label.set_color(palette.ink)
+
+
+def _style_strip(axes: Axes, look: Look) -> None:
+    palette, size = look.palette, look.font_size
+    axes.set_facecolor((palette.grid, 0.45))
+    axes.tick_params(left=False, length=0, pad=_TICK_GAP * size)
+    axes.tick_params(labelsize=0.85 * size, labelcolor=palette.muted)
+    axes.yaxis.label.set(color=palette.muted, size=0.85 * size)
+
+
+def _tick_strip(strip: Chart) -> None:
+    """One round number on each side of zero gives the scale."""
+    strip.axes.set_ylim(strip.y.limits)
+    tick = Fraction(to_decimal(strip.y.high * Fraction(3, 5), 1))
+    places = [strip.y.place(-tick), strip.y.place(tick)]
+    strip.axes.yaxis.set_major_locator(FixedLocator(places))
+    strip.axes.yaxis.set_major_formatter(FixedFormatter([show(-tick), show(tick)]))
+
+
+def _strip_room(chart: Chart) -> float:
+    return chart.look.strip_height + _STRIP_GAP * chart.look.font_size if chart.strip else 0
+
+
+def _place_strip(chart: Chart) -> None:
+    """Between the frame and the labels of its x axis."""
+    look, box, room = chart.look, chart.axes.get_position(), _strip_room(chart)
+    pad = _TICK_GAP * look.font_size + room
+    if chart.axes.xaxis.get_tick_params().get("pad") != pad:
+        chart.axes.xaxis.set_tick_params(pad=pad)
+    if chart.strip:
+        axes, height = chart.strip.axes, look.strip_height / look.height
+        axes.set(visible=True, position=(box.x0, box.y0 - room / look.height, box.width, height))
+        write(axes.yaxis.label, chart.strip.y.title)
+        axes.yaxis.set_label_coords((1.4 * look.font_size - axes.bbox.x0) / axes.bbox.width, 0.5)
 
 
 def add_heading(figure: Figure, look: Look, keys: Sequence[Artist]) -> float:
@@ -132,9 +183,10 @@ def _legend_columns(labels: Sequence[str], room: float) -> int:
 def _fit_frame(chart: Chart, top: float) -> None:
     """Choose as many ticks as have room, and margins that hold their labels."""
     axes, look, size = chart.axes, chart.look, chart.look.font_size
-    set_ticks(axes.yaxis, chart.y, max(3, round(top / (4 * size))))
-    left = 2.7 * size + _widest(tick_labels(axes.yaxis), size)
-    width, bottom = look.width - 1.2 * size - left, 3.7 * size
+    set_ticks(axes.yaxis, chart.y, max(3, round((top - _strip_room(chart)) / (4 * size))))
+    beside_strip = _widest(tick_labels(chart.strip.axes.yaxis), 0.85 * size) if chart.strip else 0
+    left = 2.7 * size + max(_widest(tick_labels(axes.yaxis), size), beside_strip)
+    width, bottom = look.width - 1.2 * size - left, 3.7 * size + _strip_room(chart)
     for most in range(max(3, round(width / (4.5 * size))), 1, -1):
         set_ticks(axes.xaxis, chart.x, most)
         labels = tick_labels(axes.xaxis)

@@ -12,6 +12,7 @@ from bestline.arrays import Floats
 from bestline.fitting.fit import Fit
 from bestline.inference.diagnostics import ROUNDING, Diagnostics, has_leverage
 from bestline.inference.distributions import f_tail
+from bestline.inference.findings import Finding
 
 MIN_POINTS = 5
 _CURVE_LEVEL = 0.0125
@@ -21,15 +22,6 @@ _SPREAD_LEVEL = 0.0175
 _MIN_POINTS_FOR_SPREAD = 8
 _DECIDING_LEVERAGE = 0.9
 _HIGH_LEVERAGE = 0.75
-
-
-@dataclass(frozen=True)
-class Finding:
-    # 'curvature', 'lack-of-fit', 'outlier', 'influence', 'spread-grows' or 'spread-shrinks'
-    kind: str
-    p: float | None = None
-    # The point concerned, among those fitted.
-    index: int | None = None
 
 
 @dataclass(frozen=True)
@@ -77,8 +69,11 @@ def run_checks(fit: Fit, points: Diagnostics) -> list[Finding]:
     # explanation wins, and the other tests go on without a point that explains the trouble.
     if outlier and curve and (curve.p or 0) * fit.n < (outlier.p or 0):
         outlier = None
-    if outlier and outlier.index is not None:
-        whole, residuals = residuals.dot(residuals.e, residuals.e), residuals.without(outlier.index)
+    if outlier:
+        whole, residuals = (
+            residuals.dot(residuals.e, residuals.e),
+            residuals.without(outlier.indices[0]),
+        )
         if residuals.dot(residuals.e, residuals.e) <= ROUNDING * whole:
             return [finding for finding in (outlier, influence) if finding]
         curve = _curvature(residuals)
@@ -125,14 +120,14 @@ def _outlier(fit: Fit, points: Diagnostics) -> Finding | None:
     sizes = np.nan_to_num(np.abs(points.studentized), posinf=1e100)
     index = int(sizes.argmax())
     p = fit.n * f_tail(Fraction(sizes[index]) ** 2, 1, fit.df - 1)
-    return Finding("outlier", p, index) if p < _OUTLIER_LEVEL else None
+    return Finding("outlier", p, (index,)) if p < _OUTLIER_LEVEL else None
 
 
 def _influence(points: Diagnostics) -> Finding | None:
     index = int(points.leverage.argmax())
     leverage, distance = points.leverage[index], points.cooks_distance[index]
     decides = leverage > _DECIDING_LEVERAGE or (leverage > _HIGH_LEVERAGE and distance > 1)
-    return Finding("influence", index=index) if decides else None
+    return Finding("influence", indices=(index,)) if decides else None
 
 
 def _spread(r: _Residuals) -> Finding | None:

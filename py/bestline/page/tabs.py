@@ -19,8 +19,8 @@ from bestline.report.predictions import (
     unknowns_block,
 )
 from bestline.report.rounding import magnitude, show
-from bestline.report.sentences import verdict
 from bestline.report.statistics import statistics_blocks
+from bestline.report.verdict import remarks
 
 PAGE_ROWS = 50
 _MOST_INFLUENTIAL = 10
@@ -38,7 +38,7 @@ def verdict_view(answer: Answer, _: Request) -> View:
     if not can_check(answer.fit):
         quiet = f"The automatic checks need a least-squares fit of {MIN_POINTS} points or more."
     return {
-        "findings": verdict(answer.line),
+        "findings": [remark.message for remark in remarks(answer.line)],
         "quiet": quiet,
         "checked": can_check(answer.fit),
     }

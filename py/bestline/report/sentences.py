@@ -122,32 +122,6 @@ def _comparison(name: str, estimate: Estimate, confidence: Fraction) -> str:
     )
 
 
-def verdict(line: Line) -> list[str]:
-    x = _names(line)[0]
-    wording = {
-        "curvature": "The points bend away from the line ({p}). A transform or a narrower range "
-        "may suit them better.",
-        "lack-of-fit": "Replicates agree with each other better than with the line (lack of fit, "
-        "{p}), so the relation may be curved.",
-        "outlier": "The point on {place} is an outlier ({p}). Check it: it is still in the fit.",
-        "influence": "The point on {place} decides the line almost alone, because its x is so far "
-        "from the rest.",
-        "spread-grows": "The spread grows with {x} ({p}). Weights would give truer intervals.",
-        "spread-shrinks": "The spread shrinks as {x} grows ({p}). Weights would give truer "
-        "intervals.",
-    }
-    return [
-        wording[finding.kind].format(
-            x=x,
-            p=p_clause(finding.p or 0.0),
-            place=""
-            if finding.index is None
-            else line.source.place_of(line.source.rows[finding.index]),
-        )
-        for finding in line.findings
-    ]
-
-
 def methods_sentence(line: Line, equation: str) -> str:
     fit, parameters, source = line.fit, line.parameters, line.source
     x = fit.sample.x_transform.label(source.x_variable.label)

@@ -61,7 +61,9 @@ _WORDING: dict[str, Callable[[Line, Finding], Worded]] = {
     "influence": _plainly(
         "The point on {place} decides the line almost alone, because its x is so far from the rest."
     ),
-    "spread-grows": _plainly("The spread grows with {x} ({p}). Weights would give truer intervals."),
+    "spread-grows": _plainly(
+        "The spread grows with {x} ({p}). Weights would give truer intervals."
+    ),
     "spread-shrinks": _plainly(
         "The spread shrinks as {x} grows ({p}). Weights would give truer intervals."
     ),

@@ -19,6 +19,7 @@ class Display:
     residuals: bool = setting("draw each residual", default=False, page_only=True)
     squares: bool = setting("draw each residual's square", default=False, page_only=True)
     anchors: bool = setting("draw the proof's two points", default=False, page_only=True)
+    no_residual_strip: bool = setting("leave the residuals off the figure", default=False)
     title: str | None = setting("the figure's title", Refers.TEXT, page_only=True)
     x_label: str | None = setting("the x axis's label", Refers.X, swap="y_label", page_only=True)
     y_label: str | None = setting("the y axis's label", Refers.Y, swap="x_label", page_only=True)

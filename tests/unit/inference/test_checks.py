@@ -20,7 +20,8 @@ QUARTET = [
 
 def troubles(x, y, **settings):
     return [
-        (finding.kind, finding.index) for finding in line_of(as_text(x, y), **settings).findings
+        (finding.kind, next(iter(finding.indices), None))
+        for finding in line_of(as_text(x, y), **settings).findings
     ]
 
 

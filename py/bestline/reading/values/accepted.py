@@ -13,6 +13,9 @@ _PLUS_MINUS = re.compile(r"\s*(?:±|\+/?[-−]|\\pm)\s*")
 _BRACKETED = re.compile(r"\((.*)\)\s*([×xX*·]\s?10\S+|[eE][-−+]?\d+)?\s*(.*)")
 _CONCISE = re.compile(r"(?<=\d)\((\d{1,2})\)")
 _PER = re.compile(r"\s*/\s*|\s*\bper\s+")
+_UNIT_START = re.compile(r"[^\W\d]|[%‰°º/$£€¥℃℉]")
+# Half an exponent, or a second number.
+_MORE_NUMBER = re.compile(r"^[eEx]\W*$|\s[\d.]")
 _LONGEST = 200
 _PREFIXES = {"p": -12, "n": -9, "μ": -6, "µ": -6, "u": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
 _SECONDS = {
@@ -83,7 +86,9 @@ def _split_unit(typed: str) -> tuple[str, str]:
     for end in range(len(typed), 0, -1):
         number, unit = typed[:end].strip(), typed[end:].strip()
         if (form := form_of(number)) and not number[form.unit]:
-            is_unit = re.match(r"[^\W\d]|[%‰°º/$£€¥℃℉]|$", unit) and not re.match(r"[eEx]\W*$", unit)
+            is_unit = re.match(r"[^\W\d]|[%‰°º/$£€¥℃℉]|$", unit) and not re.match(
+                r"[eEx]\W*$", unit
+            )
             if not is_unit or re.search(r"\s[\d.]", unit):
                 break
             return number.replace(form.currency, "", 1), form.currency + unit
