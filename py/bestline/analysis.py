@@ -10,6 +10,7 @@ from bestline.reading.table import Table
 from bestline.report.equation import Equation, write_equation
 from bestline.report.reading import reading_line
 from bestline.settings import Settings
+from bestline.several.family import Family
 from bestline.source import divide
 from bestline.stages import Stages, stage
 
@@ -39,18 +40,47 @@ class Answer:
         return select_points(self.table, self.settings.selection)
 
     @stage("layout", "selection")
-    def _lines(self) -> list[Line]:
-        return [Line(*divide(self.points, reading_line(self.table, self.points)), self.settings)]
+    def y_columns(self) -> list[Points]:
+        """The points of each column of y, of which `points` is the first."""
+        table, first, selection = self.table, self.points, self.settings.selection
+        if not (selection.more_y or selection.replicates):
+            return [first]
+        from bestline.several.from_table import further_points
+
+        return [first, *further_points(table, first, selection)]
+
+    @stage("layout", "selection")
+    def _unsplit(self) -> Family:
+        description = reading_line(self.table, *self.y_columns)
+        lines = [Line(*divide(points, description), self.settings) for points in self.y_columns]
+        if len(lines) == 1 and self.points.groups is None:
+            return Family(lines, self.settings, self.points.left_out)
+        from bestline.several.from_table import family_of
+
+        titles = [self.table.title(points.roles.y) for points in self.y_columns]
+        return family_of(lines, titles, self.points.groups)
+
+    @property
+    def unsplit(self) -> Family:
+        """The lines before any split of x."""
+        return replace(self._unsplit, settings=self.settings)
+
+    @stage("layout", "selection", "model")
+    def _family(self) -> Family:
+        return self.unsplit.split()
+
+    @property
+    def family(self) -> Family:
+        return replace(self._family, settings=self.settings)
 
     @property
     def lines(self) -> list[Line]:
-        """Each keeps its own stages for as long as its data stays the same."""
-        return [replace(line, settings=self.settings) for line in self._lines]
+        return self.family.lines
 
     @property
     def line(self) -> Line:
         """The line on view."""
-        return self.lines[0]
+        return self.family.on_view
 
     @property
     def fit(self) -> Fit:

@@ -13,11 +13,14 @@ from typing import Any
 from bestline.analysis import Answer
 from bestline.disk import MOST_READ, read_file
 from bestline.errors import AmbiguityError, InputError
+from bestline.exports.json_lines import family_report
 from bestline.exports.json_report import json_pieces
+from bestline.exports.json_writer import encode
+from bestline.exports.text_lines import family_text
 from bestline.exports.text_report import text_report
 from bestline.reading.files.opening import open_bytes
 from bestline.reading.values.numbers import form_of
-from bestline.settings import GROUPS, ROW_NUMBER, SETTINGS, Setting, Settings
+from bestline.settings import CONTINUED_IN, GROUPS, ROW_NUMBER, SETTINGS, Setting, Settings
 
 _SECTIONS = ("points", "limits", "working")
 
@@ -44,7 +47,7 @@ def _by_option(settings: Iterable[Setting]) -> dict[str, list[Setting]]:
     """Most options give one setting. `--x-range LO HI` gives two."""
     options: dict[str, list[Setting]] = {}
     for declared in settings:
-        if not declared.page_only:
+        if not (declared.page_only or declared.continues):
             options.setdefault(declared.option, []).append(declared)
     return options
 
@@ -58,7 +61,7 @@ def _argument(sharing: list[Setting]) -> dict[str, Any]:
     argument: dict[str, Any] = {"help": description, "type": first.parse}
     if len(sharing) > 1:
         return argument | {"nargs": len(sharing), "metavar": tuple(s.metavar for s in sharing)}
-    if first.is_repeatable:
+    if first.is_repeatable or first.name in CONTINUED_IN:
         argument["action"] = "append"
     if first.allowed:
         return argument | {"choices": first.allowed}
@@ -72,6 +75,9 @@ def _chosen(arguments: argparse.Namespace) -> dict[str, Any]:
         if given is not None:
             values = given if len(sharing) > 1 else [given]
             chosen.update(zip((each.name for each in sharing), values, strict=True))
+    for name, further in CONTINUED_IN.items():
+        if name in chosen:
+            chosen[name], *chosen[further] = chosen[name]
     return chosen
 
 
@@ -91,7 +97,15 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
     opened = open_bytes(content, arguments.sheet)
     answer = Answer(opened.text, _settings(arguments, opened.settings))
     line, sections = answer.line, [each for each in _SECTIONS if getattr(arguments, each)]
-    report = json_pieces(line, sections) if arguments.json else [text_report(line, sections)]
+    family = answer.family
+    if family.is_several and not answer.settings.display.line:
+        report = (
+            encode(family_report(family, sections))
+            if arguments.json
+            else [family_text(family, sections)]
+        )
+    else:
+        report = json_pieces(line, sections) if arguments.json else [text_report(line, sections)]
     if arguments.plot:
         from bestline.figures.files import write_figure
 

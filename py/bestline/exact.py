@@ -98,6 +98,10 @@ class Column:
         return Fraction(self._bounds[1], self.denominator)
 
     def take(self, indices: Iterable[int]) -> "Column":
+        if isinstance(self.numerators, array) and isinstance(indices, array) and indices:
+            from bestline import machine
+
+            return Column(machine.take(self.numerators, indices), self.denominator, self.rounded)
         taken = list(map(self.numerators.__getitem__, indices))
         compact = isinstance(self.numerators, array) and taken
         return Column(array("q", taken) if compact else taken, self.denominator, self.rounded)

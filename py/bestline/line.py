@@ -24,6 +24,7 @@ from bestline.stages import Stages, stage
 
 if TYPE_CHECKING:
     from bestline.inference.diagnostics import Diagnostics
+    from bestline.inference.replicates import LackOfFit
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ class Line:
         confidence = typed.read_confidence(queries.confidence)
         expected = typed.read_expected(queries, self.source.y_variable)
         return estimate_parameters(fit, confidence, *expected)
+
+    @stage("selection", "model")
+    def lack_of_fit(self) -> "LackOfFit | None":
+        from bestline.inference.replicates import lack_of_fit
+
+        return lack_of_fit(self.fit)
 
     @stage("selection", "model")
     def diagnostics(self) -> "Diagnostics":

@@ -28,6 +28,16 @@ def parse(lines: bytes, ids: Sequence[int], factors: Sequence[int]) -> "array[in
     return array("q", integers.tobytes())
 
 
+def take(integers: "array[int]", indices: "array[int]") -> "array[int]":
+    return array("q", view(integers)[view(indices)].tobytes())
+
+
+def positions(codes: bytes, count: int) -> "list[array[int]]":
+    """Where each code from 0 up to `count` stands."""
+    every = np.frombuffer(codes, dtype=np.uint8)
+    return [array("q", np.flatnonzero(every == c).astype(np.int64).tobytes()) for c in range(count)]
+
+
 def _limbs(integers: Integers) -> list[Integers]:
     """Low limb first. Only the last one has a sign."""
     limbs = []

@@ -26,6 +26,10 @@ class Source:
     description: str
     # What a point's place is called. Numbers that were handed in have rows, and no lines.
     noun: str = "line"
+    # Among several lines, this one's name.
+    name: str = ""
+    # With replicates, the heading of each point's column. A row is then in `rows` several times.
+    headings: Sequence[str] = ()
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]

@@ -1,6 +1,6 @@
 """The answer as JSON, under the keys that docs/command.md lists."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from fractions import Fraction
@@ -9,8 +9,10 @@ from typing import Any
 from bestline.combination import Combination
 from bestline.exports.json_writer import Records, encode
 from bestline.inference.calibration import back_calculate, detection_limits
+from bestline.inference.comparison import NestedTest
 from bestline.inference.parameters import Estimate
 from bestline.line import Line
+from bestline.reading.selection.points import LeftOut
 from bestline.report.equation import write_equation
 from bestline.report.point_records import point_measures
 from bestline.report.verdict import remarks
@@ -35,11 +37,15 @@ def json_report(line: Line, sections: Collection[str]) -> str:
 
 def json_pieces(line: Line, sections: Collection[str]) -> Iterator[str]:
     """Any refusal comes before the first piece."""
+    return encode(line_report(line, sections))
+
+
+def line_report(line: Line, sections: Collection[str]) -> dict[str, Any]:
     report = figures(line)
     for section, keys in SECTIONS.items():
         if section in sections:
             report |= keys(line)
-    return encode(report)
+    return report
 
 
 def figures(line: Line) -> dict[str, Any]:
@@ -70,14 +76,26 @@ def figures(line: Line) -> dict[str, Any]:
         "x_intercept_ci": parameters.x_intercept and parameters.x_intercept.interval,
         "chi_squared_p": parameters.chi_squared_p,
         "checks": list(map(asdict, remarks(line))),
-        "left_out": [
-            {"row": item.row + 1, "line": item.line, "reason": item.reason}
-            for item in source.left_out
-        ],
+        "left_out": left_out_records(source.left_out),
+        "lack_of_fit": _lack_of_fit(line),
         "worst_lines": _worst_lines(line),
         "predictions": list(map(asdict, line.predictions)),
         "unknowns": list(map(asdict, line.unknowns)),
     }
+
+
+def left_out_records(left_out: Iterable[LeftOut]) -> list[dict[str, Any]]:
+    return [{"row": item.row + 1, "line": item.line, "reason": item.reason} for item in left_out]
+
+
+def nested_test(test: NestedTest | None) -> dict[str, Any]:
+    return {key: test and getattr(test, key) for key in ("f", "chi_squared", "df", "p")}
+
+
+def _lack_of_fit(line: Line) -> dict[str, Any] | None:
+    if not (line.settings.selection.replicates and (found := line.lack_of_fit)):
+        return None
+    return nested_test(found.test) | {"pure_error_sd": found.pure_sd}
 
 
 def _points(line: Line) -> dict[str, Any]:

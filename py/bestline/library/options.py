@@ -18,7 +18,7 @@ def is_many(value: object) -> bool:
 def _keywords() -> dict[str, list[Setting]]:
     """Each setting by its name, and by its option in the command. `x_range` gives two."""
     keywords: dict[str, list[Setting]] = {}
-    for declared in SETTINGS.values():
+    for declared in (each for each in SETTINGS.values() if not each.continues):
         option = declared.option.removeprefix("--").replace("-", "_")
         for keyword in {declared.name, option}:
             keywords.setdefault(keyword, []).append(declared)

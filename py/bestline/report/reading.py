@@ -17,7 +17,7 @@ _CONVENTIONS = {
 }
 
 
-def reading_line(table: Table, points: Points) -> str:
+def reading_line(table: Table, points: Points, *further: Points) -> str:
     """'Tab-separated, decimal comma, 48 of 50 rows used'."""
     used: list[str | None] = []
     for variable in (points.x_variable, points.y_variable):
@@ -29,7 +29,9 @@ def reading_line(table: Table, points: Points) -> str:
     elif len(table.siblings) > 1:
         parts.append(f"table {table.number} of {len(table.siblings)}")
     total = len(table.body)
-    count = f"{len(points):,} of {total:,}" if points.left_out else f"{total:,}"
+    unused = {item.row for item in points.left_out}
+    unused = unused.intersection(*({item.row for item in each.left_out} for each in further))
+    count = f"{total - len(unused):,} of {total:,}" if unused else f"{total:,}"
     return ", ".join([*parts, f"{count} row{'s' * (total != 1)} used"])
 
 

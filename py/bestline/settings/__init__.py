@@ -5,13 +5,14 @@ Each setting is declared once, as a field of its group. `declaration.Setting` sa
 
 from bestline.settings.declaration import Refers, Setting
 from bestline.settings.display import Display
-from bestline.settings.groups import GROUPS, SETTINGS, Settings
+from bestline.settings.groups import CONTINUED_IN, GROUPS, SETTINGS, Settings
 from bestline.settings.layout import Layout
 from bestline.settings.model import Model
 from bestline.settings.queries import Queries
 from bestline.settings.selection import ROW_NUMBER, WEIGHT_RULES, ColumnRef, Selection
 
 __all__ = [
+    "CONTINUED_IN",
     "GROUPS",
     "ROW_NUMBER",
     "SETTINGS",

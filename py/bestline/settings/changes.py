@@ -56,7 +56,7 @@ def _outdated(flat: Mapping[str, Any], change: str) -> set[str]:
 def _is_outdated(declared: Setting, value: object, change: str) -> bool:
     if change in declared.dropped_by:
         return True
-    if declared.lasting or value in declared.keywords:
+    if declared.lasting or value in (*declared.keywords, list(declared.keywords)):
         return False
     if change == NEW_DATA:
         return declared.refers in _PARTS_OF_THE_DATA

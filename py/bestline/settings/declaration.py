@@ -46,6 +46,8 @@ class Setting:
     page_only: bool = False
     # The command's option, if not the name. Settings that share an option take a value each.
     option_name: str | None = None
+    # The setting whose option, when it is repeated, puts its further values here.
+    continues: str | None = None
     metavar: str | None = None
     # Turns the command's argument into what saved work would hold, if that is not a string.
     parse: Callable[[str], Any] | None = None
@@ -61,7 +63,7 @@ class Setting:
 
     @property
     def option(self) -> str:
-        return "--" + (self.option_name or self.name.replace("_", "-"))
+        return "--" + (self.option_name or self.continues or self.name).replace("_", "-")
 
     @property
     def is_flag(self) -> bool:

@@ -38,3 +38,4 @@ class Settings:
 _GROUP_TYPES: dict[str, Any] = {each.name: each.type for each in fields(Settings)}
 GROUPS = {name: declared_in(group) for name, group in _GROUP_TYPES.items()}
 SETTINGS = {each.name: each for group in GROUPS.values() for each in group}
+CONTINUED_IN = {each.continues: name for name, each in SETTINGS.items() if each.continues}

@@ -6,6 +6,8 @@ from bestline.fitting.methods import METHODS
 from bestline.fitting.transforms import TRANSFORMS
 from bestline.settings.declaration import Refers, setting
 
+FIND_SPLIT = "auto"
+
 
 @dataclass(frozen=True)
 class Model:
@@ -25,4 +27,12 @@ class Model:
     )
     y_transform: str | None = setting(
         "fit a function of y", choices=TRANSFORMS.keys, swap="x_transform"
+    )
+    split: tuple[str, ...] = setting(
+        "fit one line up to this x and another above it, or find where",
+        Refers.X,
+        default=(),
+        keywords=(FIND_SPLIT,),
+        swap=lambda _: None,
+        metavar="X",
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bestline.errors import InputError, quoted
 from bestline.settings.declaration import Refers, setting
 
 # A header's text, or a position counted from 1.
@@ -15,6 +16,20 @@ SIGMA_Y = ("sigma_y", "sigma_y_value")
 
 def _dropped(_value: object) -> None:
     return None
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str | int
+    value: str
+
+
+def condition(typed: str) -> dict[str, str]:
+    """COL=VALUE, as saved work holds it."""
+    column, equals, value = typed.partition("=")
+    if not (equals and column.strip()):
+        raise InputError(f"A filter is written COLUMN=VALUE, and not {quoted(typed)}.")
+    return {"column": column.strip(), "value": value.removeprefix("=").strip()}
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,22 @@ class Selection:
         swap="x",
         metavar="COL",
     )
+    more_y: tuple[str | int, ...] = setting(
+        "further columns of y, with a line for each", Refers.COLUMN, default=(), continues="y"
+    )
+    replicates: bool = setting(
+        "fit one line through all the columns of y", default=False, needs=("more_y",)
+    )
+    group: str | int | None = setting(
+        "fit a line for each value of this column", Refers.COLUMN, metavar="COL"
+    )
+    where: tuple[Condition, ...] = setting(
+        "fit only the rows with this value",
+        Refers.COLUMN,
+        default=(),
+        metavar="COL=VALUE",
+        parse=condition,
+    )
     x_name: str | None = setting("the name and unit of x", Refers.X, swap="y_name", page_only=True)
     y_name: str | None = setting("the name and unit of y", Refers.Y, swap="x_name", page_only=True)
     x_from: str | None = setting(
@@ -85,6 +116,13 @@ class Selection:
         dropped_by=("sigma_y_value",),
         swap="sigma_x",
         metavar="COL",
+    )
+    more_sigma_y: tuple[str | int, ...] = setting(
+        "the uncertainty of each further y",
+        Refers.COLUMN,
+        default=(),
+        dropped_by=("more_y", "sigma_y", "sigma_y_value"),
+        continues="sigma_y",
     )
     sigma_x_value: str | None = setting(
         "one uncertainty for every x, or a percentage of each",

@@ -62,12 +62,22 @@ def assign_roles(table: Table, profiles: Sequence[Profile], selection: Selection
     # A column of '2.5 ± 0.1' is its own uncertainty.
     extras = {c for c in (sigma_x, sigma_y, weights) if c is not None and not has_spread(table, c)}
     if y is None or (x is None and not by_row):
+        extras |= _spoken_for(table, profiles, selection)
         chooser = Chooser.of(table, profiles, extras)
         if not by_row:
             x, y = as_headed(table, x, y)
             x = chooser.x(y) if x is None else x
         y = chooser.y(x) if y is None else y
     return Roles(x, y, sigma_x, sigma_y, weights)
+
+
+def _spoken_for(table: Table, profiles: Sequence[Profile], selection: Selection) -> set[int]:
+    """The columns that divide the rows or hold further lines are no default for x or y."""
+    named = (selection.group, *selection.more_y, *selection.more_sigma_y)
+    taken = {find_column(table, each) for each in named if each is not None}
+    filters = {find_column(table, each.column) for each in selection.where}
+    free = {c for c, p in enumerate(profiles) if p.kind is not Kind.TEXT} - taken - filters
+    return taken | filters if len(free) >= 2 else taken
 
 
 def _panels_question(table: Table) -> AmbiguityError:

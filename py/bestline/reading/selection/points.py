@@ -11,8 +11,9 @@ from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.fitting.data import CommonSigma
 from bestline.progress import announce
-from bestline.reading.selection.columns import Roles, assign_roles
+from bestline.reading.selection.columns import Roles, assign_roles, find_column
 from bestline.reading.selection.kinds import Profile, profile_columns
+from bestline.reading.selection.labels import Labels, filtered_out, read_labels
 from bestline.reading.selection.missing_codes import coded_rows
 from bestline.reading.selection.roles import read_axis, read_uncertainty, read_weights
 from bestline.reading.selection.summaries import summary_rows
@@ -27,7 +28,7 @@ class LeftOut(NamedTuple):
     row: int
     line: int
     reason: str
-    # 'unreadable', 'set aside' (by the reader, as a total is), 'excluded' or 'range'
+    # 'unreadable', 'set aside' (by the reader, as a total is), 'excluded', 'range' or 'filter'
     cause: str
 
     @property
@@ -58,6 +59,7 @@ class Points:
     row_lines: Sequence[int]
     profiles: Sequence[Profile]
     roles: Roles
+    groups: Labels | None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -72,6 +74,9 @@ class Points:
 
 def select_points(table: Table, selection: Selection) -> Points:
     announce("Converting", len(table.body))
+    filtered, groups = filtered_out(table, selection.where), None
+    if selection.group is not None:
+        groups = read_labels(table, find_column(table, selection.group), filtered.keys())
     profiles = profile_columns(table, selection.dates)
     roles = assign_roles(table, profiles, selection)
     lines = table.body.lines(roles.y if roles.x is None else roles.x)
@@ -85,7 +90,7 @@ def select_points(table: Table, selection: Selection) -> Points:
     if roles.weights is not None:
         extras["weights"] = read_weights(table, roles.weights, selection)
     read = [(roles.x, x), (roles.y, y), *((getattr(roles, r), n) for r, n in extras.items())]
-    left_out = _unreadable_rows(table, read, lines)
+    left_out = _without_group(groups, lines) | _unreadable_rows(table, read, lines)
     plain = {
         column: numbers.column
         for column, numbers, variable in ((roles.x, x, x_variable), (roles.y, y, y_variable))
@@ -101,6 +106,7 @@ def select_points(table: Table, selection: Selection) -> Points:
     _set_aside(left_out, summary_rows(table, profiles, plain, left_out.keys()), lines, selection)
     coded = coded_rows(table, plain, roles.y, left_out.keys(), selection.missing)
     _set_aside(left_out, coded, lines, selection)
+    left_out |= {row: LeftOut(row, lines[row], why, "filter") for row, why in filtered.items()}
     x_column, x_variable = _from_earliest(x.column, x_variable, left_out)
     y_column, y_variable = _from_earliest(y.column, y_variable, left_out)
     chosen_out = _chosen_out(x_column, x_variable, lines, selection)
@@ -136,7 +142,15 @@ def select_points(table: Table, selection: Selection) -> Points:
         row_lines=lines,
         profiles=profiles,
         roles=roles,
+        groups=groups,
     )
+
+
+def _without_group(groups: Labels | None, lines: Sequence[int]) -> dict[int, LeftOut]:
+    if groups is None:
+        return {}
+    reason = f"{groups.title}: the group is missing"
+    return {row: LeftOut(row, lines[row], reason, "unreadable") for row in groups.unlabelled_rows}
 
 
 def _unreadable_rows(

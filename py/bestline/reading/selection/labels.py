@@ -1,0 +1,149 @@
+"""Read a column as labels: the groups that it makes, and the rows that a filter keeps."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from bestline.errors import InputError, quoted
+from bestline.reading.selection.columns import find_column
+from bestline.reading.table import Table
+from bestline.reading.values.numbers import form_of, read_number
+from bestline.settings.selection import Condition
+
+MOST_LINES = 50
+# The code of a row that has no label.
+UNLABELLED = 255
+# 'None' and '-' are absent from this list, because they name real treatments.
+_NO_LABEL = re.compile(r"|NA|#?N/A|n/a|<NA>|NaN|nan|NULL|null|[.?]")
+_MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Labels:
+    title: str
+    # In order of first appearance.
+    names: Sequence[str]
+    # For each row, the index of its name, or UNLABELLED.
+    codes: bytes
+
+    @property
+    def unlabelled_rows(self) -> list[int]:
+        return [found.start() for found in re.finditer(bytes([UNLABELLED]), self.codes)]
+
+
+def too_many_groups(title: str, count: int) -> InputError:
+    return InputError(
+        f"{quoted(title)} has {count:,} different values, and the limit is {MOST_LINES} groups. "
+        "Group by another column, or keep only some of its values."
+    )
+
+
+def read_labels(table: Table, column: int, ignored: Set[int] = frozenset()) -> Labels:
+    """The rows that are ignored have no say in which groups there are."""
+    cells = _cells(table, column)
+    if ignored := {*ignored, *table.flaws}:
+        cells = ["" if row in ignored else cell for row, cell in enumerate(cells)]
+    return labels_of(table.title(column), cells)
+
+
+def labels_of(title: str, cells: Sequence[str]) -> Labels:
+    distinct = dict.fromkeys(cells)
+    # Spellings of one label are few, so a column of measurements is refused before it is tidied.
+    if len(distinct) > 20 * MOST_LINES:
+        raise too_many_groups(title, len(distinct))
+    name_of = {cell: _tidy(cell) for cell in distinct}
+    names = _real_names(list(dict.fromkeys(name_of.values())))
+    if len(names) > MOST_LINES:
+        raise too_many_groups(title, len(names))
+    index = {name: code for code, name in enumerate(names)}
+    code_of = {cell: index.get(name, UNLABELLED) for cell, name in name_of.items()}
+    return Labels(title, names, bytes(map(code_of.__getitem__, cells)))
+
+
+def values_in(table: Table, column: int) -> list[str]:
+    """Every different label, the missing ones too, in order of first appearance."""
+    return list(dict.fromkeys(map(_tidy, dict.fromkeys(_cells(table, column)))))
+
+
+def filtered_out(table: Table, where: Sequence[Condition]) -> dict[int, str]:
+    """The rows that fail the filter, and why. A row must match one value in each column."""
+    wanted: dict[int, list[str]] = {}
+    for condition in where:
+        wanted.setdefault(find_column(table, condition.column), []).append(condition.value)
+    reasons: dict[int, str] = {}
+    for column, values in reversed(wanted.items()):
+        cells, title = _cells(table, column), table.title(column)
+        name_of = {cell: _tidy(cell) for cell in dict.fromkeys(cells)}
+        names = list(dict.fromkeys(name_of.values()))
+        kept = {name for value in values for name in _matching(value, names)}
+        if not kept:
+            absent = f"No row has {_either(values)} under {quoted(title)}."
+            raise InputError(f"{absent} Its values are {_some(names)}.")
+        reason = f"{title} is not {_either(values)}"
+        reasons |= {row: reason for row, cell in enumerate(cells) if name_of[cell] not in kept}
+    return reasons
+
+
+def _cells(table: Table, column: int) -> Sequence[str]:
+    cells = table.body.column(column).texts
+    return _carried_down(cells) if _heads_blocks(cells) else cells
+
+
+def _heads_blocks(cells: Sequence[str]) -> bool:
+    """Merged cells leave each label once, on the first row of its block."""
+    if len(cells) < 4 or not cells[0] or cells[1] or cells[-1]:
+        return False
+    rows = [row for row, cell in enumerate(cells) if cell]
+    are_apart = all(later - earlier > 1 for earlier, later in pairwise(rows))
+    return len(rows) > 1 and are_apart
+
+
+def _carried_down(cells: Iterable[str]) -> list[str]:
+    label = ""
+    return [label := cell or label for cell in cells]
+
+
+def _tidy(cell: str) -> str:
+    """Spaces, the encoding of accents and the .0 of 25.0 make no new group."""
+    text = unicodedata.normalize("NFC", " ".join(cell.split()))
+    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", text)
+
+
+def _real_names(names: Sequence[str]) -> list[str]:
+    real = [name for name in names if not _NO_LABEL.fullmatch(name)]
+    # Beside EU and APAC, NA is a place.
+    are_codes = bool(real) and all(re.fullmatch("[A-Z]{2,5}", name) for name in real)
+    return [name for name in names if name in real or (are_codes and name == "NA")]
+
+
+def _matching(value: str, names: Sequence[str]) -> list[str]:
+    """The value as it was typed, else in any case, else as the same number."""
+    wanted = _tidy(value)
+    if wanted in names:
+        return [wanted]
+    if alike := [name for name in names if name.casefold() == wanted.casefold()]:
+        return alike
+    number = _as_number(wanted)
+    return [] if number is None else [name for name in names if _as_number(name) == number]
+
+
+def _as_number(text: str) -> Fraction | None:
+    form = form_of(text)
+    if form is None or form.ambiguous or text[form.unit]:
+        return None
+    try:
+        return read_number(text, "point" if "point" in form.decimals else "comma")
+    except InputError:
+        return None
+
+
+def _either(values: Sequence[str]) -> str:
+    return " or ".join(map(quoted, values[:3])) + (" or the rest" if len(values) > 3 else "")
+
+
+def _some(names: Sequence[str]) -> str:
+    listed, rest = ", ".join(map(quoted, names[:_MOST_LISTED])), len(names) - _MOST_LISTED
+    return f"{listed} and {rest:,} more" if rest > 0 else listed

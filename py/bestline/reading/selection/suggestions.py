@@ -1,0 +1,80 @@
+"""Columns that suggest several lines: categories, and repeats of y."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+
+from bestline.reading.headings import may_be_uncertainty
+from bestline.reading.selection.columns import Roles
+from bestline.reading.selection.kinds import Kind, Profile
+from bestline.reading.shapes import sample_of
+from bestline.reading.table import Table
+from bestline.reading.values.units import split_heading
+
+_MOST_CATEGORIES = 12
+_MOST_NUMBERED_CATEGORIES = 6
+_MOST_CATEGORY_COLUMNS = 6
+# What tells repeats apart: A1, Trial #2, Abs.1, Run B, y_iii, 3rd reading.
+_COUNTER = re.compile(
+    r"[\s_.#(-]*\d{1,2}\)?$|[\s_.(-]+(?:[a-h]|[ivx]{1,4})\)?$|^\d(?:st|nd|rd|th)\b"
+    r"|^(?:first|second|third|fourth|fifth)\b"
+    r"|\b(?:trial|run|rep|repeat|replicate|reading)[\s_.#-]*\d{1,2}(?!\d)",
+    re.IGNORECASE,
+)
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+def repeat_columns(table: Table, profiles: Sequence[Profile], roles: Roles) -> list[int]:
+    """The other columns whose heading is y's, but for a counter."""
+    stem = _stem(table.headings[roles.y])
+    if not table.headings[roles.y] or (
+        roles.x is not None and _stem(table.headings[roles.x]) == stem
+    ):
+        return []
+    return [
+        column
+        for column in _unused(table, roles)
+        if profiles[column].kind is profiles[roles.y].kind
+        and table.headings[column]
+        and _stem(table.headings[column]) == stem
+    ]
+
+
+def _stem(heading: str) -> tuple[str, str]:
+    name, unit = split_heading(heading)
+    if _COUNTER.fullmatch(unit):
+        name, unit = heading, ""
+    return without_counter(name).lower(), unit
+
+
+def without_counter(name: str) -> str:
+    return _COUNTER.sub("", name.translate(_SUBSCRIPTS)).strip(" _-:,")
+
+
+def category_columns(table: Table, profiles: Sequence[Profile], roles: Roles) -> list[int]:
+    """Those with a few values that each recur, as far as a sample shows. Words come first."""
+    found = [c for c in _unused(table, roles) if _is_category(table, profiles[c], c, roles.x)]
+    found.sort(key=lambda column: profiles[column].kind is Kind.NUMBER)
+    return found[:_MOST_CATEGORY_COLUMNS]
+
+
+def _is_category(table: Table, profile: Profile, column: int, x: int | None) -> bool:
+    is_number = profile.kind is Kind.NUMBER
+    if profile.kind not in (Kind.TEXT, Kind.PERIOD, Kind.NUMBER):
+        return False
+    if is_number and may_be_uncertainty(table.headings[column]):
+        return False
+    most = _MOST_NUMBERED_CATEGORIES if is_number else _MOST_CATEGORIES
+    if len(set(profile.sample)) > most:
+        return False
+    places: dict[str, set[object]] = {}
+    for row in sample_of(range(len(table.body)), 200):
+        if label := table.body.cell(row, column):
+            places.setdefault(label, set()).add(row if x is None else table.body.cell(row, x))
+    lines = sum(len(each) >= 3 for each in places.values())
+    return len(places) <= most and lines >= 2 and 2 * lines > len(places)
+
+
+def _unused(table: Table, roles: Roles) -> Iterator[int]:
+    taken = {*astuple(roles), *table.hidden_columns}
+    return (column for column in range(len(table.headings)) if column not in taken)

@@ -1,0 +1,100 @@
+"""The tests of whether the lines differ, their pairs, and their crossings."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from bestline.inference.comparison import Comparison, NestedTest
+from bestline.report.blocks import Block, Cell, figure, row
+from bestline.report.comparison import as_given
+from bestline.report.rounding import show, show_p
+from bestline.report.sentences import level
+from bestline.report.statistics import estimate_cells, interval_text
+from bestline.several.family import Family
+
+
+def comparison_blocks(family: Family) -> list[Block]:
+    comparison = family.comparison
+    if comparison is None:
+        return []
+    blocks = [_crossings(family, comparison)] if comparison.has_one_unit else []
+    if comparison.slopes and comparison.intercepts:
+        tests = _tests(comparison, comparison.slopes, comparison.intercepts)
+        rest = [tests, _differences(family, comparison)]
+        blocks = [*blocks, *rest] if family.settings.model.split else [*rest, *blocks]
+    return blocks
+
+
+def cells_of_test(test: NestedTest) -> tuple[Cell, str, Cell]:
+    """F or χ², its degrees of freedom, and p."""
+    statistic = test.f if test.chi_squared is None else test.chi_squared
+    df = " and ".join(f"{df:,}" for df in test.df if df is not None)
+    return figure(statistic, write=lambda v: show(v, 4)), df, figure(test.p, write=show_p)
+
+
+def _tests(comparison: Comparison, slopes: NestedTest, intercepts: NestedTest) -> Block:
+    rows = [
+        row("Equal slopes", *cells_of_test(slopes)),
+        row("Equal intercepts, given one slope", *cells_of_test(intercepts)),
+    ]
+    notes = ["The tests take the scatter to be the same about every line."]
+    if slopes.chi_squared is not None:
+        notes = ["The uncertainties are absolute, so each test is of a fall in χ²."]
+    if comparison.is_chosen:
+        notes = ["The data chose the split, which would make any p far too small."]
+    elif slopes.p is not None and slopes.p < 1 - comparison.confidence:
+        notes.append("As the slopes differ, the second test and the common slope mean little.")
+    letter = "F" if slopes.chi_squared is None else "χ²"
+    return Block("Are the lines different?", ("", letter, "df", "p"), rows, notes)
+
+
+def _names(family: Family, joiner: str) -> Callable[[int, int], str]:
+    names = [line.source.name for line in family.fitted]
+    if family.settings.model.split:
+        names = [f"({name})" for name in names]
+    return lambda first, second: f"{names[first]} {joiner} {names[second]}"
+
+
+def _differences(family: Family, comparison: Comparison) -> Block:
+    name = _names(family, "−")
+    common = estimate_cells(comparison.common_slope or Fraction(0), comparison.common_slope_se)
+    rows = [row("Common slope", *common, "")]
+    rows += [
+        row(
+            name(pair.second, pair.first),
+            *estimate_cells(pair.difference, pair.se),
+            figure(pair.p, write=show_p),
+        )
+        for pair in comparison.pairs
+    ]
+    notes = []
+    if len(comparison.pairs) > 1 and not comparison.is_chosen:
+        notes.append(f"Each p allows for there being {len(comparison.pairs):,} pairs (Holm).")
+    columns = ("", "Estimate", "Standard error", "p")
+    return Block("The common slope, and differences of slope", columns, rows, notes)
+
+
+def _crossings(family: Family, comparison: Comparison) -> Block:
+    line, name = family.fitted[0], _names(family, "and")
+    sample, source = line.sample, line.source
+    is_recast = bool(source.x_variable.calendar) or not sample.x_transform.is_identity
+    rows, found = [], [pair.crossing for pair in comparison.pairs if pair.crossing]
+    for pair in comparison.pairs:
+        cells: list[Cell | str] = ["parallel", "", "", "", ""]
+        if crossing := pair.crossing:
+            bounds = interval_text(crossing.interval) if crossing.interval else "none"
+            y = figure(crossing.y, write=lambda v: show(v, 4))
+            cells = [*estimate_cells(crossing.x, crossing.se), bounds, y]
+            cells.append(as_given(line, crossing.x))
+        rows.append(row(name(pair.first, pair.second), *cells[: 5 if is_recast else 4]))
+    notes = []
+    if any(crossing.se is not None and not crossing.interval for crossing in found):
+        notes.append("Where two slopes cannot be told apart, their crossing has no interval.")
+    if comparison.is_chosen:
+        notes.append("The uncertainty takes the split as given, so it is somewhat too small.")
+    x = f"Days since {c.start}" if (c := source.x_variable.calendar) else source.x_variable.label
+    columns = ["", sample.x_transform.label(x), "Standard error"]
+    columns.append(f"{level(comparison.confidence)} interval")
+    columns.append(sample.y_transform.label(family.y_variable.label))
+    if is_recast:
+        columns.append(source.x_variable.label)
+    return Block("Where the lines cross", columns, rows, notes)

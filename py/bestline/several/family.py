@@ -1,0 +1,131 @@
+"""All the lines that one table gives, and how they compare."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from bestline import typed
+from bestline.errors import InputError, quoted
+from bestline.line import Line
+from bestline.reading.selection.labels import MOST_LINES
+from bestline.reading.selection.points import LeftOut
+from bestline.reading.values.variable import Variable
+from bestline.settings import Settings
+from bestline.stages import Stages, stage
+
+if TYPE_CHECKING:
+    from bestline.inference.comparison import Comparison
+
+
+@dataclass(frozen=True)
+class Family:
+    """One line, unless the settings ask for several. Then each has a name."""
+
+    members: Sequence[Line] = field(repr=False)
+    settings: Settings
+    # Of all the lines, and of the rows that belong to none.
+    left_out: Sequence[LeftOut] = ()
+    # Where x is split, if that is the same for every line.
+    splits: Sequence[Fraction] = ()
+    is_split_found: bool = False
+    stages: Stages = field(default_factory=dict, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if len(self.members) > MOST_LINES:
+            raise InputError(f"That makes {len(self.members)} lines. The limit is {MOST_LINES}.")
+
+    @property
+    def is_several(self) -> bool:
+        return bool(self.members[0].source.name)
+
+    @property
+    def lines(self) -> list[Line]:
+        """Each keeps its own stages for as long as its data stays the same."""
+        return [replace(line, settings=self.settings) for line in self.members]
+
+    @property
+    def fitted(self) -> list[Line]:
+        """Those that can be fitted. If none can, the reason is raised."""
+        lines = self.lines
+        if fitted := [line for line in lines if not why_unfitted(line)]:
+            return fitted
+        reasons = [why_unfitted(line) for line in lines]
+        if len(lines) == 1 or (len(set(reasons)) == 1 and len(lines[0].data) > 1):
+            raise InputError(reasons[0])
+        name = quoted(lines[0].source.name)
+        raise InputError(f"None of the {len(lines)} lines can be fitted. {name}: {reasons[0]}")
+
+    @property
+    def y_variable(self) -> Variable:
+        """What the lines' y have in common, to name an axis with."""
+        from bestline.several.columns import common_variable
+
+        return common_variable([line.source.y_variable for line in self.fitted])
+
+    @property
+    def on_view(self) -> Line:
+        """The one that was chosen, or else the first that can be fitted."""
+        lines, chosen = self.lines, self.settings.display.line
+        if not self.is_several:
+            return lines[0]
+        if isinstance(chosen, str):
+            return self.named(chosen)
+        # The page chooses by position, and an edit may have taken that line away.
+        if chosen and 0 < chosen <= len(lines) and not why_unfitted(lines[chosen - 1]):
+            return lines[chosen - 1]
+        return self.fitted[0]
+
+    def named(self, name: str) -> Line:
+        """By its name, else by its position counted from 1."""
+        lines = self.lines
+        by_position = {str(number): line for number, line in enumerate(lines, 1)}
+        known = by_position | {line.source.name: line for line in reversed(lines)}
+        if name not in known:
+            names = ", ".join(quoted(line.source.name) for line in lines[:12])
+            raise InputError(f"There is no line {quoted(name)}. The lines are {names}.")
+        return known[name]
+
+    @stage("selection", "model", "queries")
+    def comparison(self) -> "Comparison | None":
+        """Of the lines that can be fitted, if they are two or more."""
+        from bestline.inference.comparison import Comparison
+        from bestline.several.columns import unit_clash
+
+        if len(fitted := self.fitted) < 2:
+            return None
+        return Comparison(
+            [line.fit for line in fitted],
+            typed.read_confidence(self.settings.queries.confidence),
+            is_chosen=self.is_split_found,
+            has_one_unit=not unit_clash([line.source.y_variable for line in fitted]),
+        )
+
+    def split(self) -> "Family":
+        """With each line divided by ranges of x, if the settings ask for that."""
+        if not (asked := self.settings.model.split):
+            return self
+        from bestline.several.splits import is_found, split_at, split_places
+
+        parts, places = [], set()
+        for line in self.lines:
+            try:
+                own = split_places(line, asked)
+            except InputError:
+                # A group that is too small for a split to be found stays whole.
+                if not (self.is_several and is_found(asked) and len(asked) == 1):
+                    raise
+                own = []
+            parts += split_at(line, own) if own else [line]
+            places.add(tuple(own))
+        shared = places.pop() if len(places) == 1 else ()
+        return Family(parts, self.settings, self.left_out, shared, is_found(asked))
+
+
+def why_unfitted(line: Line) -> str:
+    """Empty if it can be fitted."""
+    try:
+        _ = line.fit
+    except InputError as error:
+        return str(error)
+    return ""
