@@ -11,6 +11,9 @@ from bestline.fitting.data import Data, FitOptions, PointsError
 from bestline.fitting.method import Method
 from bestline.fitting.transforms import Transform
 
+# Past this many points, a method may do in floats what it would do in Decimal.
+LONG_SAMPLE = 20_000
+
 
 @dataclass(frozen=True)
 class Sample:

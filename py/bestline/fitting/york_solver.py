@@ -1,28 +1,33 @@
 """Find York's line and its standard errors.
 
 York's plain iteration can oscillate or settle in a false minimum of χ². So the slope is found
-by scanning all directions in floats, and then solving York's equation in Decimal.
+by scanning all directions in floats, and then solving York's equation: in Decimal, or for long
+data in floats, on exact residuals from the scan's line.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bestline.arrays import to_floats
+from bestline.combination import Combination
 from bestline.errors import InputError
 from bestline.exact import Column, context, sqrt, to_decimal
 from bestline.fitting.fit import Covariance, Fit
-from bestline.fitting.sample import Sample
+from bestline.fitting.sample import LONG_SAMPLE, Sample
 from bestline.fitting.sums import Sums
+from bestline.fitting.york_cloud import Cloud, Trial
+from bestline.nearest import nearest_floats
 
 _DIGITS = 50
 _DIRECTIONS = 181
 _MOST_STEPS = 40
 _TOLERANCE = Decimal("1e-20")
+# Floats serve unless the variances, or the spread and the scatter, are further apart than this.
+_FLOAT_RANGE = 10**20
 _NO_LINE = (
     "York's iteration does not converge: with these uncertainties the best line is vertical or "
     "has no direction. Check the uncertainties, or swap x and y."
@@ -30,96 +35,56 @@ _NO_LINE = (
 
 
 @dataclass(frozen=True)
-class _Cloud:
-    """Arrays of floats or of Decimals: the same formulas serve both."""
+class _Frame:
+    """Where a cloud's origin lies in the data, and its units."""
 
-    x: NDArray[Any]
-    y: NDArray[Any]
-    x_variance: NDArray[Any]
-    y_variance: NDArray[Any]
-
-    def at(self, slope: Any) -> "_Trial":
-        weights = 1 / (self.y_variance + slope * slope * self.x_variance)
-        total = weights.sum()
-        mean_x, mean_y = (weights * self.x).sum() / total, (weights * self.y).sum() / total
-        u, v = self.x - mean_x, self.y - mean_y
-        beta = weights * (u * self.y_variance + slope * v * self.x_variance)
-        return _Trial(weights, mean_x, mean_y, beta, v - slope * u)
-
-
-@dataclass(frozen=True)
-class _Trial:
-    weights: NDArray[Any]
-    mean_x: Any
-    mean_y: Any
-    beta: NDArray[Any]
-    residuals: NDArray[Any]
-
-    @property
-    def chi_squared(self) -> Any:
-        return (self.weights * self.residuals * self.residuals).sum()
-
-    @property
-    def descent(self) -> Any:
-        """Half the rate at which χ² falls as the slope grows. York's equation sets it to zero."""
-        return (self.weights * self.beta * self.residuals).sum()
+    x: Fraction
+    y: Fraction
+    width: Fraction = Fraction(1)
+    height: Fraction = Fraction(1)
+    # The unit of each variance is this times the square of its axis's unit.
+    level: Fraction = Fraction(1)
+    tilt: Fraction = Fraction(0)
 
 
 def solve(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) -> Fit:
-    centred, df, zero = sums.centred, len(sample) - 2, Fraction(0)
-    on_one_line = sums.on_one_line
+    centred, origin = sums.centred, _Frame(sums.mean_x, sums.mean_y)
+    width, height = sqrt(centred.xx), sqrt(centred.yy or centred.xx)
+    level, unit = max(x_variance.high / width**2, y_variance.high / height**2), height / width
+    frame = replace(origin, width=width, height=height, level=level)
+    cloud = _float_cloud(sample, frame, x_variance, y_variance)
+    if sums.on_one_line:
+        # That is the line, whatever the uncertainties.
+        slope = centred.xy / centred.xx
+    else:
+        slopes = _scan(cloud.condensed() if len(sample) > LONG_SAMPLE else cloud)
+        slope = unit * Fraction(min(slopes, key=lambda each: cloud.at(each).chi_squared))
+    if len(sample) > LONG_SAMPLE and _floats_serve(sums, x_variance, y_variance):
+        return _fit(sample, sums, *_in_floats(sample, sums, frame, cloud, slope))
     with localcontext(context(_DIGITS)):
-        columns = (sample.x, sample.y, x_variance, y_variance)
-        centres = (sums.mean_x, sums.mean_y, zero, zero)
-        cloud = _Cloud(
-            *(np.array(Column.decimals_from(*pair)) for pair in zip(columns, centres, strict=True))
-        )
-        if on_one_line:
-            slope = centred.xy / centred.xx
-        else:
-            unit = sqrt(centred.yy / centred.xx)
-            rough = _scan(sample, sums, x_variance, y_variance)
-            slope = Fraction(_polish(cloud, to_decimal(rough * unit), to_decimal(unit)))
-        trial = cloud.at(to_decimal(slope, _DIGITS))
-        total = trial.weights.sum()
-        mean_beta = (trial.weights * trial.beta).sum() / total
-        of_slope = 1 / Fraction((trial.weights * (trial.beta - mean_beta) ** 2).sum())
-        chi_squared = zero if on_one_line else Fraction(trial.chi_squared)
-    shift = zero if on_one_line else Fraction(trial.mean_y) - slope * Fraction(trial.mean_x)
-    adjusted_x = sums.mean_x + Fraction(trial.mean_x) + Fraction(mean_beta)
-    scale = Fraction(1) if sample.absolute else chi_squared / df if df else None
-    covariance = None
-    if scale is not None:
-        of_intercept = 1 / Fraction(total) + adjusted_x**2 * of_slope
-        covariance = Covariance(
-            scale * of_slope, scale * of_intercept, -scale * adjusted_x * of_slope
-        )
-    return Fit(
-        sample,
-        sums,
-        slope,
-        sums.mean_y - slope * sums.mean_x + shift,
-        exact=False,
-        df=df,
-        covariance=covariance,
-        chi_squared=chi_squared if sample.absolute else None,
+        centres = ((sample.x, origin.x), (sample.y, origin.y), (x_variance, 0), (y_variance, 0))
+        exact = Cloud(*(np.array(each.decimals_from(Fraction(at))) for each, at in centres))
+        if not sums.on_one_line:
+            slope = _in_decimals(exact, to_decimal(slope), to_decimal(unit))
+        return _fit(sample, sums, origin, slope, exact.at(to_decimal(slope, _DIGITS)))
+
+
+def _float_cloud(sample: Sample, frame: _Frame, x_variance: Column, y_variance: Column) -> Cloud:
+    """As tall as it is wide."""
+    return Cloud(
+        to_floats(sample.x, frame.x, frame.width),
+        to_floats(sample.y, frame.y, frame.height),
+        np.maximum(to_floats(x_variance, unit=frame.level * frame.width**2), 1e-100),
+        np.maximum(to_floats(y_variance, unit=frame.level * frame.height**2), 1e-100),
     )
 
 
-def _scan(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) -> Fraction:
-    """The slope of least χ², in units that make the cloud as tall as it is wide."""
-    centred, zero = sums.centred, Fraction(0)
-    level = max(x_variance.high / centred.xx, y_variance.high / centred.yy)
-    cloud = _Cloud(
-        to_floats(sample.x, sums.mean_x, sqrt(centred.xx)),
-        to_floats(sample.y, sums.mean_y, sqrt(centred.yy)),
-        np.maximum(to_floats(x_variance, zero, level * centred.xx), 1e-100),
-        np.maximum(to_floats(y_variance, zero, level * centred.yy), 1e-100),
-    )
+def _scan(cloud: Cloud) -> list[float]:
+    """The slopes at which χ² has a minimum below that of a vertical line."""
     # The steepest directions are a millionth of a radian from the vertical.
     angles = np.linspace(-1, 1, _DIRECTIONS) * (np.pi / 2 - 1e-6)
     trials = [(t.descent, t.chi_squared) for t in map(cloud.at, np.tan(angles))]
-    minima: list[tuple[float, float]] = []
+    minima: list[float] = []
     for i in range(_DIRECTIONS - 1):
         if trials[i][0] > 0 >= trials[i + 1][0] and len(minima) < 8:
             low, high = angles[i], angles[i + 1]
@@ -128,22 +93,90 @@ def _scan(sample: Sample, sums: Sums, x_variance: Column, y_variance: Column) ->
                 low, high = (
                     (middle, high) if cloud.at(np.tan(middle)).descent > 0 else (low, middle)
                 )
-            minima.append((cloud.at(np.tan(low)).chi_squared, np.tan(low)))
+            minima.append(np.tan(low))
     worst, vertical = max(chi for _, chi in trials), min(trials[0][1], trials[-1][1])
-    if not minima or min(minima)[0] >= min(vertical, worst * (1 - 1e-9)):
-        raise InputError(_NO_LINE)
-    return Fraction(min(minima)[1])
+    ceiling = min(vertical, worst * (1 - 1e-9))
+    if slopes := [slope for slope in minima if cloud.at(slope).chi_squared < ceiling]:
+        return slopes
+    raise InputError(_NO_LINE)
 
 
-def _polish(cloud: _Cloud, slope: Decimal, unit: Decimal) -> Decimal:
-    """The secant method, from a slope that is already close."""
-    previous = slope + (abs(slope) + unit).scaleb(-13)
+def _floats_serve(sums: Sums, x_variance: Column, y_variance: Column) -> bool:
+    centred = sums.centred
+    if any(each.high > _FLOAT_RANGE * each.low for each in (x_variance, y_variance)):
+        return False
+    if sums.on_one_line:
+        return bool(centred.yy)
+    return centred.yy < _FLOAT_RANGE * (centred.yy - centred.xy**2 / centred.xx)
+
+
+def _in_floats(
+    sample: Sample, sums: Sums, frame: _Frame, cloud: Cloud, tilt: Fraction
+) -> tuple[_Frame, Fraction, Trial]:
+    unit = frame.height / frame.width
+    if not sums.on_one_line:
+        centre = cloud.at(float(tilt / unit))
+        x, y = Fraction(centre.mean_x) * frame.width, Fraction(centre.mean_y) * frame.height
+        frame = replace(frame, x=frame.x + x, y=frame.y + y)
+    heights = Combination(
+        [(1 / frame.height, sample.y), (-tilt / frame.height, sample.x)],
+        (tilt * frame.x - frame.y) / frame.height,
+    )
+    across = to_floats(sample.x, frame.x, frame.width)
+    cloud = replace(cloud, x=across, y=nearest_floats(heights), tilt=float(tilt / unit))
+    trial, slope = cloud.at(0.0), tilt
+    if not sums.on_one_line:
+        error = np.sqrt(trial.chi_squared / len(sample) / trial.slope_weight)
+        turn = _secant(cloud, 0.0, error / 100, error * 1e-9)
+        trial, slope = cloud.at(turn), tilt + unit * Fraction(turn)
+        if abs(slope / unit) < error * 1e-13:
+            slope = Fraction(0)
+    return replace(frame, tilt=tilt), slope, trial
+
+
+def _in_decimals(cloud: Cloud, rough: Decimal, unit: Decimal) -> Fraction:
+    size = abs(rough) + unit
+    slope = _secant(cloud, rough, size.scaleb(-13), _TOLERANCE * size)
+    return Fraction(slope if abs(slope) > _TOLERANCE * unit else 0)
+
+
+def _secant(cloud: Cloud, slope: Any, step: Any, tolerance: Any) -> Any:
+    """Solve York's equation, from a slope that is already close."""
+    previous = slope + step
     before = cloud.at(previous).descent
     for _ in range(_MOST_STEPS):
         now = cloud.at(slope).descent
         if now == before:
             break
         previous, slope, before = slope, slope - now * (slope - previous) / (now - before), now
-        if abs(slope - previous) <= _TOLERANCE * (abs(slope) + unit):
-            return slope if abs(slope) > _TOLERANCE * unit else Decimal(0)
+        if abs(slope - previous) <= tolerance:
+            return slope
     raise InputError(_NO_LINE)
+
+
+def _fit(sample: Sample, sums: Sums, frame: _Frame, slope: Fraction, trial: Trial) -> Fit:
+    df, of_y = len(sample) - 2, frame.level * frame.height**2
+    across = frame.width * Fraction(trial.mean_x)
+    chi_squared, intercept = Fraction(0), sums.mean_y - slope * sums.mean_x
+    if not sums.on_one_line:
+        chi_squared = Fraction(trial.chi_squared) / frame.level
+        height = frame.y + frame.height * Fraction(trial.mean_y) + frame.tilt * across
+        intercept = height - slope * (frame.x + across)
+    scale = Fraction(1) if sample.absolute else chi_squared / df if df else None
+    covariance = None
+    if scale is not None:
+        adjusted_x = frame.x + across + frame.width * Fraction(trial.mean_beta)
+        of_slope = scale * of_y / frame.width**2 / Fraction(trial.slope_weight)
+        of_height = scale * of_y / Fraction(trial.weights.sum())
+        of_intercept = of_height + adjusted_x**2 * of_slope
+        covariance = Covariance(of_slope, of_intercept, -adjusted_x * of_slope)
+    return Fit(
+        sample,
+        sums,
+        slope,
+        intercept,
+        exact=False,
+        df=df,
+        covariance=covariance,
+        chi_squared=chi_squared if sample.absolute else None,
+    )

@@ -8,7 +8,7 @@ from bestline.exact import context, literal, to_decimal
 from bestline.fitting.fit import Covariance, Fit
 from bestline.fitting.method import Method, Objective
 from bestline.fitting.methods.least_squares import CENTRE_SCRIPT, SUMS_SCRIPT
-from bestline.fitting.sample import Sample
+from bestline.fitting.sample import LONG_SAMPLE, Sample
 from bestline.fitting.sums import Sums
 
 _DIGITS = 60
@@ -37,7 +37,8 @@ def _fit(sample: Sample, sums: Sums) -> Fit:
                 raise InputError(
                     "x and y are uncorrelated, and Deming's line is vertical or has no direction."
                 )
-            slope, covariance = Fraction(found), _jackknife(sample, sums, moments)
+            slope = Fraction(found)
+            covariance = _jackknife(sample, sums, slope, moments)
     intercept = sums.mean_y - slope * sums.mean_x
     return Fit(sample, sums, slope, intercept, exact=False, df=df, covariance=covariance)
 
@@ -51,7 +52,26 @@ def _slope(xx: Decimal, xy: Decimal, yy: Decimal, ratio: Decimal) -> Decimal | N
     return (excess + root) / (2 * ratio * xy) if xy else None
 
 
-def _jackknife(sample: Sample, sums: Sums, moments: list[Decimal]) -> Covariance | None:
+def _jackknife(
+    sample: Sample, sums: Sums, slope: Fraction, moments: list[Decimal]
+) -> Covariance | None:
+    spreads = None
+    if len(sample) > LONG_SAMPLE:
+        # Imported late because it needs numpy.
+        from bestline.fitting.deming_jackknife import spreads_in_floats
+
+        spreads = spreads_in_floats(sample, sums, slope)
+    spreads = spreads or _spreads_in_decimals(sample, sums, moments)
+    if spreads is None:
+        return None
+    (of_slope, between, of_height), mean_x = spreads, sums.mean_x
+    of_intercept = of_height - 2 * mean_x * between + mean_x**2 * of_slope
+    return Covariance(of_slope, max(of_intercept, Fraction(0)), between - mean_x * of_slope)
+
+
+def _spreads_in_decimals(
+    sample: Sample, sums: Sums, moments: list[Decimal]
+) -> list[Fraction] | None:
     n, (xx, xy, yy, ratio) = len(sample), moments
     pull, noise = Decimal(n) / (n - 1), xx.scaleb(10 - _DIGITS)
     slopes, heights = [], []
@@ -70,9 +90,7 @@ def _jackknife(sample: Sample, sums: Sums, moments: list[Decimal]) -> Covariance
         products = ((p - mean_a) * (q - mean_b) for p, q in zip(a, b, strict=True))
         return Fraction(sum(products, Decimal(0)) / pull)
 
-    of_slope, between, mean_x = spread(slopes, slopes), spread(slopes, heights), sums.mean_x
-    of_intercept = spread(heights, heights) - 2 * mean_x * between + mean_x**2 * of_slope
-    return Covariance(of_slope, max(of_intercept, Fraction(0)), between - mean_x * of_slope)
+    return [spread(slopes, slopes), spread(slopes, heights), spread(heights, heights)]
 
 
 def _constants(sample: Sample) -> dict[str, Fraction]:
