@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bestline import typed
-from bestline.errors import InputError, quoted
-from bestline.expressions.arithmetic import DomainError
+from bestline import asked, typed
+from bestline.errors import InputError
 from bestline.fitting.bars import Bars
 from bestline.fitting.data import Data, PointsError, TooFewPointsError
 from bestline.fitting.fit import Fit, fit_sample
@@ -107,22 +106,15 @@ class Line:
     def notation(self) -> Notation:
         return NOTATIONS[self.settings.display.notation]
 
-    @property
+    @stage("selection", "model", "queries")
     def predictions(self) -> list[Prediction]:
-        predictor, found = self.predictor, []
-        for text in self.settings.queries.predict:
-            x = self.source.x_variable.read(text, "The x to predict at")
-            with _quoting(text):
-                found.append(predictor.predict(x))
-        return found
+        x = self.source.x_variable
+        return asked.predictions(self.settings.queries.predict, self.predictor, x)
 
-    @property
+    @stage("selection", "model", "queries")
     def unknowns(self) -> list[Unknown]:
-        predictor, found = self.predictor, []
-        for text in self.settings.queries.unknowns:
-            with _quoting(text):
-                found.append(predictor.solve(typed.read_unknown(text, self.source.y_variable)))
-        return found
+        y = self.source.y_variable
+        return asked.unknowns(self.settings.queries.unknowns, self.predictor, y)
 
     @contextmanager
     def _naming_points(self) -> Iterator[None]:
@@ -141,11 +133,3 @@ class Line:
             count = "One row was" if len(left_out) == 1 else f"{len(left_out):,} rows were"
             first = f"{self.source.noun} {left_out[0].line}: {left_out[0].reason}"
             raise InputError(f"{error} {count} left out ({first}).") from None
-
-
-@contextmanager
-def _quoting(text: str) -> Iterator[None]:
-    try:
-        yield
-    except DomainError as fault:
-        raise InputError(f"{quoted(text)} cannot be transformed: {fault.reason}.") from None

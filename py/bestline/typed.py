@@ -11,8 +11,7 @@ from bestline.reading.values.numbers import read_number
 from bestline.reading.values.sigma import read_sigma
 from bestline.reading.values.variable import Variable
 from bestline.settings import WEIGHT_RULES, Queries, Settings
-
-MAX_QUERIES = 1_000
+from bestline.settings.queries import MAX_QUERIES
 
 
 def _optional(variable: Variable, typed: str | None, purpose: str) -> Fraction | None:
@@ -78,10 +77,6 @@ def read_own_line(queries: Queries, name: str, y: Variable) -> Straight | None:
     if slope is None or intercept is None:
         raise InputError(f"Your {name} line needs both a slope and an intercept.")
     return Straight(slope, intercept)
-
-
-def read_unknown(typed: str, y: Variable) -> tuple[Fraction, ...]:
-    return tuple(y.read_all(typed, "An unknown's reading"))
 
 
 def check_query_count(queries: Queries) -> None:

@@ -18,6 +18,7 @@ import { startPasteBox } from "./views/paste-box.js";
 import { startPointsTab } from "./views/points-tab.js";
 import { startStatus } from "./views/status.js";
 import { startTabs } from "./views/tabs.js";
+import { startUnknowns } from "./views/unknowns.js";
 import { onAction, onChange } from "./work.js";
 
 function redrawWhenTheLookChanges() {
@@ -55,6 +56,7 @@ async function start() {
   startPointsTab(refresh);
   startGuess();
   startAddForm();
+  startUnknowns();
   startExamples();
   startFiles();
   startDialogs();

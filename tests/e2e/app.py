@@ -97,6 +97,13 @@ class App:
             self.wait()
         return self
 
+    def paste_unknowns(self, text, part="name"):
+        """Cells from a spreadsheet, into the blank row of the Predict tab's table."""
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.locator(f"#unknown-rows [data-part={part}]").last.press("Control+v")
+        expect(self.page.locator("#unknowns-outcome")).not_to_be_empty()
+        return self.wait()
+
     def stat(self, key):
         value = self.page.get_attribute(f'[data-stat="{key}"]', "data-value")
         return float(value) if value else None

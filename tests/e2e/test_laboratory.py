@@ -9,7 +9,8 @@ COLUMNS = {"sx": "3", "sy": "4"}
 
 def test_a_calibration_with_unknowns(app):
     app.paste(MARKS.replace("x,y", "Conc (mg/L),Signal")).tab("Predict")
-    app.set(unknowns="61 63\n95", predict="2.5")
+    assert app.text("#limits") == app.text("#standards") == ""
+    app.paste_unknowns("61\t63\n95").set(predict="2.5", limits=True, recoveries=True)
     assert app.stat("unknowns.0.x") == 3
     assert app.stat("predictions.0.y") == 59.6
     # (s/m)·√(1/2 + 1/5) = 0.66
@@ -17,7 +18,7 @@ def test_a_calibration_with_unknowns(app):
     assert "95 †" in app.text("#unknowns")
     assert app.stat("limits.lod") == pytest.approx(3.3 * 3.812260921465546 / 4.8)
     assert "DIN 32645" in app.text("#limits")
-    assert "129.2%" in app.text("#standards")
+    assert "129.2" in app.text("#standards")
 
 
 def test_an_error_bar_fit_from_paste_to_result(app):

@@ -1,27 +1,26 @@
-"""Results that paste into a spreadsheet as numbers, in the user's decimal mark."""
+"""Text, numbers and the line's formula as a spreadsheet takes them, in the user's decimal mark."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+import re
 from fractions import Fraction
 
 from bestline.exact import to_float
 from bestline.expressions.expression import Expression
 from bestline.line import Line
 from bestline.report.rounding import plain, rounded
-from bestline.report.sentences import level
-from bestline.report.summary import method_line
 
-Value = str | Fraction | float | None
-
-_NOT_AVAILABLE = "#N/A"
 # Day zero of a spreadsheet's dates, 1899-12-30, as a proleptic ordinal.
 _SPREADSHEET_EPOCH = 693_594
+# Where a cell could begin, whichever separator the spreadsheet expects, and look like a formula.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[ "]*+[-=+@＝＋－＠])""")
 
 
 def inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{text}" if text.lstrip(' \t\r\n"')[:1] in tuple("=+-@＝＋－＠") else text
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+
+    >>> inert("=1;=2+2")
+    "'=1;'=2+2"
+    """
+    return _FORMULA_START.sub("'", text)
 
 
 def number(value: Fraction | float, mark: str) -> str:
@@ -32,15 +31,6 @@ def number(value: Fraction | float, mark: str) -> str:
 
 def _in_mark(number: str, mark: str) -> str:
     return number.replace(".", ",") if mark == "comma" else number
-
-
-def _write(rows: Iterable[Sequence[Value]], delimiter: str, mark: str) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-        [v if isinstance(v, str) else "" if v is None else number(v, mark) for v in row]
-        for row in rows
-    )
-    return text.getvalue()
 
 
 def formula(line: Line, mark: str) -> str:
@@ -57,34 +47,3 @@ def formula(line: Line, mark: str) -> str:
     if sample.y_transform.is_even and line.data.y.high <= 0:
         y = Expression.parse("-root").substitute(root=y)
     return "=" + y.spreadsheet({name: number(value, mark) for name, value in numbers.items()})
-
-
-def results(line: Line, mark: str) -> str:
-    fit, parameters, source = line.fit, line.parameters, line.source
-    percent = level(parameters.confidence)
-    rows: list[Sequence[Value]] = [
-        ("Method", method_line(fit)),
-        ("x", inert(fit.sample.x_transform.label(source.x_variable.label))),
-        ("y", inert(fit.sample.y_transform.label(source.y_variable.label))),
-        *([("x counts days from", c.start)] if (c := source.x_variable.calendar) else []),
-        (),
-        ("", "Estimate", "Standard error", f"Lower {percent}", f"Upper {percent}", "t", "p"),
-    ]
-    for name, estimate in (("Slope", parameters.slope), ("Intercept", parameters.intercept)):
-        bounds = estimate.interval or (None, None)
-        rows.append((name, estimate.value, estimate.se, *bounds, estimate.t, estimate.p))
-    rows += [(), ("n", fit.n), ("r", fit.r), ("R²", fit.r_squared)]
-    rows += [("Adjusted R²", fit.adjusted_r_squared), ("Residual SD", fit.residual_sd)]
-    if fit.chi_squared is not None:
-        rows += [("χ²", fit.chi_squared), ("p of χ²", parameters.chi_squared_p)]
-    if fit.sse is not None and fit.total is not None:
-        block = (
-            (fit.slope, fit.intercept, "slope", "intercept"),
-            (fit.slope_se, fit.intercept_se, "standard error", "standard error"),
-            (fit.r_squared, fit.residual_sd, "R²", "residual SD"),
-            (fit.f, fit.df, "F", "degrees of freedom"),
-            (fit.total - fit.sse, fit.sse, "regression SS", "residual SS"),
-        )
-        rows += [(), ("As LINEST lays it out",)]
-        rows += [[_NOT_AVAILABLE if value is None else value for value in row] for row in block]
-    return _write(rows, "\t", mark)

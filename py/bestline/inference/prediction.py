@@ -1,6 +1,6 @@
 """Read y off the line at a new x, and x off the line for an unknown's readings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from statistics import mean
 
@@ -16,13 +16,21 @@ from bestline.inference.parameters import Interval, can_invert, interval
 class Prediction:
     """In the original units, whatever the transforms."""
 
-    x: Fraction
-    y: Fraction | None
+    # None if what was typed cannot be used.
+    x: Fraction | None
+    y: Fraction | None = None
+    se: Fraction | None = None
+    confidence_interval: Interval | None = None
+    prediction_interval: Interval | None = None
+    extrapolated: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Amount:
+    x: Fraction | None
     se: Fraction | None
     confidence_interval: Interval | None
-    prediction_interval: Interval | None
-    extrapolated: bool
-    note: str
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,19 @@ class Unknown:
     confidence_interval: Interval | None = None
     extrapolated: bool = False
     note: str = ""
+    name: str = ""
+    dilution: Fraction = Fraction(1)
+    # x is read off the line. This is the sample before it was diluted.
+    undiluted: Amount = field(init=False)
+
+    def __post_init__(self) -> None:
+        factor, bounds = self.dilution, self.confidence_interval
+        whole = Amount(
+            self.x and self.x * factor,
+            self.se and self.se * factor,
+            bounds and (bounds[0] * factor, bounds[1] * factor),
+        )
+        object.__setattr__(self, "undiluted", whole)
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,12 @@ def _held(declared: Setting, value: Any) -> object:
 def _item(declared: Setting, value: Any) -> object:
     if isinstance(value, Integral) and int in get_args(declared.kind):
         return int(value)
-    if is_many(value) and declared.name == "unknowns":
-        return " ".join(map(as_typed, value))
-    return as_typed(value)
+    if declared.name != "unknowns":
+        return as_typed(value)
+    if isinstance(value, Mapping):
+        return {key: _spaced(part) for key, part in value.items() if part is not None}
+    return _spaced(value)
+
+
+def _spaced(value: Any) -> str:
+    return " ".join(map(as_typed, value)) if is_many(value) else as_typed(value)

@@ -90,14 +90,17 @@ class Result(SimpleNamespace):
         found = _plain(list(map(asdict, asked.predictions)))
         return found if is_many(x) else found[0]
 
-    def unknown(self, *readings: Any) -> Any:
+    def unknown(self, *readings: Any, name: str | None = None, dilution: Any = None) -> Any:
         """Read x off the line, from one sample's readings of y.
 
         Args:
             *readings: One reading, or several replicates.
+            name: What the sample is called.
+            dilution: How many times it was diluted before it was read.
 
         Returns:
-            A record of `readings`, `x`, `se`, `confidence_interval`, `extrapolated` and `note`.
+            A record of `readings`, `x`, `se`, `confidence_interval`, `extrapolated`, `note`,
+            `name` and `dilution`, with the sample's own `x`, `se` and interval in `undiluted`.
 
         Raises:
             InputError: A reading is not a number, or cannot be transformed.
@@ -107,7 +110,8 @@ class Result(SimpleNamespace):
             3.0
         """
         replicates = readings[0] if len(readings) == 1 else readings
-        return _plain(asdict(self._asking("unknowns", [replicates]).unknowns[0]))
+        row = {"name": name, "readings": replicates, "dilution": dilution}
+        return _plain(asdict(self._asking("unknowns", [row]).unknowns[0]))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the points and the line, with any bands that the fit's options ask for.

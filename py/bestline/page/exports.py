@@ -2,7 +2,9 @@
 
 from bestline.analysis import Answer
 from bestline.exports import spreadsheet
+from bestline.exports.contents import screen_blocks
 from bestline.exports.points_csv import points_csv
+from bestline.exports.results import results
 from bestline.exports.script import python_script
 from bestline.exports.working import working_as_latex, working_as_markdown
 from bestline.page.session import Request, View
@@ -20,7 +22,7 @@ def export_view(answer: Answer, request: Request) -> View:
         "equation": lambda: full.text.replace("−", "-"),
         "latex": lambda: full.latex,
         "formula": lambda: spreadsheet.formula(line, mark),
-        "results": lambda: spreadsheet.results(line, mark),
+        "results": lambda: results(answer, mark),
         "points": lambda: points_csv(answer, mark),
         "methods": lambda: methods_sentence(line, answer.equation.text),
         "script": lambda: python_script(line),
@@ -28,3 +30,8 @@ def export_view(answer: Answer, request: Request) -> View:
         "working-markdown": lambda: working_as_markdown(line, route),
     }
     return {"text": writers[request["name"]]()}
+
+
+def report_view(answer: Answer, _: Request) -> View:
+    """What is printed under the result, whichever tab is open."""
+    return {"blocks": screen_blocks(answer)}

@@ -1,7 +1,6 @@
 """The Statistics, Checks, Predict and Points tabs."""
 
 from bisect import bisect_left
-from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil
@@ -12,12 +11,6 @@ from bestline.line import Line
 from bestline.page.session import Request, View
 from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.point_records import point_records
-from bestline.report.predictions import (
-    limits_block,
-    predictions_block,
-    standards_block,
-    unknowns_block,
-)
 from bestline.report.rounding import magnitude, show
 from bestline.report.statistics import statistics_blocks
 from bestline.report.verdict import remarks
@@ -82,27 +75,6 @@ def _measures(line: Line, index: int) -> list[Cell]:
         figure(record.fitted, write=lambda value: show(value, max(5, min(digits, 25)))),
         *(figure(value, write=lambda v: show(Fraction(v), 3)) for value in record.measures),
     ]
-
-
-def _or_problem(make: Callable[[Line], Block], line: Line, wanted: bool = True) -> View:
-    try:
-        return {"blocks": [make(line)] if wanted else [], "problem": ""}
-    except InputError as error:
-        return {"blocks": [], "problem": str(error)}
-
-
-def predict_view(answer: Answer, request: Request) -> View:
-    line, queries = answer.line, answer.settings.queries
-    # A fault in the fit or the level is the whole tab's problem, and is told once.
-    _ = line.parameters
-    return {
-        "predictions": _or_problem(predictions_block, line, bool(queries.predict)),
-        "unknowns": _or_problem(unknowns_block, line, bool(queries.unknowns)),
-        "limits": _or_problem(limits_block, line),
-        "standards": _or_problem(standards_block, line),
-        "weighted": line.sample.is_weighted
-        or bool(queries.reading_sigma or queries.reading_weight),
-    }
 
 
 def points_view(answer: Answer, request: Request) -> View:

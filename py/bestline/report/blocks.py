@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.exact import to_float
-from bestline.report.rounding import show
+from bestline.report.rounding import Rounded, show
 
 UNDEFINED = "undefined"
 
@@ -16,6 +16,13 @@ class Cell:
     # The figure's key in the JSON, and its unrounded value.
     stat: str | None = None
     value: float | None = None
+
+    @property
+    def numbers(self) -> tuple[Fraction | float, ...]:
+        """What the text shows, unrounded: one number, an interval's two ends, or none."""
+        if self.value is not None:
+            return (self.value,)
+        return tuple(map(Fraction, self.text.values)) if isinstance(self.text, Rounded) else ()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The tables of the Predict tab."""
+"""The tables of predictions, detection limits and recoveries."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,7 +8,7 @@ from bestline.inference.prediction import Prediction, Unknown
 from bestline.line import Line
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
 from bestline.report.reading import show_value
-from bestline.report.rounding import show, show_datum, spell, to_place
+from bestline.report.rounding import Rounded, show, show_datum, spell, to_place
 from bestline.report.sentences import level
 from bestline.report.statistics import estimate_cells, interval_text
 
@@ -16,29 +16,35 @@ MOST_STANDARDS = 100
 _EXTRAPOLATED = "† Extrapolated: outside the range of the data, where the line is untested."
 
 
-def _estimate(stat: str, value: Fraction | None, se: Fraction | None) -> list[Cell]:
+def estimate(stat: str, value: Fraction | None, se: Fraction | None) -> list[Cell]:
     if value is None:
         return row(UNDEFINED, UNDEFINED)
     text, error = estimate_cells(value, se)
     return [figure(value, stat, lambda _: text), Cell(error)]
 
 
-def _notes(results: Sequence[Prediction | Unknown]) -> list[str]:
+def notes_on(results: Sequence[Prediction | Unknown]) -> list[str]:
     notes = [_EXTRAPOLATED] if any(result.extrapolated for result in results) else []
     return notes + list(dict.fromkeys(result.note for result in results if result.note))
 
 
-def _marked(text: str, result: Prediction | Unknown) -> str:
-    return f"{text} †" if result.extrapolated else text
+def marked(text: str, result: Prediction | Unknown) -> str:
+    if not result.extrapolated:
+        return text
+    return Rounded(f"{text} †", *text.values) if isinstance(text, Rounded) else f"{text} †"
 
 
-def predictions_block(line: Line) -> Block:
+def predictions_blocks(line: Line) -> list[Block]:
+    if not line.settings.queries.predict:
+        return []
     predictions, confidence = line.predictions, line.predictor.confidence
     x, y = line.source.x_variable, line.source.y_variable
     rows = [
-        row(
-            _marked(show_value(x, p.x), p),
-            *_estimate(f"predictions.{i}.y", p.y, p.se),
+        row(line.settings.queries.predict[i], *["—"] * 4)
+        if p.x is None
+        else row(
+            marked(show_value(x, p.x), p),
+            *estimate(f"predictions.{i}.y", p.y, p.se),
             interval_text(p.confidence_interval),
             interval_text(p.prediction_interval),
         )
@@ -48,26 +54,12 @@ def predictions_block(line: Line) -> Block:
     intervals = (f"{percent} confidence interval", f"{percent} prediction interval")
     meaning = "The confidence interval is for the line; the prediction interval, for a new reading."
     columns = (x.label, y.label, "Standard error", *intervals)
-    return Block("Predictions", columns, rows, [meaning, *_notes(predictions)])
+    return [Block("Predictions", columns, rows, [meaning, *notes_on(predictions)])]
 
 
-def unknowns_block(line: Line) -> Block:
-    unknowns, confidence = line.unknowns, line.predictor.confidence
-    x = line.source.x_variable
-    rows = [
-        row(
-            _marked(" ".join(map(show_datum, unknown.readings)), unknown),
-            *_estimate(f"unknowns.{i}.x", unknown.x, unknown.se),
-            interval_text(unknown.confidence_interval),
-        )
-        for i, unknown in enumerate(unknowns)
-    ]
-    label = f"Days since {x.calendar.start}" if x.calendar else x.label
-    columns = ("Readings", label, "Standard error", f"{level(confidence)} interval")
-    return Block("Unknowns", columns, rows, _notes(unknowns))
-
-
-def limits_block(line: Line) -> Block:
+def limits_blocks(line: Line) -> list[Block]:
+    if not line.settings.queries.limits:
+        return []
     limits, noise = detection_limits(line.fit), f"s/|{line.notation.slope}|"
     entries = (
         ("lod", "Detection limit, ICH Q2", f"3.3·{noise}"),
@@ -87,10 +79,12 @@ def limits_block(line: Line) -> Block:
         notes.append(
             "The calibration is too imprecise for any x to reach DIN's quantitation limit."
         )
-    return Block("Detection limits", ("", line.source.x_variable.label, "Formula"), rows, notes)
+    return [Block("Detection limits", ("", line.source.x_variable.label, "Formula"), rows, notes)]
 
 
-def standards_block(line: Line) -> Block:
+def recoveries_blocks(line: Line) -> list[Block]:
+    if not line.settings.queries.recoveries:
+        return []
     fit = line.fit
     standards = [back_calculate(fit, i) for i in range(min(fit.n, MOST_STANDARDS))]
     rows = [
@@ -98,12 +92,12 @@ def standards_block(line: Line) -> Block:
             str(line.source.line(index)),
             show_datum(standard.x),
             figure(standard.back_calculated, write=lambda v: show(v, 4)),
-            figure(standard.recovery_percent, write=lambda v: f"{spell(to_place(v, -1))}%"),
+            figure(standard.recovery_percent, write=lambda v: spell(to_place(v, -1))),
         )
         for index, standard in enumerate(standards)
     ]
     notes = ["Recovery is the back-calculated x as a share of the stated x. A blank has none."]
     if fit.n > MOST_STANDARDS:
         notes.append(f"These are the first {MOST_STANDARDS} of {fit.n:,} points.")
-    columns = ("Line", line.source.x_variable.label, "Back-calculated", "Recovery")
-    return Block("Standards, back-calculated", columns, rows, notes)
+    columns = ("Line", line.source.x_variable.label, "Back-calculated", "Recovery (%)")
+    return [Block("Standards, back-calculated", columns, rows, notes)]

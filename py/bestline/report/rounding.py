@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from typing import Self
 
 from bestline.exact import context, to_decimal
 
@@ -9,6 +10,17 @@ MINUS = "−"
 DIGITS = 6
 FULL_DIGITS = 15
 _SHORT_FRACTION_DIGITS = 9
+
+
+class Rounded(str):
+    """Numbers as they are shown. It remembers their values, so that they can leave as numbers."""
+
+    values: tuple[Fraction | Decimal, ...]
+
+    def __new__(cls, text: str, *values: Fraction | Decimal) -> Self:
+        shown = super().__new__(cls, text)
+        shown.values = values
+        return shown
 
 
 def magnitude(value: Fraction) -> int:
@@ -39,7 +51,7 @@ def plain(number: Decimal) -> str:
 
 
 def spell(number: Decimal) -> str:
-    return plain(number).replace("-", MINUS)
+    return Rounded(plain(number).replace("-", MINUS), number)
 
 
 def latex(number: Decimal) -> str:
@@ -51,7 +63,7 @@ def show(value: Fraction | float, digits: int = DIGITS) -> str:
     """Whole digits are never rounded into zeros, short of twelve of them."""
     value = Fraction(value)
     whole = magnitude(value) + 1
-    return spell(rounded(value, max(digits, whole) if whole <= 12 else digits))
+    return Rounded(spell(rounded(value, max(digits, whole) if whole <= 12 else digits)), value)
 
 
 def show_datum(value: Fraction) -> str:
@@ -68,18 +80,19 @@ def with_uncertainty(value: Fraction, uncertainty: Fraction) -> tuple[str, str]:
     if not uncertainty:
         return show(value), "0"
     place = matched_place(uncertainty)
-    return spell(to_place(value, place)), spell(to_place(uncertainty, place))
+    shown, error = (Rounded(spell(to_place(each, place)), each) for each in (value, uncertainty))
+    return shown, error
 
 
 def show_interval(low: Fraction, high: Fraction) -> str:
     if low == high:
-        return f"{show(low)} to {show(high)}"
+        return Rounded(f"{show(low)} to {show(high)}", low, high)
     place = matched_place((high - low) / 2)
     # A back-transformed interval can span powers of ten, and its near end must not vanish.
     ends = (
         spell(to_place(end, place)) if to_place(end, place) else show(end, 1) for end in (low, high)
     )
-    return " to ".join(ends)
+    return Rounded(" to ".join(ends), low, high)
 
 
 def show_p(p: float) -> str:

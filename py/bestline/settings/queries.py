@@ -6,7 +6,17 @@ from typing import Any
 from bestline.settings.declaration import Refers, setting
 from bestline.settings.selection import SIGMA_Y
 
+MAX_QUERIES = 1_000
 _WEIGHTING = (*SIGMA_Y, "weights")
+
+
+@dataclass(frozen=True)
+class UnknownRow:
+    """A row of the page's table, as it was typed."""
+
+    name: str = ""
+    readings: str = ""
+    dilution: str = ""
 
 
 def _own_line(help: str, option: str, metavar: str) -> Any:
@@ -14,7 +24,7 @@ def _own_line(help: str, option: str, metavar: str) -> Any:
     return setting(
         help,
         Refers.Y,
-        dropped_by=("x", "x_transform", "y_transform"),
+        dropped_by=("worst_lines", "x", "x_transform", "y_transform"),
         swap=lambda _: None,
         option_name=option,
         metavar=metavar,
@@ -33,14 +43,16 @@ class Queries:
     predict: tuple[str, ...] = setting(
         "predict y at this x", Refers.X, default=(), lasting=True, metavar="X"
     )
-    unknowns: tuple[str, ...] = setting(
-        "find x from these readings of y",
+    unknowns: tuple[str | UnknownRow, ...] = setting(
+        "find x from these readings of y, with a name and a dilution if there are any",
         Refers.Y,
         default=(),
         lasting=True,
         option_name="unknown",
-        metavar='"Y Y ..."',
+        metavar='"[NAME:] Y Y ... [xDILUTION]"',
     )
+    limits: bool = setting("show the detection limits", default=False, page_only=True)
+    recoveries: bool = setting("read the standards back", default=False, page_only=True)
     reading_sigma: str | None = setting(
         "a new reading's uncertainty, in a weighted fit",
         Refers.Y,

@@ -38,3 +38,9 @@ export function fresh(place) {
 export function showBlocks(selector, blocks) {
   fresh(one(selector)).replaceChildren(...blocks.map(blockElement));
 }
+
+/** @param {string} selector @param {{ blocks: Block[], problem: string }} part */
+export function showBlocksOrProblem(selector, { blocks, problem }) {
+  showBlocks(selector, blocks);
+  one(selector).append(Object.assign(element("p", problem), { className: "notice" }));
+}

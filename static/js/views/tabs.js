@@ -1,8 +1,8 @@
 // The tabs under the result. Only the open one is computed.
-import { all, element, one, showParagraphs } from "../dom.js";
+import { all, one, showParagraphs } from "../dom.js";
 import { Problem } from "../problems.js";
 import { ask } from "../python.js";
-import { fresh, showBlocks } from "./blocks.js";
+import { fresh, showBlocks, showBlocksOrProblem } from "./blocks.js";
 import { showFigure } from "./figure.js";
 import { showGuess } from "./guess.js";
 import { showPoints } from "./points-tab.js";
@@ -26,11 +26,7 @@ const TABS = {
   async predict(signal) {
     const { weighted, ...sections } = await ask("predict", {}, signal);
     one("#new-reading").hidden = !weighted;
-    for (const [name, { blocks, problem }] of Object.entries(sections)) {
-      showBlocks(`#${name}`, blocks);
-      const className = name === "limits" ? "hint" : "notice";
-      if (problem) one(`#${name}`).append(Object.assign(element("p", problem), { className }));
-    }
+    for (const [name, part] of Object.entries(sections)) showBlocksOrProblem(`#${name}`, part);
   },
   points: showPoints,
 };

@@ -1,0 +1,75 @@
+"""Everything on screen, as tables and notes.
+
+Copied results, the printed report, the script and the command all read this list, so a new part
+of the page is added here once.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from bestline.analysis import Answer
+from bestline.errors import InputError
+from bestline.line import Line
+from bestline.report.blocks import Block, row
+from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
+from bestline.report.sentences import interpret
+from bestline.report.statistics import statistics_blocks
+from bestline.report.summary import coefficient_cards, key_figures, method_line
+from bestline.report.unknowns import unknowns_blocks
+from bestline.report.verdict import remarks
+from bestline.report.worst_lines import worst_lines_blocks
+
+T = TypeVar("T")
+_MOST_LEFT_OUT = 20
+
+
+def summary_block(line: Line) -> Block:
+    figures = [row(card.label, card.full, card.unit) for card in coefficient_cards(line)]
+    figures += [row(key.label, key.cell, key.note) for key in key_figures(line.fit)]
+    return Block(method_line(line.fit), rows=figures)
+
+
+def data_block(line: Line) -> Block:
+    left_out, noun = line.source.left_out, line.source.noun
+    reasons = [f"{noun} {item.line} left out: {item.reason}" for item in left_out[:_MOST_LEFT_OUT]]
+    if len(left_out) > _MOST_LEFT_OUT:
+        more = len(left_out) - _MOST_LEFT_OUT
+        reasons.append(f"and {more:,} more, which the JSON and the CSV list")
+    return Block(line.source.description, notes=reasons)
+
+
+def _words_blocks(line: Line) -> list[Block]:
+    return [Block("In words", notes=interpret(line) + [remark.message for remark in remarks(line)])]
+
+
+# Each gives no blocks where it was not asked for or does not apply.
+LINE_PARTS: list[Callable[[Line], list[Block]]] = [
+    worst_lines_blocks,
+    predictions_blocks,
+    unknowns_blocks,
+    limits_blocks,
+    recoveries_blocks,
+    _words_blocks,
+    statistics_blocks,
+]
+ANSWER_PARTS: list[Callable[[Answer], list[Block]]] = []
+
+
+def line_blocks(line: Line) -> list[Block]:
+    """For the command and the library, which refuse an option that they cannot use."""
+    return [block for part in LINE_PARTS for block in part(line)]
+
+
+def screen_blocks(answer: Answer) -> list[Block]:
+    """For the page, where one bad box never hides the rest."""
+    return _despite_faults(ANSWER_PARTS, answer) + _despite_faults(LINE_PARTS, answer.line)
+
+
+def _despite_faults(parts: Iterable[Callable[[T], list[Block]]], subject: T) -> list[Block]:
+    blocks, faults = [], {}
+    for part in parts:
+        try:
+            blocks += part(subject)
+        except InputError as error:
+            faults[str(error)] = None
+    return [*blocks, Block("Not worked out", notes=list(faults))] if faults else blocks

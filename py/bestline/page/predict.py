@@ -1,0 +1,40 @@
+"""The Predict tab."""
+
+from collections.abc import Callable
+
+from bestline.analysis import Answer
+from bestline.errors import InputError
+from bestline.line import Line
+from bestline.page.session import Request, View
+from bestline.reading.pasted_unknowns import paste_unknowns
+from bestline.reading.unknowns import as_row
+from bestline.report.blocks import Block
+from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
+from bestline.report.unknowns import unknowns_blocks
+
+
+def or_problem(make: Callable[[Line], list[Block]], line: Line) -> View:
+    try:
+        return {"blocks": make(line), "problem": ""}
+    except InputError as error:
+        return {"blocks": [], "problem": str(error)}
+
+
+def predict_view(answer: Answer, _: Request) -> View:
+    line, queries = answer.line, answer.settings.queries
+    # A fault in the fit or the level is the whole tab's problem, and is told once.
+    _parameters = line.parameters
+    return {
+        "predictions": or_problem(predictions_blocks, line),
+        "unknowns": or_problem(unknowns_blocks, line),
+        "limits": or_problem(limits_blocks, line),
+        "standards": or_problem(recoveries_blocks, line),
+        "weighted": line.sample.is_weighted
+        or bool(queries.reading_sigma or queries.reading_weight),
+    }
+
+
+def pasted_view(answer: Answer, request: Request) -> View:
+    rows = list(map(as_row, answer.settings.queries.unknowns))
+    pasted, note = paste_unknowns(rows, request["row"], request["column"], request["pasted"])
+    return {"unknowns": pasted, "note": note}

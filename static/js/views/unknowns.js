@@ -1,0 +1,87 @@
+// The table in which unknowns are typed or pasted. It always ends with a blank row.
+import { all, fromTemplate, one } from "../dom.js";
+import { explain } from "../problems.js";
+import { ask } from "../python.js";
+import { choose, onChange, work } from "../work.js";
+
+/** @typedef {{ name?: string, readings?: string, dilution?: string }} Row */
+
+const body = one("#unknown-rows");
+const outcome = one("#unknowns-outcome");
+
+/** @param {ParentNode} row @returns {HTMLInputElement[]} */
+const boxes = (row) => all("input", row);
+
+/** @returns {Row[]} */
+function savedRows() {
+  const saved = work.settings.unknowns;
+  if (!Array.isArray(saved)) return [];
+  return saved.map((row) => (typeof row === "string" ? { readings: row } : { ...Object(row) }));
+}
+
+/** @param {Row[]} rows */
+function save(rows) {
+  const last = rows.findLastIndex((row) => Object.values(row).some(Boolean));
+  choose({ unknowns: rows.slice(0, last + 1) });
+}
+
+function showRows() {
+  const rows = [...savedRows(), {}];
+  while (body.children.length > rows.length) body.lastElementChild?.remove();
+  for (const [index, row] of rows.entries()) {
+    const shown = body.children[index] ?? body.appendChild(newRow(index));
+    for (const box of boxes(shown)) {
+      const value = row[/** @type {keyof Row} */ (box.dataset.part)] ?? "";
+      if (box.value !== value) box.value = value;
+    }
+  }
+}
+
+/** @param {number} index */
+function newRow(index) {
+  const row = fromTemplate("unknown");
+  for (const [column, box] of boxes(row).entries()) {
+    const part = box.dataset.part ?? "";
+    box.ariaLabel = `Unknown ${index + 1}: ${part}`;
+    box.addEventListener("input", () => {
+      const rows = savedRows();
+      rows[index] = { ...rows[index], [part]: box.value };
+      outcome.textContent = "";
+      save(rows);
+    });
+    box.addEventListener("paste", (event) => paste(event, index, part));
+    box.addEventListener("keydown", (event) => {
+      const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
+      const target = step && !event.isComposing && body.children[index + step];
+      if (!target) return;
+      event.preventDefault();
+      boxes(target)[column].focus();
+    });
+  }
+  one("button", row).ariaLabel = `Remove unknown ${index + 1}`;
+  one("button", row).addEventListener("click", () => {
+    outcome.textContent = "";
+    save(savedRows().filter((_, other) => other !== index));
+    boxes(body.children[Math.min(index, body.children.length - 1)])[0].focus();
+  });
+  return row;
+}
+
+/** One cell's worth of text is pasted as usual. @param {ClipboardEvent} event @param {number} row @param {string} column */
+async function paste(event, row, column) {
+  const pasted = event.clipboardData?.getData("text/plain") ?? "";
+  if (!/[\t\n]/.test(pasted.trim())) return;
+  event.preventDefault();
+  try {
+    const { unknowns, note } = await ask("paste-unknowns", { row, column, pasted });
+    outcome.textContent = note;
+    save(unknowns);
+  } catch (error) {
+    outcome.textContent = explain(error);
+  }
+}
+
+export function startUnknowns() {
+  showRows();
+  onChange(showRows);
+}
