@@ -8,13 +8,11 @@ from operator import rshift, sub
 import numpy as np
 from numpy.typing import NDArray
 
-from bestline.exact import Column
+from bestline.exact import MACHINE_LIMIT, Column
 from bestline.machine import view
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
-
-_MACHINE_INTEGER = 2**62
 
 
 def to_floats(
@@ -25,7 +23,7 @@ def to_floats(
     whole = round(shift)
     step = 1 / (unit * column.denominator)
     rest = float((shift - whole) * step)
-    if isinstance(column.numerators, array) and abs(whole) < _MACHINE_INTEGER:
+    if isinstance(column.numerators, array) and abs(whole) < MACHINE_LIMIT:
         return (view(column.numerators) - whole) * float(step) - rest
     reach = max(column.high - origin, origin - column.low) * column.denominator
     # Drop the bits that a float has no room for, so that none of the integers overflows one.

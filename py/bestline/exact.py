@@ -11,6 +11,8 @@ from math import isqrt, lcm
 GUARD_DIGITS = 40
 # Large enough for any column of decimals within the input limits.
 LARGEST_DENOMINATOR = 10**160
+# An array's integers stay below this, so that the difference of two still fits in 64 bits.
+MACHINE_LIMIT = 2**62
 
 
 @cache
@@ -90,6 +92,10 @@ class Column:
         return min(self.numerators), max(self.numerators)
 
     @property
+    def _size(self) -> int:
+        return max(1, *map(abs, self._bounds))
+
+    @property
     def low(self) -> Fraction:
         return Fraction(self._bounds[0], self.denominator)
 
@@ -109,6 +115,10 @@ class Column:
     def minus(self, origin: Fraction) -> "Column":
         common = lcm(self.denominator, origin.denominator)
         factor, shift = common // self.denominator, int(origin * common)
+        if isinstance(self.numerators, array) and self._size * factor + abs(shift) < MACHINE_LIMIT:
+            from bestline.machine import compact, view
+
+            return Column(compact(view(self.numerators) * factor - shift), common, self.rounded)
         return Column([n * factor - shift for n in self.numerators], common, self.rounded)
 
     def decimals_from(self, origin: Fraction) -> list[Decimal]:
@@ -121,6 +131,10 @@ class Column:
         return Column(list(map(abs, self.numerators)), self.denominator, self.rounded)
 
     def squared(self) -> "Column":
+        if isinstance(self.numerators, array) and self._size**2 < MACHINE_LIMIT:
+            from bestline.machine import compact, view
+
+            return Column(compact(view(self.numerators) ** 2), self.denominator**2, self.rounded)
         return Column([n * n for n in self.numerators], self.denominator**2, self.rounded)
 
     def reciprocal(self) -> "Column":

@@ -20,22 +20,26 @@ def view(integers: "array[int]") -> Integers:
     return np.frombuffer(integers, dtype=np.int64)
 
 
+def compact(integers: Integers) -> "array[int]":
+    return array("q", integers.tobytes())
+
+
 def parse(lines: bytes, ids: Sequence[int], factors: Sequence[int]) -> "array[int]":
     """Each line's digits as an integer, times the factor of its shape."""
     integers = np.fromstring(lines, dtype=np.int64, sep="\n")
     if set(factors) != {1}:
         integers *= np.array(factors, dtype=np.int64)[np.fromiter(ids, np.intp, len(ids))]
-    return array("q", integers.tobytes())
+    return compact(integers)
 
 
 def take(integers: "array[int]", indices: "array[int]") -> "array[int]":
-    return array("q", view(integers)[view(indices)].tobytes())
+    return compact(view(integers)[view(indices)])
 
 
 def positions(codes: bytes, count: int) -> "list[array[int]]":
     """Where each code from 0 up to `count` stands."""
     every = np.frombuffer(codes, dtype=np.uint8)
-    return [array("q", np.flatnonzero(every == c).astype(np.int64).tobytes()) for c in range(count)]
+    return [compact(np.flatnonzero(every == c).astype(np.int64)) for c in range(count)]
 
 
 def _limbs(integers: Integers) -> list[Integers]:

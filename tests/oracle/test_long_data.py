@@ -1,13 +1,16 @@
 """Long data takes quicker routes, which must agree with those that short data takes."""
 
 import random
+import re
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 import pytest
 
 from bestline.fitting import deming_jackknife, york_solver
 from bestline.fitting.methods import deming
-from tests.support import as_text, line_of
+from bestline.reading.values import date_column
+from tests.support import answer, as_text, line_of
 
 CLOUDS = {
     "ordinary": {},
@@ -61,3 +64,32 @@ def test_demings_jackknife_in_floats_is_the_one_in_decimals(name, ratio, monkeyp
 def test_floats_stand_back_where_one_point_decides_demings_line():
     fit = line_of("1,1\n2,3\n3,2\n1000000,2000000", method="deming").fit
     assert deming_jackknife.spreads_in_floats(fit.sample, fit.sums, fit.slope) is None
+
+
+@pytest.mark.parametrize(
+    "layouts",
+    [
+        ["%d/%m/%Y %H:%M:%S"],
+        ["%m/%d/%y %I:%M %p", "%m/%d/%Y"],
+        ["%a, %d %b %Y %H:%M:%S +0530", "%a, %d %b %Y %H:%M:%S -0800"],
+        ["%Y-%m-%dT%H:%M:%S.%fZ", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S.%f123"],
+        ["%Y年%m月%d日 %H:%M:%S,5", "２０２０年%m月%d日"],
+        ["%H:%M:%S"],
+        ["%M:%S.%f"],
+    ],
+    ids=str,
+)
+def test_moments_in_bulk_are_those_read_one_by_one(layouts, monkeypatch):
+    noise, start = random.Random(2), datetime(2019, 12, 1)
+    moments = [start + timedelta(seconds=noise.uniform(0, 3e7)) for _ in range(300)]
+    cells = [moment.strftime(noise.choice(layouts)) for moment in moments]
+    cells[7], cells[9] = "", "n/a"
+    cells[11:14] = re.sub(r":\d\d(?!:)", ":61", cells[12]), cells[12], cells[13].replace("1", "7")
+    text = "\n".join(["t\ty", *(f"{cell}\t{row}" for row, cell in enumerate(cells))])
+    slow = answer(text, x="t", y="y").points
+    monkeypatch.setattr(date_column, "LONG_COLUMN", 0)
+    monkeypatch.delattr(date_column, "read_moment")
+    quick = answer(text, x="t", y="y").points
+    assert len(quick) > 290
+    assert (list(quick.x), quick.left_out) == (list(slow.x), slow.left_out)
+    assert quick.x_variable == slow.x_variable

@@ -6,13 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from fractions import Fraction
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.exact import Column
 from bestline.reading.shapes import Shaped
+from bestline.reading.values.bulk import LONG_COLUMN
 from bestline.reading.values.calendar import MICROSECOND, Calendar, precision_of
-from bestline.reading.values.dates import NO_YEAR, SECONDS_PER_DAY, leading_fields, read_moment
+from bestline.reading.values.dates import (
+    NO_YEAR,
+    SECONDS_PER_DAY,
+    leading_end,
+    leading_fields,
+    read_moment,
+)
 from bestline.reading.values.number_column import Numbers, fault_in
 
 Seconds = dict[int, Fraction | int]
@@ -39,24 +46,47 @@ def read_dates(
     cells: DateCells, given: Calendar, may_assume_hours: bool
 ) -> tuple[Numbers, Calendar]:
     """`given` holds what is known of the column's conventions. The rest is found, or asked."""
-    if all(map(_ISO_SHAPE.fullmatch, cells.plain.shapes)):
+    if len(cells.plain) < LONG_COLUMN and all(map(_ISO_SHAPE.fullmatch, cells.plain.shapes)):
         with suppress(ValueError):
             return Numbers(_read_iso(cells.plain.texts)), replace(given, order=None, clock=None)
     order, clock = _date_order(cells, given.order), _clock(cells, given.clock, may_assume_hours)
-    seconds: Seconds = {}
-    faults: dict[int, str] = {}
-    for row, cell in enumerate(cells.plain.texts):
-        try:
-            seconds[row] = read_moment(cell, order or "dmy", clock or "h:m")
-        except InputError:
-            faults[row] = fault_in(cells.typed[row], "is not a date or a time")
-    _check_one_kind(seconds, cells)
-    if seconds and max(seconds.values()) < SECONDS_PER_DAY and not given.is_duration:
-        seconds = _unwound(seconds, cells, given.clock)
-    values = [seconds.get(row, 0) for row in range(len(cells.plain))]
-    column = Column.of_ratios([v.numerator for v in values], [v.denominator for v in values])
+    column, unread = _read_seconds(cells.plain, order or "dmy", clock or "h:m")
+    faults = {row: fault_in(cells.typed[row], "is not a date or a time") for row in unread}
+    is_read = _all_but(unread, len(column))
+    earliest = min(compress(column.numerators, is_read), default=0)
+    if precision_of(Fraction(earliest, column.denominator)) < 2:
+        values = column.numerators if column.denominator == 1 else column
+        seconds: Seconds = dict(compress(enumerate(values), is_read))
+        _check_one_kind(seconds, cells)
+        if seconds and max(seconds.values()) < SECONDS_PER_DAY and not given.is_duration:
+            column = _as_column(_unwound(seconds, cells, given.clock), len(column))
     days = Column(column.numerators, column.denominator * SECONDS_PER_DAY)
     return Numbers(days, faults), replace(given, order=order, clock=clock)
+
+
+def _read_seconds(cells: Shaped, order: str, clock: str) -> tuple[Column, list[int]]:
+    """With the rows that are no moments, and are zero in the column."""
+    if len(cells) >= LONG_COLUMN:
+        from bestline.reading.values.bulk_dates import read_in_bulk
+
+        return read_in_bulk(cells, order, clock)
+    seconds: Seconds = {}
+    for row, cell in enumerate(cells.texts):
+        with suppress(InputError):
+            seconds[row] = read_moment(cell, order, clock)
+    return _as_column(seconds, len(cells)), [row for row in range(len(cells)) if row not in seconds]
+
+
+def _all_but(rows: Sequence[int], count: int) -> list[bool]:
+    kept = [True] * count
+    for row in rows:
+        kept[row] = False
+    return kept
+
+
+def _as_column(seconds: Seconds, count: int) -> Column:
+    values = [seconds.get(row, 0) for row in range(count)]
+    return Column.of_ratios([v.numerator for v in values], [v.denominator for v in values])
 
 
 def _read_iso(texts: Sequence[str]) -> Column:
@@ -66,8 +96,11 @@ def _read_iso(texts: Sequence[str]) -> Column:
 
 
 def _date_order(cells: DateCells, wanted: str | None) -> str | None:
-    rows = cells.plain.where([leading_fields(shape) for shape in cells.plain.shapes])
-    fields = {row: pair for row in rows if (pair := leading_fields(cells.plain.texts[row]))}
+    texts, ends = cells.plain.texts, list(map(leading_end, cells.plain.shapes))
+    first_rows: dict[str, int] = {}
+    for row, end in enumerate(cells.plain.spread(ends) if any(ends) else ()):
+        first_rows.setdefault(texts[row][:end], row)
+    fields = {row: pair for row in first_rows.values() if (pair := leading_fields(texts[row]))}
     if wanted or not fields:
         return wanted if fields else None
     day_first = [row for row, (a, b) in fields.items() if 31 >= a > 12 >= b]

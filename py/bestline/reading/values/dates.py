@@ -71,13 +71,18 @@ def leading_fields(cell: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if match else None
 
 
+def leading_end(shape: str) -> int:
+    """How much of a cell `leading_fields` needs to see, or 0 if it has none."""
+    match = _DAY_OR_MONTH_FIRST.search(shape)
+    return match.end() if match else 0
+
+
 def read_moment(cell: str, order: str = "dmy", clock: str = "h:m") -> Fraction | int:
     """Seconds since the calendar's start or, for a time alone, since midnight."""
     match = match_moment(cell)
     try:
         if match:
-            days = _read_date(match["date"].lower(), order).toordinal() if match["date"] else 0
-            return days * SECONDS_PER_DAY + (_read_time(match, clock) if match["first"] else 0)
+            return seconds_of_date(match, order) + seconds_of_time(match, clock)
     except ValueError:
         pass
     raise InputError(f"{quoted(cell)} is not a date or a time")
@@ -94,6 +99,11 @@ def is_moment(cell: str) -> bool:
 def is_time_alone(cell: str) -> bool:
     match = match_moment(cell)
     return bool(match and not match["date"])
+
+
+def seconds_of_date(match: re.Match[str], order: str) -> int:
+    days = _read_date(match["date"].lower(), order).toordinal() if match["date"] else 0
+    return days * SECONDS_PER_DAY
 
 
 @lru_cache(maxsize=1024)
@@ -127,7 +137,9 @@ def _full_year(year: str) -> int:
     return int(year) + (2000 if int(year) < 69 else 1900)
 
 
-def _read_time(match: re.Match[str], clock: str) -> Fraction | int:
+def seconds_of_time(match: re.Match[str], clock: str) -> Fraction | int:
+    if not match["first"]:
+        return 0
     first, second, third = int(match["first"]), int(match["second"]), int(match["third"] or 0)
     if second > 59 or third > 60 or first > (12 if match["half"] else 24 if match["date"] else 999):
         raise ValueError(match[0])
