@@ -24,6 +24,11 @@ class NoDataError(InputError):
     """The text has no table yet."""
 
 
+class HiddenLineError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The best line is hidden. Reveal it on the Play tab to see this.")
+
+
 @dataclass(frozen=True)
 class Choice:
     value: str | int

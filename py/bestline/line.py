@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bestline import asked, typed
-from bestline.errors import InputError
+from bestline.errors import HiddenLineError, InputError
 from bestline.fitting.bars import Bars
 from bestline.fitting.data import Data, PointsError, TooFewPointsError
 from bestline.fitting.fit import Fit, fit_sample
 from bestline.fitting.methods import choose_method
 from bestline.fitting.sample import Sample
+from bestline.fitting.sums import Sums
 from bestline.inference.findings import Finding
 from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
@@ -51,7 +52,16 @@ class Line:
     @stage("selection", "model")
     def fit(self) -> Fit:
         with self._naming_points():
-            return fit_sample(self.sample)
+            fit = fit_sample(self.sample)
+        # Whatever could give a hidden line away comes through here.
+        if self.settings.model.hide_best:
+            raise HiddenLineError
+        return fit
+
+    @stage("selection", "model")
+    def sums(self) -> Sums:
+        """For the error of any line, even while the best is hidden."""
+        return Sums.of(self.sample.x, self.sample.y, self.sample.weights)
 
     @stage("selection", "model", "queries")
     def parameters(self) -> Parameters:

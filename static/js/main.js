@@ -5,6 +5,7 @@ import { cancel, interpreter, isStarting } from "./python.js";
 import { refresh } from "./refresh.js";
 import { startSaving } from "./storage.js";
 import { startAddForm } from "./views/add-form.js";
+import { startConcealment } from "./views/concealment.js";
 import { startControls } from "./views/controls.js";
 import { startDialogs } from "./views/dialogs.js";
 import { startExamples } from "./views/examples.js";
@@ -12,14 +13,14 @@ import { startExportDialog } from "./views/export-dialog.js";
 import { startFigures } from "./views/figure.js";
 import { startFigureDialog } from "./views/figure-dialog.js";
 import { startFiles } from "./views/files.js";
-import { startGuess } from "./views/guess.js";
 import { openLink, startKeepDialog } from "./views/keep-dialog.js";
 import { startPasteBox } from "./views/paste-box.js";
+import { startPlayTab } from "./views/play-tab.js";
 import { startPointsTab } from "./views/points-tab.js";
 import { startStatus } from "./views/status.js";
-import { startTabs } from "./views/tabs.js";
+import { selectTab, startTabs } from "./views/tabs.js";
 import { startUnknowns } from "./views/unknowns.js";
-import { onAction, onChange } from "./work.js";
+import { onAction, onChange, work } from "./work.js";
 
 function redrawWhenTheLookChanges() {
   const redraw = () => matchMedia("print").matches || refresh({ redraw: true });
@@ -54,7 +55,7 @@ async function start() {
   startFigures();
   startTabs(refresh);
   startPointsTab(refresh);
-  startGuess();
+  startPlayTab(refresh);
   startAddForm();
   startUnknowns();
   startExamples();
@@ -65,12 +66,14 @@ async function start() {
   startKeepDialog();
   startPasteBox();
   onClick("#cancel", cancel);
+  startConcealment();
   onChange(refresh);
   onEditQueued(refresh);
   redrawWhenTheLookChanges();
   whenFirstReady(installOffline);
   await startSaving();
   await openLink();
+  if (work.settings.guess_slope || work.settings.guess_intercept) selectTab("play");
   refresh();
 }
 

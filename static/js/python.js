@@ -134,7 +134,7 @@ function accepted(reply) {
 export function ask(kind, details = {}, signal) {
   const { text, ...state } = work;
   const message = JSON.stringify({ kind, ...state, ...details });
-  const draws = ["figure", "guess", "prepare"].includes(kind);
+  const draws = ["figure", "play", "guess", "prepare"].includes(kind);
   return exchange(
     (python) => {
       const known = python.text === text;

@@ -7,11 +7,12 @@ import { explain, Problem } from "./problems.js";
 import { ask, isStarting } from "./python.js";
 import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
+import { isSameButForGuess } from "./views/play-tab.js";
 import { showReading } from "./views/reading.js";
 import { showPaperPlot, showReportData } from "./views/report.js";
 import { showResult, showVerdict } from "./views/result.js";
 import { setState, showMessage } from "./views/status.js";
-import { showOpenTab } from "./views/tabs.js";
+import { openTabName, showOpenTab } from "./views/tabs.js";
 import { change, replace, work } from "./work.js";
 
 const IDLE_MS = 500;
@@ -29,14 +30,18 @@ export async function refresh({ redraw = false } = {}) {
   running.abort();
   running = new AbortController();
   const { signal } = running;
-  if (redraw || shown !== work) plotIsCurrent = false;
-  if (shown !== work) for (const output of all("[data-output]")) output.classList.add("stale");
+  shown = shown && isSameButForGuess(shown, work) ? work : undefined;
+  if (redraw || !shown) plotIsCurrent = false;
+  if (!shown) for (const output of all("[data-output]")) output.classList.add("stale");
   setState("working");
   try {
     await editsSettled(signal);
     if (shown !== work) await showNumbers(signal);
+    // Someone who is playing has their eyes on the tab, and not on the plot.
+    const isPlaying = openTabName() === "play";
+    if (isPlaying) await showOpenTab(overview, signal);
     if (!plotIsCurrent) await showPlots(signal);
-    await showOpenTab(overview, signal);
+    if (!isPlaying) await showOpenTab(overview, signal);
     signal.throwIfAborted();
     setState("ready");
     if (!shown?.text) setTimeout(prepareToDraw, IDLE_MS, signal);
@@ -76,7 +81,7 @@ function show(next) {
   }));
   showMessage(message?.text ?? "", choices);
   one("#more").hidden = !reading;
-  if (!result) for (const figure of all("[data-figure]")) clearFigure(figure);
+  if (!result) for (const figure of all("[data-figure]:not(#guess)")) clearFigure(figure);
 }
 
 /** @param {AbortSignal} signal */

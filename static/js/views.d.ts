@@ -108,15 +108,6 @@ interface Working {
   intercept: string;
 }
 
-interface GuessView {
-  slope: string;
-  intercept: string;
-  handles: [x: number, y: number][];
-  error: string;
-  least: string;
-  comparison: string;
-}
-
 interface PointRow {
   row: number;
   line: number;

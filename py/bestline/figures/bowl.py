@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
+from bestline.figures.contours import landmarks
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.figures.sheet import add_heading, new_figure, set_paper
-from bestline.figures.surface import error_surface, landmarks
+from bestline.figures.surface import error_surface
 from bestline.figures.text import write
 from bestline.figures.ticks import axis_title, set_ticks, tick_labels
 from bestline.line import Line
@@ -23,7 +24,7 @@ ALT = "The error as a bowl over slope and intercept, with its lowest point marke
 def bowl_figure(line: Line, look: Look) -> Figure:
     surface, palette, figure = error_surface(line), look.palette, new_figure()
     set_paper(figure, look)
-    marks = landmarks(surface, look)
+    marks = landmarks(line, surface, look)
     top = add_heading(figure, look, [Line2D([], [], **style) for _, _, style in marks])
     # Look across the valley, not along it, and leave room on the side where E's axis falls.
     azimuth, left = (-125, 0.16) if surface.rho > 0 else (-55, 0.0)
@@ -50,7 +51,7 @@ def bowl_figure(line: Line, look: Look) -> Figure:
     for x, y, style in marks:
         axes.plot(x, y, floor, **style)
     _dress(axes.xaxis, surface.slope, look, look.x_label)
-    _dress(axes.yaxis, surface.height, look, look.y_label or f"Intercept {surface.height_name}")
+    _dress(axes.yaxis, surface.height, look, look.y_label)
     _dress(axes.zaxis, error, look, None)
     axes.set_box_aspect((4, 4, 3), zoom=0.98)
     return figure

@@ -3,17 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cache
 
-from matplotlib.axes import Axes
-
-from bestline.figures.chart import Chart
 from bestline.figures.check_plots import influence_plot, normal_plot, residual_plot
+from bestline.figures.contours import contour_plot
 from bestline.figures.curve_plot import curve_plot
 from bestline.figures.fit_plot import fit_plot
-from bestline.figures.guess_plot import Guess, guess_plot, guess_through
+from bestline.figures.guess_plot import guess_plot
 from bestline.figures.look import Look
 from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.strip import add_strip
-from bestline.figures.surface import contour_plot
 from bestline.line import Line
 
 _PLAIN = {
@@ -22,8 +19,10 @@ _PLAIN = {
     "residuals": residual_plot,
     "normal": normal_plot,
     "influence": influence_plot,
+    "guess": guess_plot,
+    "contours": contour_plot,
 }
-NAMES = (*_PLAIN, "guess", "contours", "bowl")
+NAMES = (*_PLAIN, "bowl")
 
 _shared_sheet = cache(Sheet)
 
@@ -38,7 +37,7 @@ class Drawing:
     targets: list[tuple[float, float, int]] = field(default_factory=list)
 
 
-def draw(name: str, line: Line, look: Look, guess: Guess | None = None) -> Drawing:
+def draw(name: str, line: Line, look: Look) -> Drawing:
     if name == "bowl":
         # Imported late, so that the page downloads the 3-D toolkit only for this figure.
         from bestline.figures import bowl
@@ -47,7 +46,7 @@ def draw(name: str, line: Line, look: Look, guess: Guess | None = None) -> Drawi
         return Drawing(svg, bowl.ALT, (0, 0, look.width, look.height))
     sheet = _shared_sheet()
     try:
-        chart = _plot(name, sheet.start(look), line, look, guess)
+        chart = _PLAIN[name](sheet.start(look), line, look)
         if name == "fit":
             add_strip(sheet.strip, chart, line)
         sheet.finish(chart)
@@ -56,11 +55,3 @@ def draw(name: str, line: Line, look: Look, guess: Guess | None = None) -> Drawi
         return Drawing(to_svg(sheet.figure), chart.alt, frame, chart.targets_in_frame())
     finally:
         sheet.wipe()
-
-
-def _plot(name: str, axes: Axes, line: Line, look: Look, guess: Guess | None) -> Chart:
-    if name == "contours":
-        return contour_plot(axes, line, look, guess)
-    if name == "guess":
-        return guess_plot(axes, line, look, guess or guess_through(line, (0.5, 0.5)))
-    return _PLAIN[name](axes, line, look)

@@ -74,33 +74,28 @@ def describe_points(fit: Fit, x: Scale, y: Scale) -> str:
 def fit_plot(axes: Axes, line: Line, look: Look) -> Chart:
     fit, sample, display = line.fit, line.sample, line.settings.display
     aside_x, aside_y, aside_rows = _aside(line)
-    shown = not display.hide_best
-    anchors, anchor_labels = _anchors(fit) if display.anchors and shown else ({}, [])
+    anchors, anchor_labels = _anchors(fit) if display.anchors else ({}, [])
     on_line = [*_ends(sample.x), *anchors.values()]
     # A fixed intercept is worth seeing, unless it is far from the data.
     if fit.is_fixed and min(map(abs, on_line)) <= max(on_line) - min(on_line):
         on_line.append(Fraction(0))
     x_values = [*on_line, *_ends(aside_x), *_bar_ends(sample.x, sample.x_variance)]
     x = axis_scale(line.source.x_variable, sample.x_transform, x_values)
-    bands = chosen_bands(line, x) if shown else []
+    bands = chosen_bands(line, x)
     y_values = [*map(fit.at, on_line), *_ends(sample.y, aside_y)]
     y_values += _bar_ends(sample.y, sample.y_variance)
     y_values += [height for band in bands for height in band.heights]
     y = axis_scale(line.source.y_variable, sample.y_transform, y_values)
-    alt = describe_points(fit, x, y) + (
-        f" and the line {write_equation(line).text}." if shown else "."
-    )
+    alt = f"{describe_points(fit, x, y)} and the line {write_equation(line).text}."
 
     chart = Chart(axes, look, x, y, alt)
     u, v = x.place_all(sample.x), y.place_all(sample.y)
-    if shown:
-        _draw_fitted_line(chart, line, u, v)
+    _draw_fitted_line(chart, line, u, v)
     for band in bands:
         draw_band(chart, band)
     _draw_anchors(chart, fit, anchors, anchor_labels)
     draw_points(chart, u, v, line.source.rows)
-    if shown:
-        ring_points(chart, u, v, line)
+    ring_points(chart, u, v, line)
     if aside_rows:
         draw_points(chart, x.place_all(aside_x), y.place_all(aside_y), aside_rows, hollow=True)
         chart.key("Left out", **marker_style(look, hollow=True))

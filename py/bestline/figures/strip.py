@@ -26,7 +26,7 @@ def plotted_residuals(line: Line) -> tuple[Floats, Fraction, bool]:
 def add_strip(axes: Axes, main: Chart, line: Line) -> None:
     """Draw it on an Axes that shares the main plot's x axis, unless it is not wanted."""
     display = line.settings.display
-    if not line.fit.df or display.no_residual_strip or display.hide_best:
+    if not line.fit.df or display.no_residual_strip:
         return
     values, unit, standardized = plotted_residuals(line)
     reach = Fraction(float(np.abs(values).max())) * unit * _HEADROOM or Fraction(1)

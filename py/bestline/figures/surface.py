@@ -1,30 +1,27 @@
-"""The error surface E(m, b) as contours.
+"""The error surface E(m, b), and the frame in which it is drawn.
 
 With p and q the slope's and the intercept's distance from the best, each scaled to run from −1
-to 1, E is its minimum plus a multiple of p² + 2ρpq + q².
+to 1, E is its minimum plus a multiple of p² + 2ρpq + q². With a fixed intercept there is no q, and
+E itself takes the second axis.
 """
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from bestline.arrays import Floats
 from bestline.exact import sqrt
-from bestline.figures.chart import Chart
-from bestline.figures.guess_plot import Guess
-from bestline.figures.look import Look
-from bestline.figures.marks import line_style, marker_style
 from bestline.figures.scale import Scale
 from bestline.line import Line
-from bestline.report.rounding import magnitude, show, to_place
+from bestline.report.equation import coefficients
+from bestline.report.guess import Guess
+from bestline.report.rounding import magnitude, show, spell, to_place
 
 # Past this ρ the valley is a sliver, and its two lines cannot be told apart.
 _THINNEST = 0.95
-_RADII = np.linspace(0.11, 1.98, 18)
+_EVERY_LINE = "Every line is one spot on this map, and each ring joins lines of equal error."
 
 
 @dataclass(frozen=True)
@@ -36,8 +33,10 @@ class Surface:
     rho: float
     least: Fraction
     rise: Fraction
-    slope_name: str
-    height_name: str
+    # The minimum's coordinates, as they are written beside it.
+    minimum: str
+    explanation: str
+    is_parabola: bool = False
 
     def ring(self, radius: float | Floats, angles: Floats) -> tuple[Floats, Floats]:
         """The shares of the two axes where p² + 2ρpq + q² is the square of the radius."""
@@ -49,19 +48,39 @@ class Surface:
         """From shares of the two axes."""
         return self.slope.across(slopes), self.height.across(heights)
 
+    def spot(self, guess: Guess) -> tuple[float, float]:
+        """Where a line is, as shares of the two axes."""
+        u = self.slope.share(guess.slope)
+        if self.is_parabola:
+            return u, self.height.share(self.least + self.rise * Fraction(2 * u - 1) ** 2)
+        return u, self.height.share(guess.at(self.origin))
+
 
 def error_surface(line: Line) -> Surface:
     fit, notation = line.fit, line.notation
+    if fit.is_fixed:
+        return _parabola(line)
     sums, centred, x = fit.sums, fit.sums.centred, fit.sample.x
-    variance, place = centred.xx / sums.w, magnitude(x.high - x.low) - 1
-    for origin in (Fraction(0), Fraction(to_place(x.low, place)), sums.mean_x):
+    variance, place = centred.xx / sums.w, magnitude(x.high - x.low)
+    middles = (Fraction(to_place(sums.mean_x, place - finer)) for finer in range(3))
+    for origin in (Fraction(0), *middles, sums.mean_x):
         reach = sqrt(variance + (sums.mean_x - origin) ** 2)
         rho = float((sums.mean_x - origin) / reach)
         if abs(rho) <= _THINNEST:
             break
     run = Fraction(5, 4) * sqrt(centred.yy / centred.xx) or Fraction(1)
-    name = notation.intercept + "′" * bool(origin)
-    title = f"{name}: the line at x = {show(origin, 15)}" if origin else f"Intercept {name}"
+    slope, intercept = map(spell, coefficients(fit))
+    title, explanation = f"Intercept {notation.intercept}", _EVERY_LINE
+    minimum = f"{notation.slope} = {slope}\n{notation.intercept} = {intercept}"
+    if origin:
+        at = f"{fit.sample.x_transform.label('x')} = {show(origin, 15)}"
+        height = spell(to_place(fit.at(origin), magnitude(run * reach) - 3))
+        title, minimum = f"Height at {at}", f"{notation.slope} = {slope}\nheight = {height}"
+        explanation += (
+            " The points are far from the y axis, where a slight tilt swings the intercept a long "
+            f"way, and the map would be a sliver. So it shows the line's height at {at} in place "
+            f"of the intercept. At the minimum that is {height}, and the intercept is {intercept}."
+        )
     return Surface(
         Scale(fit.slope - run, fit.slope + run, f"Slope {notation.slope}"),
         Scale(fit.at(origin) - run * reach, fit.at(origin) + run * reach, title),
@@ -69,50 +88,24 @@ def error_surface(line: Line) -> Surface:
         rho,
         fit.sse or Fraction(0),
         sums.w * (run * reach) ** 2,
-        notation.slope,
-        name,
+        minimum,
+        explanation,
     )
 
 
-def landmarks(surface: Surface, look: Look) -> list[tuple[Floats, Floats, dict[str, Any]]]:
-    """The minimum, and the two lines on which a partial derivative is zero, with their styles."""
-    ink, size = look.palette.ink, look.font_size
-    dot = marker_style(look) | {"markerfacecolor": ink, "markersize": 0.75 * size}
-    line = line_style(look, ink, linewidth=0.1 * size)
-    by_slope = line | {"linestyle": "--", "label": f"∂E/∂{surface.slope_name} = 0"}
-    by_height = line | {"linestyle": ":", "label": f"∂E/∂{surface.height_name} = 0"}
-    whole, tilted = [0, 1], [(1 + surface.rho) / 2, (1 - surface.rho) / 2]
-    return [
-        (*surface.places([0.5], [0.5]), dot | {"label": "Minimum"}),
-        (*surface.places(tilted, whole), by_slope),
-        (*surface.places(whole, tilted), by_height),
-    ]
-
-
-def contour_plot(axes: Axes, line: Line, look: Look, guess: Guess | None) -> Chart:
-    surface, color = error_surface(line), look.palette.line
-    alt = (
-        "Contours of the error over slope and intercept. The two lines on which a partial "
-        "derivative is zero cross at the minimum."
+def _parabola(line: Line) -> Surface:
+    fit, name = line.fit, line.notation.slope
+    sums, least = fit.sums.about(Fraction(0), fit.intercept), fit.sse or Fraction(0)
+    run = Fraction(5, 4) * sqrt(sums.yy / sums.xx) or Fraction(1)
+    rise = sums.xx * run**2
+    return Surface(
+        Scale(fit.slope - run, fit.slope + run, f"Slope {name}"),
+        Scale(least - rise / 12, least + rise, "Error"),
+        Fraction(0),
+        0,
+        least,
+        rise,
+        f"{name} = {spell(coefficients(fit)[0])}",
+        "The intercept is fixed, so the error depends on the slope alone, and is a parabola.",
+        is_parabola=True,
     )
-    chart = Chart(axes, look, surface.slope, surface.height, alt)
-    angles = np.linspace(0, 2 * np.pi, 96, endpoint=False)
-    for radius in _RADII:
-        shade = {"facecolor": (color, 0.06 if radius < 0.8 else 0), "edgecolor": (color, 0.55)}
-        ring = surface.places(*surface.ring(radius, angles))
-        chart.polygon(*ring, linewidth=0.6, zorder=1, **shade)
-    for x, y, style in landmarks(surface, look):
-        chart.line(x, y, **style)
-    if guess:
-        _draw_guess(chart, surface, guess)
-    return chart
-
-
-def _draw_guess(chart: Chart, surface: Surface, guess: Guess) -> None:
-    shares = [surface.slope.share(guess.slope), surface.height.share(guess.at(surface.origin))]
-    inside = np.clip(shares, 0.015, 0.985)
-    label = "Your line" if np.allclose(shares, inside) else "Your line (off the map)"
-    diamond = {"marker": "D", "markerfacecolor": chart.look.palette.contrast, "zorder": 8}
-    style = marker_style(chart.look) | diamond
-    x, y = surface.places(inside[:1], inside[1:])
-    chart.line(x, y, label=label, **style)

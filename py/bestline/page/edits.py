@@ -55,6 +55,13 @@ def _set(answer: Answer, request: Request) -> View:
     return _rewritten(answer, request, splices, {}, growth=0)
 
 
+def _move(answer: Answer, request: Request) -> View:
+    """A dragged point, whose cells `moves.Move` has written."""
+    row, body = _row(answer, request), answer.table.body
+    splices = [splice for cell in request["cells"] for splice in body.replace(row, *cell)]
+    return _rewritten(answer, request, splices, {}, growth=0)
+
+
 def _remove(answer: Answer, request: Request) -> View:
     gone = _row(answer, request) + 1
     change = {
@@ -154,6 +161,7 @@ def _follow(answer: Answer, request: Request) -> View:
 _EDITS: dict[str, Callable[[Answer, Request], View]] = {
     "add": _add,
     "set": _set,
+    "move": _move,
     "remove": _remove,
     "toggle": _toggle,
     "swap": _swap,

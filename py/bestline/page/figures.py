@@ -1,16 +1,12 @@
 """Figures for the page, with where their frame and their points are."""
 
 from dataclasses import asdict
-from fractions import Fraction
 
 from bestline.analysis import Answer
 from bestline.figures.catalogue import Drawing, draw
-from bestline.figures.guess_plot import HANDLES, Guess, guess_through, handle_heights
 from bestline.figures.look import DARK, LIGHT, Look
 from bestline.page.session import Request, View
 from bestline.progress import announce
-from bestline.reading.values.variable import Variable
-from bestline.report.rounding import plain, rounded, show
 from bestline.settings import Settings
 
 
@@ -21,10 +17,9 @@ def prepare(_answer: Answer, _request: Request) -> View:
 
 
 def figure_view(answer: Answer, request: Request) -> View:
-    announce("Drawing", answer.fit.n)
-    guess = _read_guess(answer, request["guess"]) if request.get("guess") else None
+    announce("Drawing", len(answer.line.data))
     look = Look(**request["look"])
-    drawing = draw(request["name"], answer.line, look, guess)
+    drawing = draw(request["name"], answer.line, look)
     view: View = {
         "svg": drawing.svg,
         "alt": drawing.alt,
@@ -53,37 +48,3 @@ def _targets(answer: Answer, drawing: Drawing) -> list[tuple[float, float, int, 
         return f"{source.place_of(row).capitalize()}: ({x}; {y})"
 
     return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in drawing.targets]
-
-
-def _read_guess(answer: Answer, typed: Request) -> Guess:
-    if "heights" in typed:
-        return guess_through(answer.line, tuple(typed["heights"]))
-    # The page fills these two boxes itself, with a decimal point.
-    variable = Variable("", mark="point")
-    return Guess(
-        variable.read(typed["slope"], "Your slope"),
-        variable.read(typed["intercept"], "Your intercept"),
-    )
-
-
-def guess_view(answer: Answer, request: Request) -> View:
-    fit, guess = answer.fit, _read_guess(answer, request["guess"])
-    error, least = fit.sums.squared_error(guess.slope, guess.intercept), fit.sse or Fraction(0)
-    if error <= least:
-        comparison = "That is the best line."
-    elif error < least * Fraction(2):
-        comparison = (
-            f"Your error is {show(100 * (error / least - 1), 2)}% above the least possible."
-        )
-    elif least:
-        comparison = f"Your error is {show(error / least, 3)} times the least possible."
-    else:
-        comparison = "The best line has no error at all."
-    return {
-        "slope": plain(rounded(guess.slope, 50)),
-        "intercept": plain(rounded(guess.intercept, 50)),
-        "handles": list(zip(HANDLES, handle_heights(answer.line, guess), strict=True)),
-        "error": show(error),
-        "least": show(least),
-        "comparison": comparison,
-    }

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import fields
 
 from bestline.analysis import Answer
-from bestline.errors import AmbiguityError, InputError
+from bestline.errors import AmbiguityError, HiddenLineError, InputError
 from bestline.page.reading import points_view, table_view
 from bestline.page.session import Request, View
 from bestline.report.sentences import interpret
@@ -24,6 +24,8 @@ def result_view(answer: Answer, request: Request) -> View:
         view["reading"] |= points_view(answer)
         view["result"] = _fit_view(answer)
         view["result"]["sentences"] = interpret(answer.line)
+    except HiddenLineError:
+        pass
     except InputError as error:
         changes: list[tuple[str, View]] = []
         if isinstance(error, AmbiguityError):

@@ -8,6 +8,7 @@ from typing import Any
 
 from bestline.analysis import Answer
 from bestline.errors import InputError
+from bestline.page.concealment import concealed
 from bestline.saved import VERSION, migrate
 from bestline.settings import Settings
 from bestline.settings.changes import after_changes
@@ -19,7 +20,8 @@ View = dict[str, Any]
 _HANDLERS = {
     "result": "result.result_view",
     "figure": "figures.figure_view",
-    "guess": "figures.guess_view",
+    "play": "play.play_view",
+    "guess": "play.guess_view",
     "prepare": "figures.prepare",
     "statistics": "tabs.statistics_view",
     "verdict": "tabs.verdict_view",
@@ -51,6 +53,8 @@ class Session:
         try:
             request["settings"] = _settled(request, self._answer.text)
             self._answer = self._answer.with_settings(Settings.from_flat(request["settings"]))
+            if self._answer.settings.model.hide_best:
+                return _to_json(concealed(handler, self._answer, request))
             return _to_json(handler(self._answer, request))
         except InputError as error:
             return _to_json({"problem": str(error)})

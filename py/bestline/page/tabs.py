@@ -83,7 +83,7 @@ def points_view(answer: Answer, request: Request) -> View:
     page = max(1, min(request["page"], pages))
     has_fit = False
     with suppress(InputError):
-        has_fit = answer.fit.n > 0 and not answer.settings.display.hide_best
+        has_fit = answer.fit.n > 0
     rows = []
     for number in range((page - 1) * PAGE_ROWS, min(page * PAGE_ROWS, len(body))):
         index = bisect_left(points.rows, number)

@@ -1,9 +1,16 @@
 """How the answer is shown."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from bestline.notation import NOTATIONS
 from bestline.settings.declaration import Refers, setting
+
+
+def _guess(help: str) -> Any:
+    """It goes when either axis changes."""
+    axes = ("x", "x_transform", "y_transform")
+    return setting(help, Refers.Y, dropped_by=axes, swap=lambda _: None, page_only=True)
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,5 @@ class Display:
     title: str | None = setting("the figure's title", Refers.TEXT, page_only=True)
     x_label: str | None = setting("the x axis's label", Refers.X, swap="y_label", page_only=True)
     y_label: str | None = setting("the y axis's label", Refers.Y, swap="x_label", page_only=True)
-    hide_best: bool = setting(
-        "hide the best line until the class has guessed", default=False, page_only=True
-    )
+    guess_slope: str | None = _guess("the slope of the user's own line")
+    guess_intercept: str | None = _guess("the intercept of the user's own line")

@@ -36,3 +36,7 @@ class Model:
         swap=lambda _: None,
         metavar="X",
     )
+    # It is here, and not in Display, so that nothing worked out from the fit outlasts it.
+    hide_best: bool = setting(
+        "hide the best line until the class has guessed", default=False, page_only=True
+    )

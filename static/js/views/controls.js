@@ -1,6 +1,6 @@
 // Every [data-setting] control shows and changes the setting that it names.
-import { all, onClick, one } from "../dom.js";
-import { change, choose, onChange, work } from "../work.js";
+import { all, one } from "../dom.js";
+import { choose, onChange, work } from "../work.js";
 
 /** @typedef {HTMLInputElement & { dataset: { setting: string } }} Control */
 
@@ -42,7 +42,6 @@ export function showSettings() {
     );
   }
   one("#variance-ratio").hidden = work.settings.method !== "deming";
-  document.body.classList.toggle("concealed", work.settings.hide_best === true);
 }
 
 /** @param {HTMLElement} option */
@@ -66,6 +65,5 @@ export function startControls() {
       choose(Object.fromEntries(values));
     });
   }
-  onClick("#reveal", () => change({ hide_best: false }));
   onChange(showSettings);
 }

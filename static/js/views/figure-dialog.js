@@ -7,7 +7,6 @@ import { ask } from "../python.js";
 import { change, work } from "../work.js";
 import { openDialog, reportOn } from "./dialogs.js";
 import { swapImage, toImage } from "./figure.js";
-import { currentGuess } from "./guess.js";
 
 /** @type {HTMLDialogElement} */
 const dialog = one("#figure-dialog");
@@ -25,9 +24,8 @@ async function draw() {
   running.abort();
   running = new AbortController();
   const { signal } = running;
-  const guess = ["guess", "contours"].includes(name) ? currentGuess() : null;
   /** @type {Drawing} */
-  const drawing = await ask("figure", { name, look: labels(), guess }, signal);
+  const drawing = await ask("figure", { name, look: labels() }, signal);
   const image = await toImage(drawing);
   signal.throwIfAborted();
   swapImage(one("#figure-preview"), image);

@@ -8,10 +8,7 @@ const REACH_PX = 16;
 /** Height over width, and the least and greatest height. @type {Record<string, number[]>} */
 const SHAPES = {
   fit: [0.76, 320, 440],
-  guess: [0.55, 300, 440],
   residuals: [0.34, 230, 300],
-  bowl: [0.95, 320, 400],
-  contours: [0.95, 320, 400],
 };
 const USUAL_SHAPE = [0.5, 280, 380];
 

@@ -1,6 +1,6 @@
 // The equation and the key figures.
 import { all, fromTemplate, one, showParagraphs } from "../dom.js";
-import { change, work } from "../work.js";
+import { change } from "../work.js";
 import { fresh, showCell } from "./blocks.js";
 import { choiceButton } from "./status.js";
 
@@ -46,10 +46,9 @@ export function showResult(result, reading) {
   for (const output of all("#result [data-output]:not(.canvas, #verdict)")) fresh(output);
   if (!result) showVerdict(undefined);
   clearTimeout(announcing);
-  if (!result || work.settings.hide_best) one("#announcement").textContent = "";
+  if (!result) one("#announcement").textContent = "";
   announcing = window.setTimeout(() => {
-    const spoken =
-      result && !work.settings.hide_best ? `${result.equation}. ${reading?.line}.` : "";
+    const spoken = result ? `${result.equation}. ${reading?.line}.` : "";
     if (one("#announcement").textContent !== spoken) one("#announcement").textContent = spoken;
   }, PAUSE_MS);
 }

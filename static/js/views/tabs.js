@@ -2,9 +2,10 @@
 import { all, one, showParagraphs } from "../dom.js";
 import { Problem } from "../problems.js";
 import { ask } from "../python.js";
+import { work } from "../work.js";
 import { fresh, showBlocks, showBlocksOrProblem } from "./blocks.js";
 import { showFigure } from "./figure.js";
-import { showGuess } from "./guess.js";
+import { showPlay } from "./play-tab.js";
 import { showPoints } from "./points-tab.js";
 import { showWorking, startWorkingTab } from "./working-tab.js";
 
@@ -14,7 +15,7 @@ const TABS = {
     showBlocks("#statistics-blocks", (await ask("statistics", {}, signal)).blocks);
   },
   working: showWorking,
-  play: showGuess,
+  play: showPlay,
   async checks(signal) {
     /** @type {Verdict & { blocks: Block[], figures: string[] }} */
     const { findings, quiet, blocks, figures } = await ask("checks", {}, signal);
@@ -38,7 +39,8 @@ export const openTabName = () => open;
 
 /** @param {string} name */
 export function selectTab(name) {
-  open = name;
+  // While the best line is hidden, the other tabs have nothing to show.
+  open = work.settings.hide_best ? "play" : name;
   for (const other of NAMES) {
     Object.assign(one(`#tab-${other}`), {
       ariaSelected: String(other === open),
