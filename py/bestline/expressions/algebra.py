@@ -1,9 +1,11 @@
 """Derivatives, and the tidying that keeps them short and exact."""
 
 from fractions import Fraction
+from functools import cache
 
 from bestline.expressions.operations import FUNCTIONS, OPERATIONS
-from bestline.expressions.tree import Apply, Tree, parse, substituted
+from bestline.expressions.parsing import parse
+from bestline.expressions.tree import Apply, Tree, substituted
 
 ZERO, ONE, TWO = Fraction(0), Fraction(1), Fraction(2)
 
@@ -14,7 +16,19 @@ def derivative(tree: Tree, name: str) -> Tree:
     parts: dict[str, Tree] = {}
     for letter, operand in zip("uv", tree.operands, strict=False):
         parts |= {letter: operand, f"d{letter}": derivative(operand, name)}
-    return tidied(substituted(parse(OPERATIONS[tree.operation].derivative, FUNCTIONS), parts))
+    return tidied(substituted(_rule(tree.operation), parts))
+
+
+@cache
+def _rule(operation: str) -> Tree:
+    return parse(OPERATIONS[operation].derivative, FUNCTIONS)
+
+
+@cache
+def rate(operation: str, operand: int) -> Tree:
+    """How fast an operation's result changes with one of its operands, as a formula in u and v."""
+    changes = {"du": ONE, "dv": ZERO} if operand == 0 else {"du": ZERO, "dv": ONE}
+    return tidied(substituted(_rule(operation), changes))
 
 
 def tidied(tree: Tree) -> Tree:

@@ -12,7 +12,8 @@ from bestline.exact import GUARD_DIGITS, Column, context, digit_count, to_decima
 
 # e to this power is near the largest float.
 _LARGEST_EXPONENT = 700
-_MOST_BITS = 1_000_000
+# A whole power that would be longer than this is rounded, as a fractional one is.
+_MOST_BITS = 4_000
 _TOO_LARGE = "the power is too large"
 NO_RECIPROCAL = "zero has no reciprocal"
 
@@ -28,24 +29,26 @@ class DomainError(InputError):
 
 def exp(value: Fraction) -> Fraction:
     if abs(value) >= _LARGEST_EXPONENT:
-        raise DomainError(_TOO_LARGE)
+        raise DomainError(_TOO_LARGE if value > 0 else "the power is too small")
     return Fraction(context().exp(to_decimal(value, 60)))
 
 
 def power(base: Fraction, exponent: Fraction) -> Fraction:
     if not base and exponent < 0:
         raise DomainError(NO_RECIPROCAL)
-    if exponent.denominator == 1:
-        if _is_too_large(max(abs(base.numerator), base.denominator), exponent):
-            raise DomainError(_TOO_LARGE)
+    if _stays_exact(max(abs(base.numerator), base.denominator), exponent):
         return base ** int(exponent)
-    if base < 0:
+    if base < 0 and exponent.denominator > 1:
         raise DomainError("a negative value has no fractional power")
-    return exp(exponent * Fraction(context(60).ln(to_decimal(base, 60)))) if base else base
+    if not base:
+        return base
+    size = exp(exponent * Fraction(context(60).ln(to_decimal(abs(base), 60))))
+    return -size if base < 0 and exponent % 2 else size
 
 
-def _is_too_large(integer: int, exponent: Fraction) -> bool:
-    return (integer.bit_length() - 1) * abs(exponent) > _MOST_BITS
+def _stays_exact(longest: int, exponent: Fraction) -> bool:
+    is_short = abs(exponent) <= 4 or longest.bit_length() * abs(exponent) <= _MOST_BITS
+    return exponent.denominator == 1 and is_short
 
 
 def _aligned(*columns: Column) -> list[Column]:
@@ -72,6 +75,10 @@ def negatives(column: Column) -> Column:
     return Column([-n for n in column.numerators], column.denominator, column.rounded)
 
 
+def sizes(column: Column) -> Column:
+    return Column([abs(n) for n in column.numerators], column.denominator, column.rounded)
+
+
 def sums(left: Column, right: Column) -> Column:
     left, right = _aligned(left, right)
     common = lcm(left.denominator, right.denominator)
@@ -94,11 +101,9 @@ def quotients(top: Column, bottom: Column) -> Column:
 
 
 def powers(base: Column, exponents: Column) -> Column:
-    if len(exponents) != 1 or exponents[0].denominator != 1:
+    longest = max([base.denominator, *map(abs, base.numerators)])
+    if len(exponents) != 1 or not _stays_exact(longest, exponent := exponents[0]):
         return row_by_row(power, base, exponents)
-    exponent = exponents[0]
-    if _is_too_large(max([base.denominator, *map(abs, base.numerators)]), exponent):
-        raise DomainError(_TOO_LARGE, range(len(base)))
     if exponent < 0 and (zeros := [row for row, n in enumerate(base.numerators) if not n]):
         raise DomainError(NO_RECIPROCAL, zeros)
     times, rounded = abs(int(exponent)), base.rounded or exponents.rounded

@@ -1,4 +1,4 @@
-"""The one type for transforms, weight rules and the lines of the working."""
+"""The one type for transforms, weight rules, the user's formulas and the lines of the working."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,8 +10,9 @@ from bestline.exact import Column
 from bestline.expressions import algebra
 from bestline.expressions.arithmetic import DomainError
 from bestline.expressions.operations import FUNCTIONS, OPERATIONS
+from bestline.expressions.parsing import parse
 from bestline.expressions.printing import PYTHON, SPREADSHEET, TEXT, written
-from bestline.expressions.tree import Apply, Tree, names_in, parse, substituted
+from bestline.expressions.tree import Apply, Tree, names_in, substituted
 from bestline.expressions.typesetting import MARKS, Typesetter
 
 
@@ -79,8 +80,10 @@ class Expression:
     def text(self, spelling: Mapping[str, str] | None = None) -> str:
         return written(self.tree, TEXT, spelling or {})
 
-    def latex(self, spelling: Mapping[str, str] | None = None, inline: bool = False) -> str:
-        return Typesetter(spelling or {}, inline).whole(self.tree)
+    def latex(
+        self, spelling: Mapping[str, str] | None = None, inline: bool = False, tall: bool = False
+    ) -> str:
+        return Typesetter(spelling or {}, inline, tall).whole(self.tree)
 
     def python(self, spelling: Mapping[str, str] | None = None) -> str:
         """For a script that imports `math` and `Fraction`."""

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import attrgetter
 
-from bestline.exact import literal
 from bestline.expressions.operations import FUNCTIONS, Function
-from bestline.expressions.tree import Apply, Tree, operation_of
+from bestline.expressions.tree import Apply, Tree, compact, operation_of
 
 _SUM, _PRODUCT, _SIGN, _POWER, _WHOLE = range(5)
-_BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "negative": _SIGN, "^": _POWER}
+_BINDING = {
+    **dict.fromkeys(("+", "-", "±"), _SUM),
+    **dict.fromkeys(("*", "/"), _PRODUCT),
+    "negative": _SIGN,
+    "^": _POWER,
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Style:
 
 
 TEXT = Style(
-    {"+": " + ", "-": " − ", "*": "·", "/": "/", "^": "^", "negative": "−"},
+    {"+": " + ", "-": " − ", "*": "·", "/": "/", "^": "^", "negative": "−", "±": " ± "},
     attrgetter("text"),
     square="²",
     brackets_calls=False,
@@ -60,7 +64,10 @@ def written(tree: Tree, style: Style, spelling: Mapping[str, str]) -> str:
         case str():
             return spelling.get(tree, tree)
         case Fraction():
-            return str(tree) if tree.denominator == 1 else style.decimal.format(literal(tree))
+            number = compact(tree)
+            return number if number.isdecimal() else style.decimal.format(number)
+        case Apply("%", (share,)):
+            return operand(share, _WHOLE) + "%"
         case Apply("negative", (inner,)):
             return style.operators["negative"] + operand(inner, style.after_minus)
         case Apply("^", (base, 2)) if style.square:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bestline.exact import literal
 from bestline.expressions.operations import FUNCTIONS
-from bestline.expressions.tree import Apply, Tree, names_in, operation_of
+from bestline.expressions.tree import Apply, Tree, compact, names_in, operation_of
 
 # Sum(t) is Σt, Terms(t) is t₁ + ⋯ + tₙ, and Group(t) keeps its brackets. Only Group has a value.
 MARKS = ("Sum", "Terms", "Group")
@@ -20,17 +19,24 @@ class Typesetter:
     spelling: Mapping[str, str]
     # Division is written with a slash.
     inline: bool = False
+    # Brackets grow with what they hold, and so cannot break across lines.
+    tall: bool = False
 
     def whole(self, tree: Tree) -> str:
         match tree:
             case str():
                 return self.spelling.get(tree, tree)
             case Fraction():
-                return literal(tree)
+                return re.sub(r"e(.*)", r" \\times 10^{\1}", compact(tree))
+            case Apply("±", (value, spread)):
+                return rf"{self._factor(value)} \pm {self._factor(spread)}"
+            case Apply("%", (share,)):
+                return rf"{self._base(share)}\%"
             case Apply("negative", (operand,)):
                 return "-" + self._factor(operand)
             case Apply("+" | "-" as sign, (left, right)):
-                return f"{self.whole(left)} {sign} {self._factor(right)}"
+                first = self._factor(left) if operation_of(left) == "±" else self.whole(left)
+                return f"{first} {sign} {self._factor(right)}"
             case Apply("*", _):
                 return self._product(tree)
             case Apply("/", (top, bottom)):
@@ -51,12 +57,16 @@ class Typesetter:
 
     def _factor(self, tree: Tree) -> str:
         text = self.whole(tree)
-        return f"({text})" if operation_of(tree) in ("+", "-") or text.startswith("-") else text
+        is_sum = operation_of(tree) in ("+", "-", "±")
+        return self._bracketed(text) if is_sum or text.startswith("-") else text
+
+    def _bracketed(self, text: str) -> str:
+        return rf"\left({text}\right)" if self.tall and r"\frac" in text else f"({text})"
 
     def _base(self, tree: Tree) -> str:
         text = self.whole(tree)
         is_simple = not isinstance(tree, Apply) and not re.search(r"^-|\\sum|\\times|[\^']", text)
-        return text if is_simple else f"({text})"
+        return text if is_simple else self._bracketed(text)
 
     def _quotient(self, top: Tree, bottom: Tree) -> str:
         if self.inline:
@@ -73,14 +83,25 @@ class Typesetter:
         # Numbers go first, as in 7m.
         first, *rest = sorted(_factors(tree), key=self._is_symbolic)
         written = self.whole(first) if operation_of(first) == "negative" else self._factor(first)
-        for text in map(self._factor, rest):
-            if re.match(r"\d|\\frac|\(-", text) or r"\times" in written[-18:]:
+        for before, text in zip([first, *rest], map(self._factor, rest), strict=False):
+            # Side by side, ln x and y would read as ln(xy), and two words as one.
+            runs_on = _ends_open(before) or (r"\text" in text and self._is_symbolic(before))
+            if runs_on or re.match(r"\d|\\frac|\(-", text) or r"\times" in written[-18:]:
                 written += r" \cdot "
             else:
                 # Without a space, two bars in a row would read as one.
-                written += r"\," if text.startswith(r"\overline") else " "
+                written += r"\," if text.startswith((r"\overline", r"\text")) else " "
             written += text
         return written
+
+
+def _ends_open(tree: Tree) -> bool:
+    match tree:
+        case Apply("negative", (operand,)):
+            return _ends_open(operand)
+        case Apply(operation, _) if operation in FUNCTIONS:
+            return FUNCTIONS[operation].latex.endswith("{}")
+    return False
 
 
 def _width(latex: str) -> int:

@@ -1,0 +1,209 @@
+"""A formula's text -> its tree. Only arithmetic and named functions pass, and nothing is run.
+
+Where a textbook's shorthand can be read in two ways, as 1/2x can, it is refused.
+"""
+
+import re
+from collections.abc import Callable, Collection
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from bestline.errors import InputError, quoted
+from bestline.expressions.tokens import FormulaError, Token, tokens
+from bestline.expressions.tree import Apply, Tree, levels
+
+MAX_LENGTH = 1_000
+MAX_DEPTH = 50
+_MAX_EXPONENT = 300
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep."
+_OTHER_NAMES = {"√": "sqrt", "lg": "log10", "log₁₀": "log10", "log_10": "log10"}
+
+
+class Scope(NamedTuple):
+    """What the names in a formula stand for."""
+
+    # None for a name that stands for nothing. It may raise InputError with a better reason.
+    find: Callable[[str], Tree | None]
+    # Names that may be written as they are, though they hold spaces or the like.
+    phrases: Collection[str]
+    # The reason for refusing a name that stands for nothing.
+    unknown: Callable[[str], str]
+
+
+def parse(
+    formula: str,
+    functions: Collection[str],
+    scope: Scope | None = None,
+    part: slice = slice(None),
+) -> Tree:
+    """Without a scope, each name stands for itself. Only `part` of the text is the formula."""
+    if len(formula) > MAX_LENGTH:
+        raise InputError(f"The formula is over the limit of {MAX_LENGTH:,} characters.")
+    start, end, _ = part.indices(len(formula))
+    found = list(tokens(formula, start, end, scope.phrases if scope else ()))
+    return _Parser(formula, found, functions, scope).whole()
+
+
+class _Parser:
+    """Each method reads one level of the grammar, from the loosest binding to the tightest."""
+
+    def __init__(
+        self, formula: str, found: list[Token], functions: Collection[str], scope: Scope | None
+    ) -> None:
+        self._formula, self._functions, self._scope = formula, functions, scope
+        self._tokens, self._at, self._depth = found, 0, 0
+
+    @property
+    def _next(self) -> Token:
+        return self._tokens[self._at]
+
+    def _take(self, *signs: str) -> Token | None:
+        token = self._next
+        if token.kind != "sign" or token.text not in signs:
+            return None
+        self._at += 1
+        return token
+
+    def _error(self, token: Token, reason: str, *repairs: tuple[str, str]) -> FormulaError:
+        return FormulaError(self._formula, token.start, token.end, reason, *repairs)
+
+    def whole(self) -> Tree:
+        tree = self._sum()
+        if self._next.kind != "end":
+            raise self._unexpected()
+        if sum(1 for _ in levels(tree)) > MAX_DEPTH:
+            raise self._error(self._tokens[0], _TOO_DEEP)
+        return tree
+
+    def _unexpected(self) -> FormulaError:
+        token = self._next
+        if token.text == "+-":
+            repairs = ("It gives an uncertainty", "±"), ("It subtracts", "-")
+            return self._error(token, "“+-” could mean ± or a subtraction.", *repairs)
+        reasons = {
+            ")": "this bracket was never opened.",
+            "[": "this square bracket is never closed.",
+            "%": "% can only follow an uncertainty, as in x ± 5%.",
+        }
+        if token.kind == "number":
+            return self._error(token, f"a sign such as * is missing before {quoted(token.text)}.")
+        other = f"{quoted(token.text)} cannot be part of a formula here."
+        return self._error(token, reasons.get(token.text, other))
+
+    def _sum(self) -> Tree:
+        tree, has_spread = self._term(), False
+        while sign := self._take("+", "-", "±"):
+            if sign.text == "±":
+                tree, has_spread = self._with_spread(tree), True
+                continue
+            term = self._term()
+            # In a ± 1 + b ± 2, each term has its own.
+            if has_spread and self._take("±"):
+                term = self._with_spread(term)
+            tree = Apply(sign.text, (tree, term))
+        return tree
+
+    def _with_spread(self, value: Tree) -> Tree:
+        spread = self._atom()
+        if self._take("%"):
+            spread = Apply("%", (spread,))
+        if self._next.text in ("*", "/", "^", "±") or self._starts_factor():
+            reason = "put brackets round a value and its uncertainty, as in (t ± 0.2)/20."
+            raise self._error(self._next, reason)
+        return Apply("±", (value, spread))
+
+    def _starts_factor(self) -> bool:
+        return self._next.kind == "name" or self._next.text in ("(", "√")
+
+    def _term(self) -> Tree:
+        tree, divides = self._signed(), False
+        while (sign := self._take("*", "/")) or self._starts_factor():
+            if divides and not sign:
+                reason = "this could be above or below the line of the fraction. Add brackets."
+                raise self._error(self._next, reason)
+            operation = sign.text if sign else "*"
+            tree, divides = Apply(operation, (tree, self._signed())), operation == "/"
+        return tree
+
+    def _signed(self) -> Tree:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise self._error(self._next, _TOO_DEEP)
+        if sign := self._take("+", "-"):
+            tree = Apply("negative", (self._signed(),)) if sign.text == "-" else self._signed()
+        else:
+            tree = self._power()
+        self._depth -= 1
+        return tree
+
+    def _power(self) -> Tree:
+        base = self._atom()
+        if self._take("°"):
+            base = Apply("radians", (base,))
+        if not (sign := self._take("^")):
+            return base
+        exponent = self._signed()
+        is_typed_flat = self._formula[sign.start] in "^*"
+        if is_typed_flat and (base == "e" or isinstance(base, Fraction)) and self._starts_factor():
+            raise self._error(self._next, "this could be part of the power or not. Add brackets.")
+        return Apply("^", (base, exponent))
+
+    def _atom(self) -> Tree:
+        token = self._next
+        if self._take("("):
+            tree = self._sum()
+            if self._next.kind == "end":
+                raise self._error(token, "this bracket is never closed.")
+            if not self._take(")"):
+                raise self._unexpected()
+            return tree
+        if token.kind == "end" or token.text in (")", "*", "/", "^", "±", "-", "+"):
+            raise self._error(token, "a number or a name is missing.")
+        if token.kind == "sign" and token.text != "√":
+            raise self._unexpected()
+        self._at += 1
+        return self._number(token) if token.kind == "number" else self._named(token)
+
+    def _number(self, token: Token) -> Fraction:
+        """From the digits as written, so that 0.1 is one tenth."""
+        written = token.text.replace("−", "-").replace(",", ".")
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", token.text):
+            readings = written, written.replace(".", "")
+            reason = f"{quoted(token.text)} could be {' or '.join(readings)}."
+            raise self._error(token, reason, *((f"It is {each}", each) for each in readings))
+        if abs(int(written.lower().partition("e")[2] or 0)) > _MAX_EXPONENT:
+            raise self._error(token, f"{quoted(written)} is too large or too small for a formula.")
+        return Fraction(Decimal(written))
+
+    def _named(self, token: Token) -> Tree:
+        name, is_called = token.text, self._next.text == "("
+        function = name if name in self._functions else name.lower().replace("arc", "a")
+        function = _OTHER_NAMES.get(function, function)
+        is_function = function in self._functions or function == "log"
+        if not (is_function and is_called) and (found := self._find(token)) is not None:
+            return found
+        if function == "log":
+            repairs = ("Natural: ln", "ln"), ("To base 10: log10", "log10")
+            raise self._error(token, "“log” could be the natural logarithm or log10.", *repairs)
+        if is_function:
+            return Apply(function, (self._atom() if is_called else self._bare_argument(token),))
+        if is_called or not self._scope:
+            raise self._error(token, f"there is no function called {quoted(name)}.")
+        raise self._error(token, self._scope.unknown(name))
+
+    def _find(self, token: Token) -> Tree | None:
+        if not self._scope:
+            return None if self._next.text == "(" or token.text == "√" else token.text
+        try:
+            return self._scope.find(token.text)
+        except InputError as error:
+            raise self._error(token, str(error)) from None
+
+    def _bare_argument(self, function: Token) -> Tree:
+        """As in ln 2 and √x."""
+        argument = None if self._next.text == "^" else self._signed()
+        if argument is None or self._starts_factor():
+            reason = f"put brackets round what {quoted(function.text)} applies to."
+            raise self._error(function, reason)
+        return argument
