@@ -14,6 +14,8 @@ from bestline.machine import view
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+_LONG_COLUMN = 20_000
+
 
 def to_floats(
     column: Column, origin: Fraction = Fraction(0), unit: Fraction = Fraction(1)
@@ -28,6 +30,9 @@ def to_floats(
     reach = max(column.high - origin, origin - column.low) * column.denominator
     # Drop the bits that a float has no room for, so that none of the integers overflows one.
     excess = max(0, int(reach).bit_length() - 400)
+    if not excess and len(column) > _LONG_COLUMN and abs(whole) <= 2 * reach:
+        # An origin this near costs a bit or two, and the conversion is done only once.
+        return (np.frombuffer(column.rough_numerators) - float(whole)) * float(step) - rest
     integers = map(sub, column.numerators, repeat(whole))
     shortened = map(rshift, integers, repeat(excess)) if excess else integers
     near = np.fromiter(shortened, np.float64, len(column))

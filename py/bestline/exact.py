@@ -91,6 +91,10 @@ class Column:
             return int(view(self.numerators).min()), int(view(self.numerators).max())
         return min(self.numerators), max(self.numerators)
 
+    @cached_property
+    def rough_numerators(self) -> "array[float]":
+        return array("d", self.numerators)
+
     @property
     def _size(self) -> int:
         return max(1, *map(abs, self._bounds))

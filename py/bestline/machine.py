@@ -32,6 +32,14 @@ def parse(lines: bytes, ids: Sequence[int], factors: Sequence[int]) -> "array[in
     return compact(integers)
 
 
+def parse_wide(lines: bytes) -> list[int]:
+    """Each line's digits as an integer, of any size."""
+    integers = np.fromstring(lines, dtype=np.int64, sep="\n")
+    # What does not fit is read as the largest integer that does.
+    fits = integers.max() < np.iinfo(np.int64).max
+    return integers.tolist() if fits else list(map(int, lines.split()))
+
+
 def take(integers: "array[int]", indices: "array[int]") -> "array[int]":
     return compact(view(integers)[view(indices)])
 

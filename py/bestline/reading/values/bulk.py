@@ -45,8 +45,16 @@ def read_in_bulk(cells: Shaped, mark: str) -> tuple[Column, set[int]]:
         from bestline import machine
 
         return Column(machine.parse(digits, cells.ids, factors), 10**most), passed_over
-    integers = map(int, digits.split())
+    integers = _integers(digits, len(cells))
     return Column(list(map(mul, integers, cells.spread(factors))), 10**most), passed_over
+
+
+def _integers(digits: bytes, count: int) -> list[int]:
+    if count < LONG_COLUMN:
+        return list(map(int, digits.split()))
+    from bestline import machine
+
+    return machine.parse_wide(digits)
 
 
 def _plain_form(shape: str) -> Form | None:
@@ -77,7 +85,7 @@ def _with_exponents(
     passed_over: set[int],
 ) -> tuple[Column, set[int]]:
     """The exponent is the integer's last few digits."""
-    integers = list(map(int, digits.split()))
+    integers = _integers(digits, len(cells))
     moduli = [10 ** text.count("9") for text in exponents]
     directions = [-1 if text and is_negative(text) else 1 for text in exponents]
     plans = cells.spread(list(zip(moduli, directions, places, strict=True)))
