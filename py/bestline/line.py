@@ -68,7 +68,7 @@ class Line:
         fit, queries = self.fit, self.settings.queries
         confidence = typed.read_confidence(queries.confidence)
         expected = typed.read_expected(queries, self.source.y_variable)
-        return estimate_parameters(fit, confidence, *expected)
+        return estimate_parameters(fit, confidence, *expected, queries.alternative)
 
     @stage("selection", "model")
     def lack_of_fit(self) -> "LackOfFit | None":

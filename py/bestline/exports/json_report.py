@@ -11,6 +11,7 @@ from bestline.exports.json_writer import Records, encode
 from bestline.inference.calibration import back_calculate, detection_limits
 from bestline.inference.comparison import NestedTest
 from bestline.inference.parameters import Estimate
+from bestline.inference.spread import spread_of
 from bestline.line import Line
 from bestline.reading.selection.points import LeftOut
 from bestline.report.equation import write_equation
@@ -63,11 +64,13 @@ def figures(line: Line) -> dict[str, Any]:
         "slope": fit.slope,
         "intercept": fit.intercept,
         **{key: getattr(fit, key) for key in _FIT_KEYS},
+        **asdict(spread_of(fit)),
         "exact": {
             "slope": _exact(fit.slope) if fit.exact else None,
             "intercept": _exact(fit.intercept) if fit.exact else None,
         },
         "confidence": parameters.confidence,
+        "alternative": line.settings.queries.alternative,
         **_estimate("slope", parameters.slope),
         **_estimate("intercept", parameters.intercept),
         "covariance": fit.covariance.between if fit.covariance and not fit.is_fixed else None,

@@ -10,6 +10,7 @@ from bestline.report.blocks import Block, as_text, figure, row
 from bestline.report.equation import write_equation
 from bestline.report.point_records import point_records
 from bestline.report.summary import variables_line
+from bestline.report.variables import named_equation
 
 
 def text_report(line: Line, sections: Collection[str]) -> str:
@@ -21,7 +22,9 @@ def text_report(line: Line, sections: Collection[str]) -> str:
 
 def heading_lines(line: Line) -> list[str]:
     equation = write_equation(line)
-    return [text for text in (equation.text, equation.curve, variables_line(line)) if text]
+    variables = variables_line(line)
+    named = variables and named_equation(line).text
+    return [text for text in (equation.text, equation.curve, variables, named) if text]
 
 
 def report_blocks(line: Line, sections: Collection[str]) -> list[Block]:

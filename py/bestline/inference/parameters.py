@@ -12,11 +12,13 @@ Interval = tuple[Fraction, Fraction]
 
 @dataclass(frozen=True)
 class Comparison:
-    """A two-sided test of an estimate against a value."""
+    """A test of an estimate against a value."""
 
     expected: Fraction
     t: Fraction
     p: float
+    # What the test looks for: "two-sided", "greater" or "less".
+    alternative: str = "two-sided"
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,14 @@ def interval(fit: Fit, value: Fraction, se: Fraction, confidence: Fraction) -> I
     return value - margin, value + margin
 
 
+def p_value(t: Fraction, df: int | None, alternative: str) -> float:
+    both_tails = t_tails(t, df)
+    if alternative == "two-sided":
+        return both_tails
+    is_on_that_side = t > 0 if alternative == "greater" else t < 0
+    return both_tails / 2 if is_on_that_side else 1 - both_tails / 2
+
+
 def can_invert(fit: Fit, confidence: Fraction) -> bool:
     """If the slope's interval holds zero, no bounded interval holds an x read off the line."""
     se = fit.slope_se
@@ -66,8 +76,10 @@ def estimate_parameters(
     confidence: Fraction,
     expected_slope: Fraction | None = None,
     expected_intercept: Fraction | None = None,
+    alternative: str = "two-sided",
 ) -> Parameters:
-    slope = _estimate(fit, fit.slope, fit.slope_se, confidence, expected_slope)
+    """`alternative` is the side of the slope's tests. Intervals always have two sides."""
+    slope = _estimate(fit, fit.slope, fit.slope_se, confidence, expected_slope, alternative)
     intercept = _estimate(fit, fit.intercept, fit.intercept_se, confidence, expected_intercept)
     if (own := fit.sample.method.slope_interval) and fit.df:
         slope = replace(slope, interval=own.find(fit, float(t_critical(confidence, None))))
@@ -78,7 +90,12 @@ def estimate_parameters(
 
 
 def _estimate(
-    fit: Fit, value: Fraction, se: Fraction | None, confidence: Fraction, expected: Fraction | None
+    fit: Fit,
+    value: Fraction,
+    se: Fraction | None,
+    confidence: Fraction,
+    expected: Fraction | None,
+    alternative: str = "two-sided",
 ) -> Estimate:
     if se is None:
         return Estimate(value)
@@ -87,7 +104,7 @@ def _estimate(
         if other is None or not se:
             return None
         t = (value - other) / se
-        return Comparison(other, t, t_tails(t, reference_df(fit)))
+        return Comparison(other, t, p_value(t, reference_df(fit), alternative), alternative)
 
     bounds = interval(fit, value, se, confidence)
     return Estimate(value, se, bounds, against(Fraction(0)), against(expected))

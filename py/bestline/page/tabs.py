@@ -13,6 +13,7 @@ from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.point_records import point_records
 from bestline.report.rounding import magnitude, show
 from bestline.report.statistics import statistics_blocks
+from bestline.report.variables import named_equation
 from bestline.report.verdict import remarks
 
 PAGE_ROWS = 50
@@ -21,7 +22,7 @@ _MEASURES = ("Fitted", "Residual", "Leverage", "Studentized", "Cook's D")
 
 
 def statistics_view(answer: Answer, _: Request) -> View:
-    return {"blocks": statistics_blocks(answer.line)}
+    return {"blocks": statistics_blocks(answer.line), "named": named_equation(answer.line)}
 
 
 def verdict_view(answer: Answer, _: Request) -> View:

@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from bestline.inference.parameters import Estimate
+from bestline.inference.parameters import Comparison, Estimate
 from bestline.line import Line
+from bestline.reading.values.units import singular
 from bestline.report.rounding import (
     p_clause,
     show,
@@ -39,7 +40,7 @@ def _names(line: Line) -> tuple[str, str, str]:
 def _amount(number: str, unit: str) -> str:
     if unit in ("$", "£", "€", "¥"):
         return f"{unit}{number}".replace(f"{unit}−", f"−{unit}")
-    return f"{number} {unit}".strip()
+    return f"{number} {singular(unit) if number == '1' else unit}".strip()
 
 
 def _estimate(value: Fraction, se: Fraction | None) -> str:
@@ -59,7 +60,9 @@ def interpret(line: Line) -> list[str]:
         )
         sentences.append(f"{share}{'' if fit.sample.weights else scatter}.")
     bounds = parameters.slope.interval
-    if bounds and bounds[0] < 0 < bounds[1]:
+    if (test := parameters.slope.against_zero) and test.alternative != "two-sided":
+        sentences.append(_one_sided(test, parameters.confidence))
+    elif bounds and bounds[0] < 0 < bounds[1]:
         sentences.append(
             f"The interval for the slope includes zero, so these data do not establish a "
             f"straight-line trend of {y} with {x}."
@@ -111,10 +114,20 @@ def _intercept_sentence(line: Line) -> str:
     return f"{where}, the line puts {y} at {value}{outside}."
 
 
+def _one_sided(test: Comparison, confidence: Fraction) -> str:
+    verb = "show" if test.p < 1 - confidence else "do not show"
+    return (
+        f"At the {level(confidence)} level, these data {verb} that the slope is "
+        f"{test.alternative} than {show(test.expected, 15)} (one-sided {p_clause(test.p)})."
+    )
+
+
 def _comparison(name: str, estimate: Estimate, confidence: Fraction) -> str:
     test = estimate.against_expected
     if test is None:
         return ""
+    if test.alternative != "two-sided":
+        return _one_sided(test, confidence)
     verb = "differs from" if test.p < 1 - confidence else "is consistent with"
     return (
         f"At the {level(confidence)} level, the {name} {verb} the expected "

@@ -17,6 +17,7 @@ from bestline.report.rounding import (
 )
 from bestline.report.sentences import level
 from bestline.report.summary import on_degrees, why_undefined
+from bestline.report.variables import spread_block
 
 
 def interval_text(bounds: Interval | None) -> str:
@@ -29,7 +30,7 @@ def estimate_cells(value: Fraction, se: Fraction | None) -> tuple[str, str]:
 
 def statistics_blocks(line: Line) -> list[Block]:
     fit, parameters = line.fit, line.parameters
-    blocks = [_parameters(fit, parameters, line.notation)]
+    blocks = [_parameters(fit, parameters, line.notation), spread_block(line)]
     if fit.sample.method.gives_standard_errors:
         blocks.append(_whole_fit(fit, parameters))
     if fit.sse is not None and fit.total is not None:
@@ -64,9 +65,18 @@ def _parameters(fit: Fit, parameters: Parameters, notation: Notation) -> Block:
         notes.append(own.note)
     elif fit.covariance:
         basis = "the normal distribution" if letter == "z" else f"t {on_degrees(fit)}"
-        notes.append(f"Intervals and tests use {basis}. p is two-sided, against zero.")
+        notes.append(f"Intervals and tests use {basis}. {_sides(parameters.slope)}")
     columns = ["", "Estimate", "Standard error", f"{level(parameters.confidence)} interval"]
     return Block("Slope and intercept", [*columns, letter, "p"], rows, notes)
+
+
+def _sides(slope: Estimate) -> str:
+    if not slope.against_zero or slope.against_zero.alternative == "two-sided":
+        return "p is two-sided, against zero."
+    return (
+        f"The slope's p is one-sided: it tests for a slope {slope.against_zero.alternative} than "
+        "zero, or than the expected value. The intercept's p and the intervals are two-sided."
+    )
 
 
 def _four(value: Fraction) -> str:

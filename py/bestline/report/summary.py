@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from bestline.fitting.fit import Fit
 from bestline.line import Line
+from bestline.reading.values.units import singular
 from bestline.report.blocks import Cell, figure
 from bestline.report.rounding import (
     FULL_DIGITS,
@@ -89,7 +90,7 @@ def slope_unit(line: Line) -> str:
     x, y = line.source.x_variable.unit, line.source.y_variable.unit
     if line.sample.is_transformed or not x or x == y:
         return ""
-    return f"{y} per {'day' if x == 'days' else x}".strip()
+    return f"{y} per {singular(x)}".strip()
 
 
 def y_unit(line: Line) -> str:

@@ -36,6 +36,11 @@ class Queries:
     confidence: str = setting(
         "the level of every interval, 0.95 by default", default="0.95", metavar="LEVEL"
     )
+    alternative: str = setting(
+        "what the slope's test looks for; two-sided by default",
+        default="two-sided",
+        choices=("two-sided", "greater", "less"),
+    )
     expected_slope: str | None = setting("test the slope against this", metavar="M")
     expected_intercept: str | None = setting(
         "test the intercept against this", Refers.Y, lasting=True, metavar="B"

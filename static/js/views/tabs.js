@@ -1,5 +1,5 @@
 // The tabs under the result. Only the open one is computed.
-import { all, one, showParagraphs } from "../dom.js";
+import { all, fromTemplate, one, showParagraphs } from "../dom.js";
 import { Problem } from "../problems.js";
 import { ask } from "../python.js";
 import { work } from "../work.js";
@@ -12,7 +12,9 @@ import { showWorking, startWorkingTab } from "./working-tab.js";
 /** @type {Record<string, (signal: AbortSignal) => Promise<void>>} */
 const TABS = {
   async statistics(signal) {
-    showBlocks("#statistics-blocks", (await ask("statistics", {}, signal)).blocks);
+    const { blocks, named } = await ask("statistics", {}, signal);
+    fresh(one("#named-equation")).replaceChildren(fromTemplate("named-equation", named));
+    showBlocks("#statistics-blocks", blocks);
   },
   working: showWorking,
   play: showPlay,

@@ -49,6 +49,12 @@ _SYNONYMS = {
     }.items()
     for spelling in spellings.split()
 }
+_IRREGULAR_PLURALS = {
+    **{"feet": "foot", "people": "person", "jahre": "Jahr", "monate": "Monat", "tage": "Tag"},
+    **{"wochen": "Woche", "stunden": "Stunde", "minuten": "Minute", "sekunden": "Sekunde"},
+    **{"meses": "mes", "años": "año", "días": "día", "années": "année"},
+}
+_NOT_PLURALS = ("abs", "rms", "mes", "siemens", "species", "series", "gas", "cps", "fps", "bps")
 _IN_BRACKETS = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]{1,20})[)\]]")
 _AFTER_MARK = re.compile(r"(.*\S)(?: ?/ ?|, | in |_)(\S{1,12})")
 
@@ -64,6 +70,16 @@ def is_currency(unit: str) -> bool:
 def is_multiplier(unit: str) -> bool:
     """Whether it changes the size of a number, so that a number without it is not comparable."""
     return bool(_MULTIPLIER.fullmatch(unit))
+
+
+def singular(unit: str) -> str:
+    """'month' for 'months', to follow "1" or "per". Symbols such as 'ms' are left alone."""
+    if unit.lower() in _IRREGULAR_PLURALS:
+        return _IRREGULAR_PLURALS[unit.lower()]
+    is_symbol = unit.lower() in _NOT_PLURALS or unit.endswith("bps")
+    if not re.fullmatch(r"[A-Za-z]?[a-z]+[^\Wsui]s", unit) or is_symbol:
+        return unit
+    return re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|s$", "", re.sub(r"(?<!calor)ies$", "y", unit))
 
 
 def unit_key(unit: str) -> str:
