@@ -4,48 +4,21 @@ import argparse
 import os
 import platform
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tools.bench.measures import Figures, Subject, made_up_rows, shared_line
+from tools.bench import corners
+from tools.bench.measures import Subject, made_up_rows, shared_line
 from tools.bench.stock_site import write_stock_site
+from tools.bench.table import HEADING, in_turn, row
 from tools.browsers import install_browsers, launch_chromium
 from tools.build import build
 from tools.environment import DIST
 from tools.server import Site, serving
 
-PARTS = ("start", "edit", "rows", "memory")
-
-
-def in_turn(
-    subjects: Sequence[Subject], runs: int, measure: Callable[[Subject], Figures]
-) -> list[Figures]:
-    """Alternating, so that whatever else the machine does falls on both alike."""
-    rounds = [[measure(subject) for subject in subjects] for _ in range(runs)]
-    return [
-        {name: median(run[name] for run in own) for name in own[0]}
-        for own in zip(*rounds, strict=True)
-    ]
-
-
-def row(
-    measure: str,
-    ours: float,
-    stock: float | None,
-    unit: str,
-    bar: float | None = None,
-    of: str = "×",
-) -> None:
-    """`bar` is a ratio to the stock page, or with `of=unit` a plain amount."""
-    scale, digits = {"s": (1e3, 2), "ms": (1, 0), "MB": (1e6, 1), "×": (1, 1)}[unit]
-    amounts = ["" if v is None else f"{v / scale:.{digits}f} {unit}" for v in (ours, stock)]
-    judged = ours / stock if stock and of == "×" else ours / scale
-    verdict = "" if bar is None else f"{bar:g} {of}: {'holds' if judged <= bar else 'MISSED'}"
-    ratio = f"{ours / stock:.2f} ×" if stock else ""
-    print(f"| {' | '.join([measure, *amounts, ratio, verdict])} |", flush=True)
+PARTS = ("start", "slow-line", "edit", "rows", "corners", "command", "memory")
 
 
 def start(both: Sequence[Subject], runs: int) -> None:
@@ -58,6 +31,9 @@ def start(both: Sequence[Subject], runs: int) -> None:
     again = both[0].second_visit()
     row("Second visit: runtime bytes", again["bytes"], None, "MB", 0, "MB")
     row("Second visit to the first plot", again["plot"], None, "s")
+
+
+def slow_line(both: Sequence[Subject], runs: int) -> None:
     site, full_speed = both[0].site, both[0].site.pace
     site.pace = shared_line(20)
     ours, stock = in_turn(both, min(runs, 3), Subject.cold_start)
@@ -94,24 +70,35 @@ def memory(ours: Subject) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="run.py bench", description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="of the cold start; others stop at 3")
-    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--only", choices=PARTS, action="append", help="repeatable")
+    parser.add_argument("--rows", type=int, default=1_000_000, help="for corners and command")
+    parser.add_argument("--no-build", action="store_true", help="measure dist/ as it is")
     options = parser.parse_args()
     parts = options.only or PARTS
     install_browsers(others=False)
-    build()
+    if not options.no_build:
+        build()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         write_stock_site(Path(scratch, "stock"))
         browser = launch_chromium(playwright)
         with serving(Site({"/bestline/": DIST, "/stock/": Path(scratch, "stock")})) as site:
             both = [Subject(browser, site, path) for path in site.folders]
             print(f"\nChromium {browser.version}, {platform.machine()}, {os.cpu_count()} cores\n")
-            print("| Measure | Bestline | Stock | Ratio | Bar |\n|---|--:|--:|--:|---|")
+            print(HEADING)
             if "start" in parts:
                 start(both, options.runs)
+            if "slow-line" in parts:
+                slow_line(both, options.runs)
             if "edit" in parts:
                 edit(both, options.runs)
             if "rows" in parts:
                 rows(both, options.runs, Path(scratch))
+            if {"corners", "command"} & set(parts):
+                files = corners.write_files(options.rows, Path(scratch))
+                if "corners" in parts:
+                    corners.in_the_page(both[0], min(options.runs, 3), options.rows, files)
+                if "command" in parts:
+                    corners.in_the_command(min(options.runs, 3), options.rows, files)
             if "memory" in parts:
                 memory(both[0])
 

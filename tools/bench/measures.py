@@ -12,20 +12,21 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page
 
+from tools.bench.table import Figures
 from tools.server import Site
-
-Figures = dict[str, float]
 
 _TIMEOUT_MS = 180_000
 
 
-def made_up_rows(count: int, seed: int = 0) -> str:
+def made_up_points(count: int, seed: int = 0) -> Iterator[tuple[float, float]]:
     noise = random.Random(seed)
-    points = (
-        (x, 2.5 * x + 40 + noise.gauss(0, 30))
-        for x in (noise.uniform(0, 1000) for _ in range(count))
-    )
-    return "x,y\n" + "".join(f"{x:.4f},{y:.4f}\n" for x, y in points)
+    for _ in range(count):
+        x = noise.uniform(0, 1000)
+        yield x, 2.5 * x + 40 + noise.gauss(0, 30)
+
+
+def made_up_rows(count: int, seed: int = 0) -> str:
+    return "x,y\n" + "".join(f"{x:.4f},{y:.4f}\n" for x, y in made_up_points(count, seed))
 
 
 def shared_line(megabits: float) -> Callable[[int], None]:
@@ -104,10 +105,12 @@ class Subject:
             times = [_edit(page, seed) for seed in range(1, 16)]
             return {name: median(each[name] for each in times) for name in times[0]}
 
-    def open_file(self, file: Path) -> Figures:
+    def open_file(self, file: Path, then_export: bool = False) -> Figures:
         with self.settled() as page:
             page.set_input_files("#file", file)
             times: Figures = page.evaluate("stopwatch.fileResult")
+            if then_export:
+                times["csv"] = _export_points(page)
             return times | {"heap": _python_heap(page) if "stock" not in self.path else 0}
 
     def paste(self, text: str) -> Figures:
@@ -144,6 +147,15 @@ def _edit(page: Page, seed: int) -> Figures:
     times: Figures = page.evaluate(script, made_up_rows(100, seed))
     _wait_until_ready(page)
     return times
+
+
+def _export_points(page: Page) -> float:
+    _wait_until_ready(page)
+    page.locator("[data-opens=export-dialog]").first.click()
+    start = time.perf_counter()
+    with page.expect_download():
+        page.click("#download-points")
+    return 1000 * (time.perf_counter() - start)
 
 
 def _python_heap(page: Page) -> float:
