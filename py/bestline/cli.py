@@ -97,19 +97,17 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
     opened = open_bytes(content, arguments.sheet)
     answer = Answer(opened.text, _settings(arguments, opened.settings))
     line, sections = answer.line, [each for each in _SECTIONS if getattr(arguments, each)]
-    family = answer.family
-    if family.is_several and not answer.settings.display.line:
-        report = (
-            encode(family_report(family, sections))
-            if arguments.json
-            else [family_text(family, sections)]
-        )
+    family = (
+        answer.family if answer.family.is_several and not answer.settings.display.line else None
+    )
+    if arguments.json:
+        report = encode(family_report(family, sections)) if family else json_pieces(line, sections)
     else:
-        report = json_pieces(line, sections) if arguments.json else [text_report(line, sections)]
+        report = iter([family_text(family, sections) if family else text_report(line, sections)])
     if arguments.plot:
         from bestline.figures.files import write_figure
 
-        write_figure(line, arguments.plot)
+        write_figure(line, arguments.plot, family)
     return report
 
 

@@ -10,11 +10,12 @@ from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import guess_plot
 from bestline.figures.look import Look
 from bestline.figures.sheet import Sheet, to_svg
+from bestline.figures.split_handles import SplitHandles, split_handles
 from bestline.figures.strip import add_strip
 from bestline.line import Line
+from bestline.several.family import Family
 
 _PLAIN = {
-    "fit": fit_plot,
     "curve": curve_plot,
     "residuals": residual_plot,
     "normal": normal_plot,
@@ -22,7 +23,7 @@ _PLAIN = {
     "guess": guess_plot,
     "contours": contour_plot,
 }
-NAMES = (*_PLAIN, "bowl")
+NAMES = ("fit", *_PLAIN, "bowl")
 
 _shared_sheet = cache(Sheet)
 
@@ -35,9 +36,11 @@ class Drawing:
     frame: tuple[float, float, float, float]
     # Each point that can be pointed at: its place in the frame from 0 to 1, and its data row.
     targets: list[tuple[float, float, int]] = field(default_factory=list)
+    splits: SplitHandles | None = None
 
 
-def draw(name: str, line: Line, look: Look) -> Drawing:
+def draw(name: str, line: Line, look: Look, family: Family | None = None) -> Drawing:
+    """The main plot draws all of a family. Every other figure is of one line."""
     if name == "bowl":
         # Imported late, so that the page downloads the 3-D toolkit only for this figure.
         from bestline.figures import bowl
@@ -46,12 +49,15 @@ def draw(name: str, line: Line, look: Look) -> Drawing:
         return Drawing(svg, bowl.ALT, (0, 0, look.width, look.height))
     sheet = _shared_sheet()
     try:
-        chart = _PLAIN[name](sheet.start(look), line, look)
         if name == "fit":
+            chart = fit_plot(sheet.start(look), line, look, family)
             add_strip(sheet.strip, chart, line)
+        else:
+            chart = _PLAIN[name](sheet.start(look), line, look)
         sheet.finish(chart)
         box = sheet.axes.bbox
         frame = (box.x0, look.height - box.y1, box.width, box.height)
-        return Drawing(to_svg(sheet.figure), chart.alt, frame, chart.targets_in_frame())
+        splits = split_handles(chart, family) if family and not look.standalone else None
+        return Drawing(to_svg(sheet.figure), chart.alt, frame, chart.targets_in_frame(), splits)
     finally:
         sheet.wipe()

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
+from bestline.line import Line
 
 
 @dataclass
@@ -29,6 +30,8 @@ class Chart:
     targets: list[tuple[float, float, int]] = field(default_factory=list)
     # The residuals' own chart, on an Axes under this one.
     strip: "Chart | None" = None
+    # The lines on the main plot, each with its own colour and marker.
+    cast: list[tuple[Line, Look]] = field(default_factory=list)
 
     def add(self, artist: Artist) -> None:
         self.axes.add_artist(artist)
@@ -55,8 +58,12 @@ class Chart:
         corners = np.column_stack([x, y])
         self.add(PathPatch(Path.make_compound_path_from_polys(corners[np.newaxis]), **style))
 
+    def shares(self, places: ArrayLike) -> list[list[float]]:
+        """Pairs of places, as shares of the frame's width and height."""
+        to_frame = self.axes.transScale + self.axes.transLimits
+        return list(to_frame.transform(np.reshape(places, (-1, 2))).tolist())
+
     def targets_in_frame(self) -> list[tuple[float, float, int]]:
         """The targets, with their places as shares of the frame's width and height."""
-        places = np.reshape([(x, y) for x, y, _ in self.targets], (-1, 2))
-        shares = (self.axes.transScale + self.axes.transLimits).transform(places).tolist()
+        shares = self.shares([(x, y) for x, y, _ in self.targets])
         return [(u, v, row) for (u, v), (_, _, row) in zip(shares, self.targets, strict=True)]

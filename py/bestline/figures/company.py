@@ -26,8 +26,9 @@ _LEGEND_ROWS_THAT_FIT = 3
 def cast_of(family: Family, look: Look) -> list[tuple[Line, Look]]:
     """Each line that can be fitted, with the colour, marker and dashes of its place in the list."""
     lines = family.lines
+    look = replace(look, crowd=len(lines), crowd_points=sum(len(line.data) for line in lines))
     return [
-        (line, replace(look, series=number, crowd=len(lines)))
+        (line, replace(look, series=number))
         for number, line in enumerate(lines)
         if not why_unfitted(line)
     ]
@@ -37,7 +38,7 @@ def _labels(family: Family) -> list[str]:
     lines = family.fitted
     names = [line.source.name for line in lines]
     names = [n if len(n) <= _LONGEST_NAME else f"{n[:16]}…{n[-11:]}" for n in names]
-    if len(lines) > _MOST_EQUATIONS or family.settings.display.hide_best:
+    if len(lines) > _MOST_EQUATIONS:
         return names
     return [f"{n}: {write_equation(line).text}" for n, line in zip(names, lines, strict=True)]
 
@@ -58,7 +59,7 @@ def add_names(chart: Chart, family: Family) -> None:
 def crossings_in_range(family: Family) -> list[Pair]:
     """Among the data, or near enough that the frame can take them in."""
     samples = [line.sample for line in family.fitted]
-    if len(samples) > _MOST_CROSSING_LINES or family.settings.display.hide_best:
+    if len(samples) > _MOST_CROSSING_LINES:
         return []
 
     def is_near(value: Fraction, ends: Sequence[Fraction], reach: Fraction) -> bool:

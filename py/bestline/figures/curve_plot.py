@@ -33,7 +33,7 @@ def curve_plot(axes: Axes, line: Line, look: Look) -> Chart:
     y = Scale.around(ends + near, source.y_variable.label, source.y_variable.calendar)
     written = write_equation(line)
     equation = written.curve or written.text
-    alt = f"{describe_points(fit, x, y)} and the curve {equation}."
+    alt = f"{describe_points(fit.n, x, y)} and the curve {equation}."
     chart = Chart(axes, look, x, y, alt)
     curve = np.array([np.nan if height is None else y.share(height) for height in heights])
     # A reciprocal's two branches must not be joined across its pole.

@@ -9,11 +9,12 @@ from pathlib import Path
 from bestline.errors import InputError
 from bestline.figures.look import Look
 from bestline.line import Line
+from bestline.several.family import Family
 
 _DPI = 300
 
 
-def write_figure(line: Line, path: Path) -> None:
+def write_figure(line: Line, path: Path, family: Family | None = None) -> None:
     kind = path.suffix.lower().removeprefix(".")
     if kind not in ("svg", "png", "pdf"):
         raise InputError(
@@ -21,7 +22,7 @@ def write_figure(line: Line, path: Path) -> None:
         )
     _import_matplotlib_with_its_defaults()
     try:
-        _save(line, path, kind)
+        _save(line, family, path, kind)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -33,15 +34,16 @@ def _import_matplotlib_with_its_defaults() -> None:
         import_module("matplotlib")
 
 
-def _save(line: Line, path: Path, kind: str) -> None:
+def _save(line: Line, family: Family | None, path: Path, kind: str) -> None:
     from matplotlib.text import Text
 
+    from bestline.figures.company import with_room_for_legend
     from bestline.figures.fit_plot import fit_plot
     from bestline.figures.sheet import Sheet, to_svg
     from bestline.figures.strip import add_strip
 
-    sheet, look = Sheet(), Look()
-    chart = fit_plot(sheet.start(look), line, look)
+    sheet, look = Sheet(), with_room_for_legend(Look(), family) if family else Look()
+    chart = fit_plot(sheet.start(look), line, look, family)
     add_strip(sheet.strip, chart, line)
     sheet.finish(chart)
     if kind == "svg":

@@ -1,15 +1,20 @@
 """The main plot: the points, their line, and whatever is switched on beside them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from bestline.arrays import Floats, to_floats
-from bestline.exact import Column, sqrt
-from bestline.figures.bands import chosen_bands, draw_band
+from bestline.exact import Column
+from bestline.figures import company
+from bestline.figures.bands import Band, chosen_bands, draw_band
 from bestline.figures.chart import Chart
+from bestline.figures.extent import aside_points, fitted_reach, x_extent, y_extent
 from bestline.figures.look import Look
 from bestline.figures.marks import (
     draw_line,
@@ -21,6 +26,7 @@ from bestline.figures.marks import (
     marker_style,
     ring_points,
 )
+from bestline.figures.means import draw_means
 from bestline.figures.scale import MARGIN, Scale
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import Transform
@@ -28,6 +34,7 @@ from bestline.line import Line
 from bestline.reading.values.variable import Variable
 from bestline.report.equation import write_equation
 from bestline.report.rounding import show
+from bestline.several.family import Family
 
 
 def axis_scale(
@@ -40,67 +47,74 @@ def axis_scale(
     return Scale.around(values, transform.label(variable.label), calendar, margin)
 
 
-def _ends(*columns: Column) -> list[Fraction]:
-    return [end for column in columns if len(column) for end in (column.low, column.high)]
+def describe_points(count: int, x: Scale, y: Scale) -> str:
+    return f"Scatter plot of {y.title} against {x.title}, with {count:,} points"
 
 
-def _bar_ends(values: Column, variance: Column | None) -> list[Fraction]:
-    if variance is None:
-        return []
-    unit = values.high - values.low + sqrt(variance.high)
-    centres, bars = to_floats(values, values.low, unit), np.sqrt(to_floats(variance, unit=unit**2))
-    return [
-        values.low + Fraction(end) * unit
-        for end in ((centres - bars).min(), (centres + bars).max())
-    ]
-
-
-def _aside(line: Line) -> tuple[Column, Column, list[int]]:
-    """The points that were left out, as far as the transforms can take them."""
-    sample, source = line.sample, line.source
-    x, y, rows = source.aside.x, source.aside.y, list(source.aside_rows)
-    if sample.is_transformed:
-        refused = sample.x_transform.refused_rows(x) | sample.y_transform.refused_rows(y)
-        kept = [i for i in range(len(rows)) if i not in refused]
-        x, y = sample.x_transform.apply(x.take(kept)), sample.y_transform.apply(y.take(kept))
-        rows = [rows[i] for i in kept]
-    return x, y, rows
-
-
-def describe_points(fit: Fit, x: Scale, y: Scale) -> str:
-    return f"Scatter plot of {y.title} against {x.title}, with {fit.n:,} points"
-
-
-def fit_plot(axes: Axes, line: Line, look: Look) -> Chart:
-    fit, sample, display = line.fit, line.sample, line.settings.display
-    aside_x, aside_y, aside_rows = _aside(line)
-    anchors, anchor_labels = _anchors(fit) if display.anchors else ({}, [])
-    on_line = [*_ends(sample.x), *anchors.values()]
-    # A fixed intercept is worth seeing, unless it is far from the data.
-    if fit.is_fixed and min(map(abs, on_line)) <= max(on_line) - min(on_line):
-        on_line.append(Fraction(0))
-    x_values = [*on_line, *_ends(aside_x), *_bar_ends(sample.x, sample.x_variance)]
+def fit_plot(axes: Axes, line: Line, look: Look, family: Family | None = None) -> Chart:
+    """With a family, all its lines are drawn, and `line` is the one on view."""
+    sample = line.sample
+    cast = company.cast_of(family, look) if family else [(line, look)]
+    lines = [each for each, _ in cast]
+    pairs = company.crossings_in_range(family) if family else []
+    crossings = [pair.crossing for pair in pairs if pair.crossing]
+    anchors, anchor_labels = _anchors(line.fit) if line.settings.display.anchors else ({}, [])
+    x_values = [value for each in lines for value in x_extent(each)]
+    x_values += [*anchors.values(), *(crossing.x for crossing in crossings)]
     x = axis_scale(line.source.x_variable, sample.x_transform, x_values)
-    bands = chosen_bands(line, x)
-    y_values = [*map(fit.at, on_line), *_ends(sample.y, aside_y)]
-    y_values += _bar_ends(sample.y, sample.y_variance)
-    y_values += [height for band in bands for height in band.heights]
-    y = axis_scale(line.source.y_variable, sample.y_transform, y_values)
-    alt = f"{describe_points(fit, x, y)} and the line {write_equation(line).text}."
+    # Among others, a line and its bands stop where its points do.
+    reaches = [
+        Scale.around(fitted_reach(each), "", margin=MARGIN / 4) if family else x for each in lines
+    ]
+    bands = [chosen_bands(*each) for each in zip(lines, reaches, strict=True)]
+    y_values = [value for each in lines for value in y_extent(each)]
+    y_values += [*map(line.fit.at, anchors.values()), *(crossing.y for crossing in crossings)]
+    y_values += [height for own in bands for band in own for height in band.heights]
+    y_variable = family.y_variable if family else line.source.y_variable
+    y = axis_scale(y_variable, sample.y_transform, y_values)
 
-    chart = Chart(axes, look, x, y, alt)
+    chart = Chart(axes, look, x, y, _describe(lines, x, y), cast=cast)
+    if family:
+        company.add_names(chart, family)
+        company.draw_splits(chart, family)
+        company.draw_crossings(chart, pairs)
+    keys: dict[object, Artist] = {}
+    for (each, own_look), reach, own_bands in zip(cast, reaches, bands, strict=True):
+        own = replace(chart, look=own_look, keys=[])
+        _draw_one(own, each, reach, own_bands, is_on_view=each.data is line.data)
+        keys = keys | {key.get_label(): key for key in own.keys} | keys
+    chart.keys += keys.values()
+    _draw_anchors(chart, line.fit, anchors, anchor_labels)
+    return chart
+
+
+def _describe(lines: Sequence[Line], x: Scale, y: Scale) -> str:
+    points = describe_points(sum(line.fit.n for line in lines), x, y)
+    if len(lines) == 1:
+        return f"{points} and the line {write_equation(lines[0]).text}."
+    each = "; ".join(f"{line.source.name}, {write_equation(line).text}" for line in lines)
+    return f"{points} and {len(lines)} lines: {each}."
+
+
+def _draw_one(
+    chart: Chart, line: Line, reach: Scale, bands: Sequence[Band], is_on_view: bool
+) -> None:
+    sample, display, x, y = line.sample, line.settings.display, chart.x, chart.y
     u, v = x.place_all(sample.x), y.place_all(sample.y)
-    _draw_fitted_line(chart, line, u, v)
+    _draw_fitted_line(chart, line, reach, u, v)
     for band in bands:
         draw_band(chart, band)
-    _draw_anchors(chart, fit, anchors, anchor_labels)
-    draw_points(chart, u, v, line.source.rows)
-    ring_points(chart, u, v, line)
+    if display.means:
+        draw_means(chart, u, v)
+    else:
+        draw_points(chart, u, v, line.source.rows)
+        _draw_error_bars(chart, sample.x_variance, sample.y_variance, u, v)
+    if is_on_view and not display.means:
+        ring_points(chart, u, v, line)
+    aside_x, aside_y, aside_rows = aside_points(line)
     if aside_rows:
         draw_points(chart, x.place_all(aside_x), y.place_all(aside_y), aside_rows, hollow=True)
-        chart.key("Left out", **marker_style(look, hollow=True))
-    _draw_error_bars(chart, sample.x_variance, sample.y_variance, u, v)
-    return chart
+        chart.key("Left out", **marker_style(chart.look, hollow=True))
 
 
 def _draw_error_bars(
@@ -116,11 +130,14 @@ def _draw_error_bars(
         draw_strokes(chart, u - bars, v, u + bars, v, color)
 
 
-def _draw_fitted_line(chart: Chart, line: Line, u: Floats, v: Floats) -> None:
+def _draw_fitted_line(chart: Chart, line: Line, reach: Scale, u: Floats, v: Floats) -> None:
     fit, display, look = line.fit, line.settings.display, chart.look
-    label = write_equation(line).text if look.standalone else None
+    label = write_equation(line).text if look.standalone and look.series is None else None
     # Over a crowd of points, and under a few.
-    draw_line(chart, fit.at, label=label, **line_style(look, zorder=6 if fit.n > 400 else 4))
+    style = line_style(
+        look, linestyle=look.dashes, zorder=6 if fit.n > 400 or look.crowd_points > 60 else 4
+    )
+    draw_line(chart, fit.at, (reach.low, reach.high), label=label, **style)
     if display.squares:
         draw_squares(chart, u, v, heights_on(chart, fit.at, u), look.palette.contrast)
     if display.residuals:

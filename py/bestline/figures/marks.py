@@ -33,11 +33,13 @@ def line_style(look: Look, color: str | None = None, **changes: Any) -> dict[str
 
 
 def marker_style(look: Look, count: int = 0, hollow: bool = False) -> dict[str, Any]:
-    palette, size = look.palette, look.font_size
+    palette, size, count = look.palette, look.font_size, count and max(count, look.crowd_points)
     return {
         "linestyle": "none",
-        "marker": "o",
-        "markersize": size * (0.6 if count <= 60 else 0.45 if count <= 400 else 0.3),
+        "marker": look.marker,
+        "markersize": size
+        * look.marker_scale
+        * (0.6 if count <= 60 else 0.45 if count <= 400 else 0.3),
         "markerfacecolor": "none" if hollow else palette.point,
         "markeredgecolor": palette.muted if hollow else palette.paper,
         "markeredgewidth": size * (0.1 if hollow else 0.05 if count <= 400 else 0),
@@ -51,9 +53,14 @@ def heights_on(chart: Chart, line: Callable[[Fraction], Fraction], x: Floats) ->
     return np.interp(x, chart.x.limits, ends)
 
 
-def draw_line(chart: Chart, line: Callable[[Fraction], Fraction], **style: Any) -> None:
-    """A straight line across the frame, in steps that keep it true on logarithmic axes."""
-    low, high = chart.x.limits
+def draw_line(
+    chart: Chart,
+    line: Callable[[Fraction], Fraction],
+    span: tuple[Fraction, Fraction] | None = None,
+    **style: Any,
+) -> None:
+    """Across the frame or a span of x, in steps that keep it true on logarithmic axes."""
+    low, high = map(chart.x.place, span) if span else chart.x.limits
     x = np.linspace(low, high, _LINE_STEPS)
     if high > 0:
         x = np.sort([*x, *np.geomspace(max(low, high / 1e12), high, _LINE_STEPS)])
@@ -65,7 +72,7 @@ def draw_points(
 ) -> None:
     """Markers or, for many points, their density with the outlying ones as markers."""
     count, shown = len(x), np.arange(len(x))
-    if count > MOST_MARKERS:
+    if count > MOST_MARKERS // min(chart.look.crowd, 10):
         shown = _thinned(chart, x, y) if hollow else _draw_density(chart, x, y)
     chart.line(x[shown], y[shown], **marker_style(chart.look, count, hollow))
     chart.targets += zip(
@@ -108,10 +115,13 @@ def _draw_density(chart: Chart, x: Floats, y: Floats) -> Indices:
     padded = np.pad(counts, 2)
     around = sum(padded[i : i + up, j : j + across] for i in range(5) for j in range(5))
     outlying = np.flatnonzero((np.asarray(around) <= _SPARSE).ravel()[cells])
-    if len(outlying) > _MOST_OUTLYING:
-        outlying = outlying[np.linspace(0, len(outlying) - 1, _MOST_OUTLYING).astype(np.intp)]
+    look = chart.look
+    if len(outlying) > (most := _MOST_OUTLYING // look.crowd):
+        outlying = outlying[np.linspace(0, len(outlying) - 1, most).astype(np.intp)]
     pixels = np.empty((up, across, 4), dtype=np.uint8)
-    pixels[..., :3] = np.multiply(to_rgb(chart.look.palette.muted), 255)
+    pixels[..., :3] = np.multiply(
+        to_rgb(look.palette.muted if look.series is None else look.palette.point), 255
+    )
     # Even a cell with one point is plainly visible.
     pixels[..., 3] = np.where(counts, 80 + 100 * np.log1p(counts) / np.log1p(counts.max()), 0)
     extent = (*chart.x.limits, *chart.y.limits)

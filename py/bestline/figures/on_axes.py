@@ -12,18 +12,20 @@ from bestline.figures.scale import Scale
 from bestline.figures.text import add_legend, write
 from bestline.figures.ticks import axis_title, set_ticks
 from bestline.line import Line
+from bestline.several.family import Family
 
 _MOST_TICKS = 6
 
 
-def plot_fit(line: Line, axes: Axes | None = None) -> Axes:
+def plot_fit(line: Line, axes: Axes | None = None, family: Family | None = None) -> Axes:
     """Draw the points and their line, in the data's own coordinates. None is a new figure."""
     if axes is None:
         from matplotlib import pyplot
 
         _, axes = pyplot.subplots(layout="constrained")
-    chart = fit_plot(axes, line, Look())
-    _make_room(chart, line.sample.x, line.sample.y)
+    chart = fit_plot(axes, line, Look(), family)
+    for each, _ in chart.cast:
+        _make_room(chart, each.sample.x, each.sample.y)
     _explain(axes.xaxis, chart.x)
     _explain(axes.yaxis, chart.y)
     _extend_legend(chart)

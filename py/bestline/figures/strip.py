@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from bestline.arrays import Floats
 from bestline.figures.chart import Chart
+from bestline.figures.look import Look
 from bestline.figures.marks import draw_points, line_style, ring_points
 from bestline.figures.scale import Scale
 from bestline.line import Line
@@ -26,16 +27,24 @@ def plotted_residuals(line: Line) -> tuple[Floats, Fraction, bool]:
 def add_strip(axes: Axes, main: Chart, line: Line) -> None:
     """Draw it on an Axes that shares the main plot's x axis, unless it is not wanted."""
     display = line.settings.display
-    if not line.fit.df or display.no_residual_strip:
+    cast = [(each, look) for each, look in main.cast if each.fit.df]
+    if not cast or display.no_residual_strip:
         return
-    values, unit, standardized = plotted_residuals(line)
-    reach = Fraction(float(np.abs(values).max())) * unit * _HEADROOM or Fraction(1)
-    y = Scale(-reach, reach, "Std. resid." if standardized else "Residual")
-    look = replace(main.look, height=main.look.strip_height, font_size=0.8 * main.look.font_size)
-    chart = Chart(axes, look, main.x, y, "")
-    chart.line(main.x.limits, [0, 0], **line_style(look, linewidth=1))
-    u, v = main.x.place_all(line.sample.x), values * float(unit / y.unit)
-    draw_points(chart, u, v, line.source.rows)
-    ring_points(chart, u, v, line)
+    residuals = [plotted_residuals(each) for each, _ in cast]
+    reach = max(Fraction(float(np.abs(values).max())) * unit for values, unit, _ in residuals)
+    reach = reach * _HEADROOM or Fraction(1)
+    y = Scale(-reach, reach, "Std. resid." if any(r[2] for r in residuals) else "Residual")
+    chart = Chart(axes, _slim(main.look), main.x, y, "")
+    zero = main.look.palette.muted if len(main.cast) > 1 else None
+    chart.line(main.x.limits, [0, 0], **line_style(chart.look, zero, linewidth=1))
+    for (each, look), (values, unit, _) in zip(cast, residuals, strict=True):
+        u, v = main.x.place_all(each.sample.x), values * float(unit / y.unit)
+        draw_points(replace(chart, look=_slim(look)), u, v, each.source.rows)
+        if each.data is line.data:
+            ring_points(chart, u, v, line)
     main.strip = chart
     main.alt += " The residuals are in a strip below it."
+
+
+def _slim(look: Look) -> Look:
+    return replace(look, height=look.strip_height, font_size=0.8 * look.font_size)

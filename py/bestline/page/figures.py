@@ -1,10 +1,11 @@
 """Figures for the page, with where their frame and their points are."""
 
-from dataclasses import asdict
+from dataclasses import astuple
 
 from bestline.analysis import Answer
 from bestline.figures.catalogue import Drawing, draw
-from bestline.figures.look import DARK, LIGHT, Look
+from bestline.figures.company import with_room_for_legend
+from bestline.figures.look import DARK, DARK_SERIES, LIGHT, LIGHT_SERIES, Look
 from bestline.page.session import Request, View
 from bestline.progress import announce
 from bestline.settings import Settings
@@ -19,13 +20,17 @@ def prepare(_answer: Answer, _request: Request) -> View:
 def figure_view(answer: Answer, request: Request) -> View:
     announce("Drawing", len(answer.line.data))
     look = Look(**request["look"])
-    drawing = draw(request["name"], answer.line, look)
+    family = answer.family
+    together = family.is_several and request["name"] == "fit" and not answer.settings.display.alone
+    look = with_room_for_legend(look, family) if together else look
+    drawing = draw(request["name"], answer.line, look, family if together else None)
     view: View = {
         "svg": drawing.svg,
         "alt": drawing.alt,
         "width": look.width,
         "height": look.height,
         "frame": drawing.frame,
+        "splits": drawing.splits,
         "targets": [] if look.standalone else _targets(answer, drawing),
     }
     if request["name"] == "fit" and look.dark:
@@ -35,7 +40,8 @@ def figure_view(answer: Answer, request: Request) -> View:
 
 def _on_paper(svg: str) -> str:
     """The same drawing in the light colours, ready in case the page is printed."""
-    for dark, light in zip(asdict(DARK).values(), asdict(LIGHT).values(), strict=True):
+    colours = (*astuple(DARK), *DARK_SERIES), (*astuple(LIGHT), *LIGHT_SERIES)
+    for dark, light in zip(*colours, strict=True):
         svg = svg.replace(f": {dark}", f": {light}")
     return svg
 
