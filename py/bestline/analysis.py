@@ -32,8 +32,24 @@ class Answer:
         return replace(self, settings=settings)
 
     @stage("layout")
-    def table(self) -> Table:
+    def own_table(self) -> Table:
+        """What the text holds."""
         return read_table(self.text, self.settings.layout)
+
+    @stage("layout", "selection")
+    def table(self) -> Table:
+        """With the computed columns. A formula's mistake is raised when its column is used."""
+        if not self.settings.selection.formulas:
+            return self.own_table
+        from bestline.reading.formulas.table import with_formulas
+
+        return with_formulas(self.own_table, self.settings.selection)
+
+    def require_formulas(self) -> None:
+        """For those who have no box in which to show the mistake in an unused formula."""
+        for computed in self.table.computed.values():
+            if computed.problem:
+                raise computed.problem
 
     @stage("layout", "selection")
     def points(self) -> Points:

@@ -18,6 +18,7 @@ from bestline.exports.json_report import json_pieces
 from bestline.exports.json_writer import encode
 from bestline.exports.text_lines import family_text
 from bestline.exports.text_report import text_report
+from bestline.expressions.tokens import FormulaError
 from bestline.reading.files.opening import open_bytes
 from bestline.reading.values.numbers import form_of
 from bestline.settings import CONTINUED_IN, GROUPS, ROW_NUMBER, SETTINGS, Setting, Settings
@@ -96,6 +97,7 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
     content = sys.stdin.buffer.read(MOST_READ) if is_piped else read_file(arguments.file)
     opened = open_bytes(content, arguments.sheet)
     answer = Answer(opened.text, _settings(arguments, opened.settings))
+    answer.require_formulas()
     line, sections = answer.line, [each for each in _SECTIONS if getattr(arguments, each)]
     family = (
         answer.family if answer.family.is_several and not answer.settings.display.line else None
@@ -112,14 +114,18 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _explain(error: InputError) -> str:
+    if isinstance(error, FormulaError):
+        pointer = " " * error.start + "^" * max(1, error.end - error.start)
+        return f"{error}\n  {error.formula}\n  {pointer}"
     if not isinstance(error, AmbiguityError):
         return str(error)
     option = SETTINGS[error.setting].option
     answers = []
     for choice in error.choices:
         is_row_number = error.setting == "x" and choice.value == ROW_NUMBER
-        value = "row" if is_row_number else shlex.quote(str(choice.value))
-        answers.append(f"  {option} {value}: {choice.label}")
+        values = choice.value if isinstance(choice.value, tuple) else [str(choice.value)]
+        given = (f"{option} {'row' if is_row_number else shlex.quote(v)}" for v in values)
+        answers.append(f"  {' '.join(given)}: {choice.label}")
     return "\n".join([f"{error} Say what to do with:", *answers])
 
 

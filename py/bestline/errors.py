@@ -31,7 +31,7 @@ class HiddenLineError(InputError):
 
 @dataclass(frozen=True)
 class Choice:
-    value: str | int
+    value: str | int | tuple[str, ...]
     label: str
 
 

@@ -38,7 +38,8 @@ class Line:
 
     @stage("selection", "model")
     def sample(self) -> Sample:
-        options = typed.read_fit_options(self.settings, self.source.y_variable)
+        source = self.source
+        options = typed.read_fit_options(self.settings, source.x_variable, source.y_variable)
         data = self.data.without_sigmas() if self.settings.selection.only_shows_bars else self.data
         with self._naming_points():
             return Sample.of(data, options, choose_method(data, options))

@@ -26,6 +26,8 @@ class Source:
     description: str
     # What a point's place is called. Numbers that were handed in have rows, and no lines.
     noun: str = "line"
+    # Those of the computed columns that the points come from.
+    formulas: Sequence[str] = ()
     # Among several lines, this one's name.
     name: str = ""
     # With replicates, the heading of each point's column. A row is then in `rows` several times.
@@ -59,4 +61,5 @@ def divide(points: Points, description: str) -> tuple[Data, Source]:
         aside=Data(points.aside_x, points.aside_y),
         aside_rows=points.aside_rows,
         description=description,
+        formulas=points.formulas,
     )

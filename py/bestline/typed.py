@@ -5,7 +5,7 @@ from fractions import Fraction
 from bestline.errors import InputError, quoted
 from bestline.expressions.expression import Expression
 from bestline.fitting.data import CommonSigma, FitOptions
-from bestline.fitting.transforms import IDENTITY, TRANSFORMS
+from bestline.fitting.transforms import IDENTITY, TRANSFORMS, Transform
 from bestline.inference.worst_lines import Straight
 from bestline.reading.values.numbers import read_number
 from bestline.reading.values.sigma import read_sigma
@@ -18,7 +18,17 @@ def _optional(variable: Variable, typed: str | None, purpose: str) -> Fraction |
     return variable.read(typed, purpose) if typed else None
 
 
-def read_fit_options(settings: Settings, y: Variable) -> FitOptions:
+def read_transform(name: str | None, variable: Variable, temperature: str | None) -> Transform:
+    transform = TRANSFORMS[name] if name else IDENTITY
+    if transform.is_reciprocal or transform.log_base:
+        from bestline.reading.values.temperature import in_kelvin
+
+        if conversion := in_kelvin(variable, temperature):
+            return transform.after(conversion)
+    return transform
+
+
+def read_fit_options(settings: Settings, x: Variable, y: Variable) -> FitOptions:
     model, weights = settings.model, settings.selection.weights
     rule = str(weights).replace("2", "^2") if weights in WEIGHT_RULES else None
     return FitOptions(
@@ -29,8 +39,8 @@ def read_fit_options(settings: Settings, y: Variable) -> FitOptions:
         sigma_kind=None if settings.selection.only_shows_bars else settings.selection.sigma_kind,
         weight_rule=Expression.parse(rule) if rule else None,
         variance_ratio=_optional(y.plain(), model.variance_ratio, "The variance ratio"),
-        x_transform=TRANSFORMS[model.x_transform] if model.x_transform else IDENTITY,
-        y_transform=TRANSFORMS[model.y_transform] if model.y_transform else IDENTITY,
+        x_transform=read_transform(model.x_transform, x, settings.selection.temperature),
+        y_transform=read_transform(model.y_transform, y, settings.selection.temperature),
     )
 
 

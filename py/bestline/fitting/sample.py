@@ -104,7 +104,8 @@ def _variance(
     if transform.is_identity:
         return sigma.squared()
     problem = f"{axis} is zero, where its uncertainty cannot be carried through the transform"
-    _require(values, bool, problem)
+    if transform.is_singular_at_zero:
+        _require(values, bool, problem)
     return sigma.squared().times(transform.gain.over({"v": values}))
 
 

@@ -1,6 +1,6 @@
 """Transforms of an axis: forwards, backwards, and what they do to an uncertainty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -19,6 +19,13 @@ class Transform:
     is_never_negative: bool = False
     # It takes v and −v to the same value.
     is_even: bool = False
+    # It begins by turning °C or °F into kelvin.
+    is_in_kelvin: bool = False
+
+    def after(self, to_kelvin: "Transform") -> "Transform":
+        forward = self.forward.substitute(v=to_kelvin.forward)
+        inverse = to_kelvin.inverse.substitute(v=self.inverse)
+        return replace(self, forward=forward, inverse=inverse, is_in_kelvin=True)
 
     @property
     def is_identity(self) -> bool:
@@ -60,7 +67,12 @@ class Transform:
         return self.forward.derivative("v").squared()
 
     def gain_at(self, value: Fraction) -> Fraction | None:
-        return self.gain.at({"v": value}) if value or self.is_identity else None
+        return self.gain.at({"v": value}) if value or not self.is_singular_at_zero else None
+
+    @property
+    def is_singular_at_zero(self) -> bool:
+        """Its slope there is zero or infinite, so no uncertainty can be carried through."""
+        return not (self.is_identity or self.is_in_kelvin)
 
     def label(self, name: str) -> str:
         return self.forward.text({"v": name if name.isalnum() or self.is_identity else f"({name})"})
@@ -71,6 +83,10 @@ class Transform:
 
 _parse = Expression.parse
 
+TO_KELVIN = {
+    "°C": Transform(_parse("v + 273.15"), _parse("v - 273.15")),
+    "°F": Transform(_parse("(v + 459.67)/1.8"), _parse("1.8*v - 459.67")),
+}
 IDENTITY = Transform(_parse("v"), _parse("v"))
 TRANSFORMS = {
     "ln": Transform(_parse("ln(v)"), _parse("exp(v)"), log_base="e"),

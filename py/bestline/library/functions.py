@@ -22,6 +22,8 @@ _FOR_FILES = {each.name for each in GROUPS["layout"]} | {
     "decimal",
     "dates",
     "missing",
+    "column",
+    "formulas",
 }
 
 
@@ -112,7 +114,9 @@ def fit_file(
     opened = open_bytes(read_file(path), None if sheet is None else str(sheet))
     options |= {name: value for name, value in opened.settings.items() if not options.get(name)}
     try:
-        return result_of(Answer(opened.text, read_options(options)).line)
+        answer = Answer(opened.text, read_options(options))
+        answer.require_formulas()
+        return result_of(answer.line)
     except AmbiguityError as question:
         answers = (f"{question.setting}={c.value!r} ({c.label})" for c in question.choices)
         raise InputError(f"{question} Pass {' or '.join(answers)}.") from None

@@ -3,8 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bestline.reading.shapes import Shaped
+
+if TYPE_CHECKING:
+    from bestline.reading.formulas.computed import Computed
 
 # Replace text[start:end] with a string.
 Splice = tuple[int, int, str]
@@ -66,10 +70,17 @@ class Table:
     # Every table in the text, and which of them this is, counted from 1.
     siblings: tuple[str, ...] = ()
     number: int = 1
+    # The columns that formulas give, which come after the text's own.
+    computed: "Mapping[int, Computed]" = field(default_factory=dict)
+
+    @property
+    def own_headings(self) -> tuple[str, ...]:
+        """Those of the columns that the text holds."""
+        return self.headings[: len(self.headings) - len(self.computed)]
 
     @property
     def has_header(self) -> bool:
-        return any(self.headings)
+        return any(self.own_headings)
 
     def title(self, column: int) -> str:
         return self.headings[column] or f"Column {column + 1}"

@@ -96,7 +96,7 @@ def _times(size: str, x: str, transform: Transform) -> str:
 def _curve(fit: Fit, slope: Decimal, intercept: Decimal, line: str) -> str:
     x, y = fit.sample.x_transform, fit.sample.y_transform
     factor = y.invert(fit.intercept) if y.log_base else None
-    if factor is None or not (x.is_identity or x == y):
+    if factor is None or x.is_in_kelvin or y.is_in_kelvin or not (x.is_identity or x == y):
         return _root_sign(fit) + y.inverse.text({"v": f"({line})"})
     digits = max(_FEWEST_DIGITS, -int(intercept.as_tuple().exponent) + 1)
     front = spell(rounded(factor, digits).normalize(context(digits)))

@@ -55,6 +55,19 @@ class Selection:
         Refers.TEXT,
         metavar="CODES",
     )
+    formulas: tuple[str, ...] = setting(
+        "add a column, such as 'T2 = ((t ± 0.2)/20)^2'; name it as a sigma to use its ±",
+        Refers.TEXT,
+        default=(),
+        lasting=True,
+        option_name="column",
+        metavar='"NAME = FORMULA"',
+    )
+    temperature: str | None = setting(
+        "whether °C or °F become kelvin before a reciprocal or a logarithm",
+        Refers.TEXT,
+        choices=("kelvin", "as-given"),
+    )
     x: str | int | None = setting(
         "a header's text, a position counted from 1, or 'row' for the row number",
         Refers.COLUMN,

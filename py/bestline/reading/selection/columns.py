@@ -36,7 +36,11 @@ def find_column(table: Table, reference: ColumnRef) -> int:
         wanted = " ".join(reference.split())
         if wanted in table.headings:
             return table.headings.index(wanted)
-        for names in (table.headings, [split_heading(heading)[0] for heading in table.headings]):
+        bare = [split_heading(heading)[0] for heading in table.own_headings]
+        bare += [each.variable.name for each in table.computed.values()]
+        if wanted in bare:
+            return bare.index(wanted)
+        for names in (table.headings, bare):
             if wanted.casefold() in (folded := [name.casefold() for name in names]):
                 return folded.index(wanted.casefold())
     if re.fullmatch(r"[0-9]{1,6}", str(reference)) and 1 <= int(reference) <= len(table.headings):
@@ -91,6 +95,8 @@ def _panels_question(table: Table) -> AmbiguityError:
 
 
 def has_spread(table: Table, column: int) -> bool:
+    if column in table.computed:
+        return table.computed[column].has_spread
     cell = table.body.cell(0, column)
     return bool((form := form_of(cell)) and cell[form.spread])
 

@@ -23,7 +23,7 @@ from bestline.settings import ROW_NUMBER
 
 def as_headed(table: Table, x: int | None, y: int | None) -> tuple[int | None, int | None]:
     """Fill in the columns that the headings call x and y."""
-    columns = list(reversed(list(enumerate(table.headings))))
+    columns = list(reversed(list(enumerate(table.own_headings))))
     named = {axis_named(heading): column for column, heading in columns}
     marked = {axis_marked(heading): column for column, heading in columns}
     if not {"x", "y"} <= named.keys() | marked.keys():

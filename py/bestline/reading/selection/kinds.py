@@ -63,11 +63,11 @@ class Profile:
 
 def profile_columns(table: Table, dates: str | None = None) -> list[Profile]:
     """`dates` says whether what could be numbers or dates are dates. None leaves it to evidence."""
-    width = len(table.headings)
+    width = len(table.own_headings)
     rows = sample_of(range(len(table.body)), max(10, min(60, _SAMPLE_CELLS // width)))
     rows = [row for row in rows if row not in table.flaws] or rows
     profiles = []
-    for column, heading in enumerate(table.headings):
+    for column, heading in enumerate(table.own_headings):
         cells = [cell for row in rows if _is_filled(cell := table.body.cell(row, column))]
         if not cells and width <= 20:
             # A sparse column may have no value among the sampled rows.
@@ -78,7 +78,7 @@ def profile_columns(table: Table, dates: str | None = None) -> list[Profile]:
     if dates != "no":
         _join_periods(table, profiles)
     _join_times(profiles)
-    return profiles
+    return profiles + [Profile(Kind.NUMBER, ())] * len(table.computed)
 
 
 def _is_filled(cell: str) -> bool:
@@ -155,7 +155,7 @@ def _moment_kind(cells: list[str], heading: str) -> Kind:
 def _join_periods(table: Table, profiles: list[Profile]) -> None:
     """Year, Month and perhaps Day and Hour are one date, if that leaves something to fit."""
     found: dict[str | None, int] = {}
-    for column, heading in enumerate(table.headings):
+    for column, heading in enumerate(table.own_headings):
         if profiles[column].sample and not profiles[column].kind.is_moment:
             found.setdefault(period_named(heading), column)
     if "year" not in found or not all(

@@ -14,7 +14,7 @@ from bestline.reading.values.order import direction_of, rough_values
 
 _ROWS_LOOKED_AT = 200
 # How readily each kind of column is fitted when nothing better is there, best first.
-MEASUREMENT, JITTER, IDENTIFIER, PERIOD, SPARSE, UNCERTAINTY, HIDDEN, CONSTANT = range(8)
+MEASUREMENT, JITTER, IDENTIFIER, PERIOD, SPARSE, COMPUTED, UNCERTAINTY, HIDDEN, CONSTANT = range(9)
 
 
 def rank_columns(
@@ -29,6 +29,8 @@ def rank_columns(
 
 def _rank(table: Table, profile: Profile, column: int, follows_data: bool) -> int:
     heading = table.headings[column]
+    if column in table.computed:
+        return COMPUTED
     if column in table.hidden_columns:
         return HIDDEN
     if profile.kind is Kind.PERIOD:
@@ -81,7 +83,9 @@ def _is_identifier(table: Table, profile: Profile, column: int, follows_data: bo
         # After the first measurement, Sample may as well head what was read from one.
         return not follows_data or max(numbers) <= len(table.body)
     # A blank corner stands over an index. A heading that is only missing does not.
-    return not heading and not any(table.headings[:column]) and sum(map(bool, table.headings)) > 1
+    return (
+        not heading and not any(table.headings[:column]) and sum(map(bool, table.own_headings)) > 1
+    )
 
 
 def _holds_settings(table: Table, column: int) -> bool:

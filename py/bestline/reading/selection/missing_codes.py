@@ -37,7 +37,7 @@ _OFTEN_A_CODE = (-1, -9, 99)
 def coded_rows(
     table: Table,
     fitted: Mapping[int, Column],
-    y: int,
+    y: Collection[int],
     unusable: Collection[int],
     chosen: str | None,
 ) -> dict[int, str]:
@@ -58,7 +58,7 @@ def coded_rows(
     if NO_MORE not in typed:
         gone = {*unusable, *found}
         for column, values in fitted.items():
-            if rows := _suspect_rows(values, gone, is_y=column == y):
+            if rows := _suspect_rows(values, gone, is_y=column in y):
                 raise _question(table, column, rows, values[rows[0]], typed)
     return found
 

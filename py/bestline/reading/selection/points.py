@@ -60,6 +60,8 @@ class Points:
     profiles: Sequence[Profile]
     roles: Roles
     groups: Labels | None
+    # The formulas that the points come from, as they were understood.
+    formulas: Sequence[str]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -92,9 +94,10 @@ def select_points(table: Table, selection: Selection) -> Points:
     read = [(roles.x, x), (roles.y, y), *((getattr(roles, r), n) for r, n in extras.items())]
     left_out = _without_group(groups, lines) | _unreadable_rows(table, read, lines)
     plain = {
-        column: numbers.column
+        source: readings
         for column, numbers, variable in ((roles.x, x, x_variable), (roles.y, y, y_variable))
         if column is not None and variable.calendar is None
+        for source, readings in _readings(table, column, numbers).items()
     }
     flagged = {
         row: f"{table.title(column)}: {reason}"
@@ -104,7 +107,9 @@ def select_points(table: Table, selection: Selection) -> Points:
     }
     _set_aside(left_out, flagged | dict(table.set_aside), lines, selection)
     _set_aside(left_out, summary_rows(table, profiles, plain, left_out.keys()), lines, selection)
-    coded = coded_rows(table, plain, roles.y, left_out.keys(), selection.missing)
+    coded = coded_rows(
+        table, plain, _readings(table, roles.y, y), left_out.keys(), selection.missing
+    )
     _set_aside(left_out, coded, lines, selection)
     left_out |= {row: LeftOut(row, lines[row], why, "filter") for row, why in filtered.items()}
     x_column, x_variable = _from_earliest(x.column, x_variable, left_out)
@@ -143,7 +148,22 @@ def select_points(table: Table, selection: Selection) -> Points:
         profiles=profiles,
         roles=roles,
         groups=groups,
+        formulas=_formulas(table, [column for column, _ in read]),
     )
+
+
+def _readings(table: Table, column: int, numbers: Numbers) -> dict[int, Column]:
+    """Totals and missing-value codes show in what a formula takes, and not in what it gives."""
+    if column not in table.computed:
+        return {column: numbers.column}
+    inputs = table.computed[column].inputs
+    return {source: each.numbers.column for source, each in inputs.items() if not each.note}
+
+
+def _formulas(table: Table, columns: Sequence[int | None]) -> list[str]:
+    fitted = {column: each for column, each in table.computed.items() if column in columns}
+    needed = set(fitted).union(*(each.needs for each in fitted.values()))
+    return [each.text for column, each in table.computed.items() if column in needed]
 
 
 def _without_group(groups: Labels | None, lines: Sequence[int]) -> dict[int, LeftOut]:

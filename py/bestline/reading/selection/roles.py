@@ -32,6 +32,8 @@ def read_axis(
         return Numbers(Column(range(1, len(table.body) + 1))), Variable(
             *split_heading(heading), heading
         )
+    if computed := table.computed.get(column):
+        return computed.values, _renamed(computed.variable, renamed)
     profile, own = profiles[column], table.headings[column]
     if {roles.x, roles.y} <= set(profile.parts):
         # A part of the date is fitted against another, so each is only itself.
@@ -58,6 +60,13 @@ def read_axis(
     return numbers, Variable(
         name, unit or numbers.unit, label, mark or selection.decimal, None, spaced
     )
+
+
+def _renamed(variable: Variable, heading: str | None) -> Variable:
+    if not heading:
+        return variable
+    name, unit = split_heading(heading)
+    return replace(variable, name=name, unit=unit, label=heading)
 
 
 def _dates_question(cell: str, line: int) -> AmbiguityError:
@@ -100,7 +109,7 @@ def _is_surely_moment(profile: Profile) -> bool:
 
 def _check_unit_column(table: Table, column: int, numbers: Numbers) -> None:
     """Units may stand in a column of their own, after the values."""
-    following = table.headings[column + 1 : column + 2]
+    following = table.own_headings[column + 1 : column + 2]
     if not following or not re.fullmatch(r"(?:.*[ _])?units?", following[0], re.IGNORECASE):
         return
     lines: dict[str, list[int]] = {}
@@ -113,19 +122,29 @@ def _check_unit_column(table: Table, column: int, numbers: Numbers) -> None:
 
 
 def read_weights(table: Table, column: int, selection: Selection) -> Numbers:
+    if column in table.computed:
+        return table.computed[column].values
     cells = table.body.column(column)
     mark = decimal_mark(table, column, cells, selection.decimal)
     return read_numbers(cells, mark or "point", table.body.lines(column))
 
 
+def _read_spreads(table: Table, column: int, selection: Selection) -> Numbers:
+    """Of a column such as 2.5 ± 0.1."""
+    if column in table.computed:
+        return table.computed[column].sigmas
+    cells = table.body.column(column)
+    mark = decimal_mark(table, column, cells, selection.decimal)
+    spreads = Shaped.of(c[form.spread] if (form := form_of(c)) else c for c in cells.texts)
+    return read_numbers(spreads, mark or "point", table.body.lines(column))
+
+
 def read_uncertainty(
     table: Table, column: int, values: Column, of: Variable, selection: Selection
 ) -> Numbers:
-    cells = table.body.column(column)
-    mark = decimal_mark(table, column, cells, selection.decimal)
-    if has_spread(table, column):
-        cells = Shaped.of(c[form.spread] if (form := form_of(c)) else c for c in cells.texts)
-    numbers = read_numbers(cells, mark or "point", table.body.lines(column))
+    numbers = (_read_spreads if has_spread(table, column) else read_weights)(
+        table, column, selection
+    )
     unit = numbers.unit or split_heading(table.headings[column])[1]
     if selection.only_shows_bars:
         # A point with no bar still counts, or the bars would change the fit.

@@ -1,0 +1,130 @@
+"""The unit of a formula's result, where the units of its parts settle it."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+
+from bestline.expressions.tree import Apply, Tree, names_in
+
+# Each symbol's power.
+Unit = dict[str, Fraction]
+
+_RAISED, _FLAT = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"
+_FACTOR = re.compile(r"((?:[^\W\d]|[°%‰$£€¥])+)\^?(-?\d)?")
+# Stands for the unit of a value that gives none. It may yet cancel.
+_UNSAID = "?"
+_OF_ANGLES = {"asin": "rad", "acos": "rad", "atan": "rad", "radians": "rad", "degrees": "°"}
+# Any other factor, such as 9.81 or 100, may have a unit of its own or convert one.
+_PURE_NUMBERS = (Fraction(1, 2), 1, 2, 3, 4, "π")
+# What a time is divided by to count in weeks, years or days.
+_CALENDAR = (7, 12, 24)
+
+
+def unit_of(tree: Tree, units: Mapping[str, str | Unit]) -> str:
+    """Empty where there is none, or where it is in doubt.
+
+    >>> unit_of(Apply("^", ("v", Fraction(2))), {"v": "m s-1"})
+    'm²/s²'
+    """
+    known = {name: parse_unit(u, name) if isinstance(u, str) else u for name, u in units.items()}
+    found = _unit(tree, known)
+    as_typed = (u for name, u in units.items() if isinstance(u, str) and known[name] == found)
+    return next(as_typed, "") or written(found)
+
+
+def parse_unit(text: str, of: str = "") -> Unit:
+    """`of` tells the values without a unit apart. What is no product of symbols stays whole."""
+    if not text:
+        return {_UNSAID + of: Fraction(1)}
+    flat = text.translate(str.maketrans(_RAISED + "−", _FLAT + "-"))
+    unit: Unit = {}
+    for place, side in enumerate(flat.split("/")):
+        pieces = re.split(r"[ ·*]+", side.strip(" ()"))
+        for piece in [] if pieces == ["1"] and not place else pieces:
+            match = _FACTOR.fullmatch(piece)
+            if not match or (len(pieces) > 1 and len(match[1]) > 4) or piece == "per":
+                return {f"({text})": Fraction(1)}
+            unit = product(unit, {match[1]: Fraction(match[2] or 1)}, -1 if place else 1)
+    return unit
+
+
+def product(left: Unit, right: Unit, power: Fraction | int = 1) -> Unit:
+    """left × right to the `power`."""
+    powers = {s: left.get(s, 0) + right.get(s, Fraction(0)) * power for s in left | right}
+    return {symbol: own for symbol, own in powers.items() if own}
+
+
+def written(unit: Unit | None) -> str:
+    if not unit or any(symbol.startswith(_UNSAID) for symbol in unit):
+        return ""
+    above = [_raised(symbol, power) for symbol, power in unit.items() if power > 0]
+    if not above:
+        return " ".join(_raised(symbol, power) for symbol, power in unit.items())
+    below = [_raised(symbol, -power) for symbol, power in unit.items() if power < 0]
+    if len(below) > 1:
+        return f"{' '.join(above)}/({' '.join(below)})"
+    return "/".join([" ".join(above), *below])
+
+
+def _raised(symbol: str, power: Fraction) -> str:
+    if power.denominator > 1:
+        return f"√{symbol}" if 2 * power == 1 else f"{symbol}^({power})"
+    return symbol if power == 1 else symbol + str(power).translate(str.maketrans(_FLAT, _RAISED))
+
+
+def _unit(tree: Tree, units: Mapping[str, Unit]) -> Unit | None:
+    if _is_constant(tree):
+        return {} if _is_pure(tree) else None
+    if not isinstance(tree, Apply):
+        return units[str(tree)]
+    inner = [_unit(operand, units) for operand in tree.operands]
+    first, last = inner[0], inner[-1]
+    match tree:
+        case Apply("negative" | "abs", _):
+            return first
+        case Apply("+" | "-" as sign, (left, right)):
+            if _is_constant(right):
+                return _shifted(first, sign, right)
+            if _is_constant(left):
+                return _shifted(last, sign, left) if sign == "+" else last
+            return first if first == last else None
+        case Apply("/", (_, Fraction() as count)) if _is_count(count, first):
+            return first
+        case Apply("*" | "/" as sign, _) if first is not None and last is not None:
+            return product(first, last, 1 if sign == "*" else -1)
+        case Apply("^", (_, Fraction() as power)) if first is not None and power < 100:
+            return product({}, first, power)
+        case Apply("^", (_, Apply("negative", (Fraction() as power,)))) if first is not None:
+            return product({}, first, -power) if power < 100 else None
+        case Apply("sqrt", _) if first is not None:
+            return product({}, first, Fraction(1, 2))
+        case Apply("*" | "/" | "^" | "sqrt", _):
+            return None
+    return {_OF_ANGLES[tree.operation]: Fraction(1)} if tree.operation in _OF_ANGLES else {}
+
+
+def _is_constant(tree: Tree) -> bool:
+    return names_in(tree) <= {"π", "e"}
+
+
+def _is_pure(tree: Tree) -> bool:
+    return all(map(_is_pure, tree.operands)) if isinstance(tree, Apply) else tree in _PURE_NUMBERS
+
+
+def _is_count(divisor: Fraction, unit: Unit | None) -> bool:
+    """Of swings or of replicates. Ten may instead turn mm into cm."""
+    if divisor == 10:
+        return unit == {"s": Fraction(1)}
+    return divisor.denominator == 1 and 0 < divisor <= 50 and divisor not in _CALENDAR
+
+
+def is_ice_point(tree: Tree) -> bool:
+    """273.15, however it is rounded."""
+    return isinstance(tree, Fraction) and 273 <= tree <= Fraction("273.2")
+
+
+def _shifted(unit: Unit | None, sign: str, amount: Tree) -> Unit | None:
+    symbols = "".join(unit or "")
+    if is_ice_point(amount) and symbols.endswith(("C", "℃", "K")):
+        return {"K" if sign == "+" else "°C": Fraction(1)}
+    return None if sign == "+" and symbols.endswith(("F", "℉")) else unit

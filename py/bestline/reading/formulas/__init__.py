@@ -1,0 +1,1 @@
+"""Columns that are worked out from the others. Start at `table.py`."""
