@@ -112,7 +112,7 @@ def _name_minimum(chart: Chart, surface: Surface, place: tuple[float, float], si
     is_long = max(map(len, surface.minimum.splitlines())) * 0.6 * size > chart.look.width / 4
     side = 0 if is_long else side
     chart.axes.annotate(
-        f"Minimum\n{surface.minimum}",
+        f"Minimum {show(surface.least, 4)}\n{surface.minimum}",
         place,
         (1.8 * size * side, 2.2 * size),
         textcoords="offset points",

@@ -1,19 +1,24 @@
 """A point that is dragged on the Play tab. Its cells are rewritten, in the style that they had."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.analysis import Answer
+from bestline.errors import InputError
 from bestline.figures.board import MOST_MOVABLE, Board
 from bestline.figures.scale import Scale
 from bestline.fitting.transforms import Transform
-from bestline.reading.layout.editing import spliced
+from bestline.line import Line
+from bestline.page.edits import edit_view
+from bestline.page.session import Request
 from bestline.reading.values.numbers import form_of, read_number
 from bestline.reading.values.variable import Variable
 from bestline.report.rounding import magnitude, plain, rounded, to_place
+from bestline.settings import Settings
 
 # The text is read again at every step of a drag.
-_LONGEST_TEXT = 100_000
+_LONGEST_TEXT = 50_000
 # A dragged value is rounded to about this share of the frame, and a smaller move is no move.
 _STEP = Fraction(1, 150)
 
@@ -30,38 +35,57 @@ class Move:
         """A value that is not a number in a cell, such as a date, stays as it is."""
         line = answer.line
         sample, source, row = line.sample, line.source, line.source.rows[index]
-        x = _Axis(source.x_variable, sample.x_transform, board.x, line.data.x[index])
-        y = _Axis(source.y_variable, sample.y_transform, board.y, line.data.y[index])
+        # A column of whole numbers takes the other's decimal mark.
+        x_mark, y_mark = source.x_variable.mark, source.y_variable.mark
+        x = _Axis(x_mark or y_mark, sample.x_transform, board.x, line.data.x[index])
+        y = _Axis(y_mark or x_mark, sample.y_transform, board.y, line.data.y[index])
         cells = []
-        for axis, column, share in zip((x, y), _columns(answer), (u, v), strict=True):
+        for axis, column, share in zip((x, y), _columns(answer, index), (u, v), strict=True):
             if column is not None and (value := axis.value_at(share)) is not None:
                 cells.append((column, axis.rewrite(answer.table.body.cell(row, column), value)))
         return cls(row + 1, cells)
 
 
-def _columns(answer: Answer) -> tuple[int | None, int | None]:
-    """Those whose cells hold the line's x and y as numbers."""
-    roles, source = answer.points.roles, answer.line.source
-    return (
-        None if source.x_variable.calendar else roles.x,
-        None if source.y_variable.calendar else roles.y,
-    )
+def _columns(answer: Answer, index: int) -> tuple[int | None, int | None]:
+    """Those whose cells hold a point's x and y as numbers that can be changed."""
+    line, body = answer.line, answer.table.body
+    source, row, y = line.source, line.source.rows[index], line.data.y[index]
+
+    def changeable(column: int | None, variable: Variable) -> int | None:
+        if column is not None and not variable.calendar:
+            # A computed column refuses.
+            with suppress(InputError):
+                body.replace(row, column, "0")
+                return column
+        return None
+
+    # Replicates come from several columns, and any that has this value in this row will do.
+    holders = [
+        points
+        for points in answer.y_columns
+        if row in points.rows and points.y[points.rows.index(row)] == y
+    ]
+    roles = max(holders, key=lambda points: points.y_variable is source.y_variable).roles
+    return changeable(roles.x, source.x_variable), changeable(roles.y, source.y_variable)
 
 
 def is_movable(answer: Answer) -> bool:
     is_short = len(answer.text) <= _LONGEST_TEXT and len(answer.line.data) <= MOST_MOVABLE
-    return is_short and _columns(answer) != (None, None)
+    return is_short and _columns(answer, 0) != (None, None)
 
 
-def move_point(answer: Answer, move: Move) -> Answer:
-    body = answer.table.body
-    splices = [each for cell in move.cells for each in body.replace(move.row - 1, *cell)]
-    return Answer(spliced(answer.text, splices), answer.settings)
+def moved_line(answer: Answer, request: Request, move: Move) -> Line:
+    """The line that letting go would give: it comes from the very same edit."""
+    edit = edit_view(answer, request | {"edit": "move", "row": move.row, "cells": move.cells})
+    line = Answer(edit["text"], Settings.from_flat(request["settings"] | edit["change"])).line
+    if move.row - 1 not in line.source.rows:
+        raise InputError("Further than that, the point would no longer be in this fit.")
+    return line
 
 
 @dataclass(frozen=True)
 class _Axis:
-    variable: Variable
+    mark: str | None
     transform: Transform
     scale: Scale
     now: Fraction
@@ -79,7 +103,7 @@ class _Axis:
 
     def rewrite(self, cell: str, value: Fraction) -> str:
         """The cell with another number in it. Its currency, its unit and its ± stay."""
-        form, mark = form_of(cell), self.variable.mark or "point"
+        form, mark = form_of(cell), self.mark or "point"
         number = plain(rounded(abs(value), 50))
         written = form_of(number)
         if written and written.ambiguous:

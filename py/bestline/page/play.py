@@ -11,14 +11,14 @@ import numpy as np
 
 from bestline.analysis import Answer
 from bestline.arrays import to_floats
-from bestline.errors import HiddenLineError
+from bestline.errors import HiddenLineError, quoted
 from bestline.exact import Column
 from bestline.figures.board import MOST_MOVABLE, Board
 from bestline.figures.scale import Scale
 from bestline.figures.surface import Surface, error_surface
 from bestline.fitting.fit import Fit
 from bestline.line import Line
-from bestline.page.moves import Move, is_movable, move_point
+from bestline.page.moves import Move, is_movable, moved_line
 from bestline.page.session import Request, View
 from bestline.report.equation import coefficients, write_equation
 from bestline.report.guess import Guess, compare, explain_error, is_best
@@ -52,13 +52,14 @@ def play_view(answer: Answer, request: Request) -> View:
     line = answer.line
     scene, sample = _Scene.of(line), line.sample
     movable = _unless_hidden(line) is not None and is_movable(answer)
+    whose = f"These are the points of {quoted(line.source.name)}. " if line.source.name else ""
     return {
         "slope_name": line.notation.slope,
         "intercept_name": line.notation.intercept,
         "is_fixed": sample.fixed_intercept is not None,
         "best_name": "Best line" if sample.is_least_squares else "Fitted line",
         "error_name": "Error" if sample.weights is None else "Weighted error",
-        "about_error": explain_error(sample),
+        "about_error": whose + explain_error(sample),
         "about_surface": scene.surface.explanation if scene.surface else "",
         "handles": scene.board.handles,
         "draws_points": len(sample) <= MOST_MOVABLE,
@@ -85,7 +86,10 @@ def guess_view(answer: Answer, request: Request) -> View:
     elif "point" in request:
         index, u, v = request["point"]
         move = Move.towards(answer, index, scene.board, u, v)
-        before, line = _name(line, index), move_point(answer, move).line
+        before, line = _name(line, index), moved_line(answer, request, move)
+        # A split that is found may have moved too, and taken other points from the line.
+        if line.source.rows != answer.line.source.rows:
+            index = line.source.rows.index(move.row - 1)
         view["move"] = {"to": move, "before": before, "after": _name(line, index)}
     fit = _unless_hidden(line)
     matches = fit is not None and is_best(guess, fit)
@@ -99,7 +103,7 @@ def guess_view(answer: Answer, request: Request) -> View:
         "points": _points(line, scene.board),
         "matches": matches,
         "fault": fault,
-        "note": "Make the error as small as you can, then reveal the best line.",
+        "note": "Make the error as small as you can.",
         "best": None,
     }
     if fit:

@@ -59,10 +59,10 @@ def compare(guess: Guess, fit: Fit) -> str:
             return "That is the best line."
         return "That is the best line, to the digits shown."
     if not fit.sample.is_least_squares:
-        return "The fitted line need not have the least error, as it is not a least-squares line."
+        return "The fitted line need not have the least error."
     error, least = fit.sums.squared_error(guess.slope, guess.intercept), fit.sse
     if not least:
-        return "The best line has no error at all: it goes through every point."
+        return "The best line goes through every point."
     excess = error / least - 1
     if excess < _SMALLEST_EXCESS:
         return "Your error is within 0.01% of the least possible."

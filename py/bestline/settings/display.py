@@ -8,8 +8,8 @@ from bestline.settings.declaration import Refers, setting
 
 
 def _guess(help: str) -> Any:
-    """It goes when either axis changes."""
-    axes = ("x", "x_transform", "y_transform")
+    """It goes when an axis changes, or the line on view."""
+    axes = ("x", "x_transform", "y_transform", "line")
     return setting(help, Refers.Y, dropped_by=axes, swap=lambda _: None, page_only=True)
 
 

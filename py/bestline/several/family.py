@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from bestline import typed
-from bestline.errors import InputError, quoted
+from bestline.errors import HiddenLineError, InputError, quoted
 from bestline.line import Line
 from bestline.reading.selection.labels import MOST_LINES
 from bestline.reading.selection.points import LeftOut
@@ -126,6 +126,8 @@ def why_unfitted(line: Line) -> str:
     """Empty if it can be fitted."""
     try:
         _ = line.fit
+    except HiddenLineError:
+        pass
     except InputError as error:
         return str(error)
     return ""

@@ -26,33 +26,18 @@ function wipe(node) {
   }
 }
 
-/** The result comes or goes above the tab, which must stay put until the user next acts. */
-function holdStill() {
-  const top = () => one("#play").getBoundingClientRect().top;
-  const wanted = top();
-  const observer = new ResizeObserver(() => scrollBy(0, top() - wanted));
-  observer.observe(one("#answer"));
-  observer.observe(one("#as-read"));
-  const gesture = new AbortController();
-  const stop = () => {
-    observer.disconnect();
-    gesture.abort();
-  };
-  for (const name of ["wheel", "touchmove", "keydown", "pointerdown"])
-    addEventListener(name, stop, { signal: gesture.signal, passive: true });
-}
-
 function follow() {
   if (isHidden === (work.settings.hide_best === true)) return;
   isHidden = !isHidden;
-  if (one("#play").getClientRects().length) holdStill();
-  else if (isHidden) one("#answer").focus();
+  // A link opens here, and the next press of Tab leads to the game.
+  if (isHidden && !one("#play").contains(document.activeElement)) one("#answer").focus();
   document.body.classList.toggle("concealed", isHidden);
   one("#reveal").textContent = isHidden ? "Reveal the best line" : "Hide the best line";
   one("#reveal").className = isHidden ? "primary" : "";
   if (!isHidden) return;
   selectTab("play");
   for (const output of all(OUTPUTS)) wipe(output);
+  /** @type {HTMLTextAreaElement} */ (one("#copied")).value = "";
   drawBest(undefined);
 }
 

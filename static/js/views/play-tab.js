@@ -6,15 +6,18 @@ import { change, work } from "../work.js";
 import { fresh } from "./blocks.js";
 import { openDialog } from "./dialogs.js";
 import { clearFigure, showFigure } from "./figure.js";
+import { holdStillWhileUsed } from "./hold-still.js";
 import { board, map, sizeBoard } from "./play-board.js";
 import { isDragging, showPlayView, startDrags } from "./play-drags.js";
 
-export const NO_GUESS = { guess_slope: null, guess_intercept: null };
+const NO_GUESS = { guess_slope: null, guess_intercept: null };
 // A wider figure is enlarged whole, so that its text can be read from the back of a room.
 const WIDEST = 440;
 
 /** The look that each figure was last drawn with. @type {Map<HTMLElement, string>} */
 const looks = new Map();
+/** The guess as it was when the best line was last revealed. */
+let blindGuess = "";
 
 /** The guess is on no figure's image, so a new one redraws none. @param {Work} a @param {Work} b */
 export function isSameButForGuess(a, b) {
@@ -73,19 +76,29 @@ export async function showPlay(signal) {
   if (one("#in-3d").matches("[open]:not([hidden])")) await drawIfOutdated(one("#bowl"), signal);
 }
 
-// A teacher's own try must not give the answer away.
-const hide = () => change({ hide_best: true, ...NO_GUESS });
+const currentGuess = () => `${work.settings.guess_slope} ${work.settings.guess_intercept}`;
+
+function reveal() {
+  blindGuess = currentGuess();
+  change({ hide_best: false });
+}
+
+/** A guess that was made with the best line on view would give it away. */
+function hide() {
+  change({ hide_best: true, ...(currentGuess() === blindGuess ? {} : NO_GUESS) });
+}
 
 /** @param {() => unknown} refresh */
 export function startPlayTab(refresh) {
   one("#guess .canvas").append(board);
   one("#contours .canvas").append(map);
   startDrags();
-  onClick("#reveal", () => (work.settings.hide_best ? change({ hide_best: false }) : hide()));
-  onClick("#give-up", () => change({ hide_best: false }));
+  holdStillWhileUsed(one("#play"));
+  onClick("#reveal", () => (work.settings.hide_best ? reveal() : hide()));
+  onClick("#give-up", reveal);
   onClick("#start-again", () => change(NO_GUESS));
   onClick("#for-class", () => {
-    hide();
+    change({ hide_best: true, ...NO_GUESS });
     openDialog(one("#keep-dialog"));
   });
   onClick("#put-back", () => {

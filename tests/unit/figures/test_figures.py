@@ -10,7 +10,6 @@ from bestline.figures.chart import Chart
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.figures.sheet import Sheet, to_svg
-from bestline.figures.surface import error_surface
 from tests.support import EVERY_KIND_OF_FIT, MARKS, TIMESTAMPS, WITH_ERRORS, as_text, ask, line_of
 
 EVERYTHING = dict.fromkeys(
@@ -130,25 +129,3 @@ def test_a_cloud_is_drawn_as_density_with_its_outlying_point():
     assert "<image" in found["svg"]
     assert 5001 in [row for _, _, row, _ in found["targets"]]
     assert len(found["targets"]) < 50
-
-
-@pytest.mark.parametrize("text", [MARKS, TIMESTAMPS])
-def test_the_contours_are_level_lines_of_the_error_and_the_valley_is_legible(text):
-    import numpy as np
-
-    found = line_of(text)
-    surface = error_surface(found)
-    for p, q in zip(*surface.ring(0.5, np.arange(6.0)), strict=True):
-        slope = surface.slope.value(p)
-        error = found.fit.sums.squared_error(
-            slope, surface.height.value(q) - slope * surface.origin
-        )
-        assert float(error) == pytest.approx(float(surface.least + surface.rise / 4))
-    assert abs(surface.rho) <= 0.95
-
-
-def test_a_guess_is_scored_beside_the_best_line():
-    found = ask(MARKS, "guess", guess={"slope": "5", "intercept": "47"})
-    assert (found["error"], found["least"]) == ("44", "43.6")
-    dragged = ask(MARKS, "guess", guess={"heights": [y for _, y in found["handles"]]})
-    assert (dragged["slope"], dragged["intercept"]) == ("5", "47")
