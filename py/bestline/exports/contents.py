@@ -66,10 +66,12 @@ def screen_blocks(answer: Answer) -> list[Block]:
 
 
 def _despite_faults(parts: Iterable[Callable[[T], list[Block]]], subject: T) -> list[Block]:
-    blocks, faults = [], {}
+    blocks, faults = [], []
     for part in parts:
         try:
             blocks += part(subject)
         except InputError as error:
-            faults[str(error)] = None
-    return [*blocks, Block("Not worked out", notes=list(faults))] if faults else blocks
+            faults.append(str(error))
+    return (
+        [*blocks, Block("Not worked out", notes=list(dict.fromkeys(faults)))] if faults else blocks
+    )

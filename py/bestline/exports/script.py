@@ -1,11 +1,22 @@
-"""A short Python script that reproduces the fit with the standard library alone."""
+"""A script that reproduces the fit and what was read from it, with the standard library alone."""
 
 import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
 
+from bestline.errors import InputError
 from bestline.exact import Column, literal
+from bestline.exports.script_errors import errors_script, limits_script
+from bestline.exports.script_readings import (
+    predictions_script,
+    recoveries_script,
+    scales_script,
+    unknowns_script,
+)
 from bestline.fitting.sample import Sample
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
+from bestline.report.blocks import Block, as_text
 from bestline.report.summary import method_line
 
 _MODULES = ("itertools", "math", "statistics")
@@ -16,20 +27,42 @@ print("intercept =", float(intercept))
 """
 
 
-def python_script(line: Line) -> str:
+# Each builds on those before it, and is empty where it was not asked for.
+_PARTS = (
+    errors_script,
+    limits_script,
+    scales_script,
+    predictions_script,
+    unknowns_script,
+    recoveries_script,
+)
+
+
+def python_script(line: Line, shown: Sequence[Block]) -> str:
+    """It ends with the tables that were `shown`, to be compared with what it prints."""
     sample, data = line.sample, line.sample.data
     work = (
         _transforming("x", sample.x_transform, has_sigma=data.sigma_x is not None)
         + _transforming("y", sample.y_transform, has_sigma=data.sigma_y is not None)
         + _weighting(sample)
         + sample.method.script(line.fit)
+        + _PRINTING
     )
+    for part in _PARTS:
+        # What is wrong with a box is among the things that were shown.
+        with suppress(InputError):
+            work += part(line)
     imports = "".join(f"import {module}\n" for module in _MODULES if f"{module}." in work)
     title = method_line(line.fit).replace("–", "-").replace("²", "^2").replace("−", "-")
-    heading = f'"""{title}, as fitted in Bestline."""'
-    return (
-        f"{heading}\n\n{imports}from fractions import Fraction\n\n{_data(line)}\n{work}{_PRINTING}"
-    )
+    heading = f'"""{title}, as fitted in Bestline."""\n\n{imports}from fractions import Fraction'
+    return f"{heading}\n\n{_data(line)}\n{work}\n{_comment(shown)}"
+
+
+def _comment(blocks: Sequence[Block]) -> str:
+    text = "\n\n".join(["What Bestline showed, for comparison:", *map(as_text, blocks)])
+    # Only a line break could end a comment, and users' text has no other way out of it.
+    lines = ("".join(c if c.isprintable() else " " for c in each) for each in text.splitlines())
+    return "".join(f"# {each}".rstrip() + "\n" for each in lines)
 
 
 def _data(line: Line) -> str:

@@ -28,6 +28,8 @@ class Style:
     brackets_calls: bool = True
     # What follows a minus sign is bracketed if it binds more loosely than this.
     after_minus: int = _POWER
+    # What follows the argument of a square root, if that is written as a power.
+    root: str = ""
 
 
 TEXT = Style(
@@ -46,12 +48,16 @@ SPREADSHEET = Style(
     attrgetter("spreadsheet"),
     # A spreadsheet reads -x^2 as (-x)^2.
     after_minus=_WHOLE,
+    # SQRT has another name in most languages of Excel.
+    root="^(1/2)",
 )
 
 
 def written(tree: Tree, style: Style, spelling: Mapping[str, str]) -> str:
     def binding(part: Tree) -> int:
         operation = operation_of(part)
+        if operation == "sqrt" and style.root:
+            return _POWER
         if operation in FUNCTIONS and not style.brackets_calls:
             return _POWER
         return _BINDING.get(operation or "", _WHOLE)
@@ -70,6 +76,8 @@ def written(tree: Tree, style: Style, spelling: Mapping[str, str]) -> str:
             return operand(share, _WHOLE) + "%"
         case Apply("negative", (inner,)):
             return style.operators["negative"] + operand(inner, style.after_minus)
+        case Apply("sqrt", (inner,)) if style.root:
+            return operand(inner, _WHOLE) + style.root
         case Apply("^", (base, 2)) if style.square:
             return operand(base, _WHOLE) + style.square
         case Apply("^", (base, exponent)):

@@ -53,6 +53,9 @@ class Method:
     # Python that sets `slope` and `intercept` from the lists x and y, and from w, sigma_x and
     # sigma_y where the fit has them. It may use Fraction, itertools, math and statistics.
     script: "Callable[[Fit], str]"
+    # Python that follows it, given `df`. It sets `slope_variance`, the x at which the line is
+    # surest as `centre`, and the `centre_variance`; with a scatter, also `sse` and its `scale`.
+    covariance_script: "Callable[[Fit], str] | None" = None
 
     @property
     def is_least_squares(self) -> bool:

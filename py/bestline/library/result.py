@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from bestline.exact import to_float
+from bestline.exports.contents import line_blocks, summary_block
 from bestline.exports.html_report import html_report
 from bestline.exports.json_report import SECTIONS, figures
 from bestline.exports.json_writer import Records
@@ -148,7 +149,7 @@ class Result(SimpleNamespace):
         slope = 2.0
         intercept = 1.0
         """
-        return python_script(self._line)
+        return python_script(self._line, [summary_block(self._line), *line_blocks(self._line)])
 
     @cached_property
     def working(self) -> Working:

@@ -2,7 +2,7 @@
 
 from bestline.analysis import Answer
 from bestline.exports import spreadsheet
-from bestline.exports.contents import screen_blocks
+from bestline.exports.contents import screen_blocks, summary_block
 from bestline.exports.points_csv import points_csv
 from bestline.exports.results import results
 from bestline.exports.script import python_script
@@ -25,7 +25,7 @@ def export_view(answer: Answer, request: Request) -> View:
         "results": lambda: results(answer, mark),
         "points": lambda: points_csv(answer, mark),
         "methods": lambda: methods_sentence(line, answer.equation.text),
-        "script": lambda: python_script(line),
+        "script": lambda: python_script(line, [summary_block(line), *screen_blocks(answer)]),
         "working-latex": lambda: working_as_latex(line, route),
         "working-markdown": lambda: working_as_markdown(line, route),
     }

@@ -22,7 +22,8 @@ class Cell:
         """What the text shows, unrounded: one number, an interval's two ends, or none."""
         if self.value is not None:
             return (self.value,)
-        return tuple(map(Fraction, self.text.values)) if isinstance(self.text, Rounded) else ()
+        shown = self.text.values if isinstance(self.text, Rounded) else ()
+        return tuple(Fraction(value) for value in shown)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def run_script(script):
 @pytest.mark.parametrize("settings", EVERY_KIND_OF_FIT, ids=str)
 def test_the_script_reproduces_the_fit(settings):
     found = report(WITH_ERRORS, **settings)
-    _, (_, slope), (_, intercept) = run_script(export(WITH_ERRORS, "script", settings))
+    _, (_, slope), (_, intercept), *_ = run_script(export(WITH_ERRORS, "script", settings))
     assert (slope, intercept) == pytest.approx((found["slope"], found["intercept"]), rel=1e-11)
 
 
@@ -34,7 +34,7 @@ def test_the_script_is_exact_on_timestamps():
 @pytest.mark.parametrize("settings", EVERY_KIND_OF_FIT, ids=str)
 def test_the_formula_gives_the_prediction(settings):
     formula = export(WITH_ERRORS, "formula", settings).removeprefix("=").replace("^", "**")
-    functions = {"LN": math.log, "LOG10": math.log10, "SQRT": math.sqrt, "EXP": math.exp}
+    functions = {"LN": math.log, "LOG10": math.log10, "EXP": math.exp}
     expected = report(WITH_ERRORS, predict=["3.5"], **settings)["predictions"][0]["y"]
     assert eval(formula, {"A2": 3.5, **functions}) == pytest.approx(expected, rel=1e-13)
 
@@ -77,7 +77,7 @@ def test_a_heading_stays_text(name):
         assert ("'" * (name[0] in "=@") + name) in cells
         assert not any(cell.startswith(("=", "@")) for cell in cells)
     printed = run_script(export(MARKS, "script", settings))
-    assert (len(printed), printed[0]) == (3, (name, "against", name))
+    assert printed == [(name, "against", name), *run_script(export(MARKS, "script"))[1:]]
     latex = export(MARKS, "working-latex", settings).split("\n\n")[1]
     assert not re.search(r"[\\&%_{}$^]", re.sub(r"\\[&%_{}$]|\\text\w+\{\}", "", latex))
     markdown = export(MARKS, "working-markdown", settings).split("\n\n")[0]

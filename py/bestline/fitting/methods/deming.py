@@ -20,6 +20,20 @@ root = math.sqrt(excess**2 + 4 * ratio * sxy**2)
 slope = 2 * sxy / (root - excess) if excess < 0 else (excess + root) / (2 * ratio * sxy)
 intercept = y0 - slope * x0
 """
+_JACKKNIFE_SCRIPT = """\
+# The jackknife: the line's slope and its height at x0, with each point left out in turn.
+n, syy, slopes, heights = len(x), sum((yi - y0) ** 2 for yi in y), [], []
+for u, v in ((xi - x0, yi - y0) for xi, yi in zip(x, y)):
+    xx, xy, yy = (s - d * n / (n - 1) for s, d in ((sxx, u * u), (sxy, u * v), (syy, v * v)))
+    excess = ratio * yy - xx
+    root = math.sqrt(excess**2 + 4 * ratio * xy**2)
+    slopes.append(2 * xy / (root - excess) if excess < 0 else (excess + root) / (2 * ratio * xy))
+    heights.append((slopes[-1] * u - v) / (n - 1))
+shift = -statistics.covariance(slopes, heights) / statistics.variance(slopes)
+centre, spread = x0 + Fraction(shift), (n - 1) ** 2 / n
+slope_variance = spread * statistics.variance(slopes)
+centre_variance = spread * statistics.variance(h + m * shift for h, m in zip(heights, slopes))
+"""
 
 
 def _fit(sample: Sample, sums: Sums) -> Fit:
@@ -114,4 +128,5 @@ DEMING = Method(
         _constants,
     ),
     script=_script,
+    covariance_script=lambda _: _JACKKNIFE_SCRIPT,
 )

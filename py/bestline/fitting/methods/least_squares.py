@@ -66,6 +66,20 @@ def _script(fit: Fit) -> str:
     return f"{weights}{pivot}{SUMS_SCRIPT}slope = sxy / sxx\nintercept = y0 - slope * x0\n"
 
 
+def scatter_script(fit: Fit) -> str:
+    return (
+        "sse = sum(wi * (yi - slope * xi - intercept) ** 2 for wi, xi, yi in zip(w, x, y))\n"
+        f"scale = {'1' if fit.sample.absolute else 'sse / df'}\n"
+    )
+
+
+def _covariance_script(fit: Fit) -> str:
+    return (
+        f"{scatter_script(fit)}slope_variance = scale / sxx\n"
+        f"centre, centre_variance = x0, {'0' if fit.is_fixed else 'scale / sum(w)'}\n"
+    )
+
+
 ORDINARY = Method(
     name="ordinary",
     title="ordinary least squares",
@@ -74,6 +88,7 @@ ORDINARY = Method(
     gives_standard_errors=True,
     minimises=SQUARED_RESIDUALS,
     script=_script,
+    covariance_script=_covariance_script,
 )
 WEIGHTED = replace(
     ORDINARY,

@@ -5,7 +5,7 @@ import textwrap
 from bestline.exact import to_decimal
 from bestline.fitting.fit import Fit
 from bestline.fitting.method import Method, Objective
-from bestline.fitting.methods.least_squares import CENTRE_SCRIPT
+from bestline.fitting.methods.least_squares import CENTRE_SCRIPT, scatter_script
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
 
@@ -21,6 +21,15 @@ for _ in range(60):
     )
     low, high = (slope, high) if descent > 0 else (low, slope)
 intercept = y0 - slope * x0
+"""
+_COVARIANCE_SCRIPT = """\
+adjusted = [
+    x0 + wi * ((xi - x0) * sy**2 + slope * (yi - y0) * sx**2)
+    for wi, xi, yi, sx, sy in zip(w, x, y, sigma_x, sigma_y)
+]
+centre = sum(wi * a for wi, a in zip(w, adjusted)) / sum(w)
+centre_variance = scale / sum(w)
+slope_variance = scale / sum(wi * (a - centre) ** 2 for wi, a in zip(w, adjusted))
 """
 
 
@@ -56,4 +65,5 @@ YORK = Method(
         ),
     ),
     script=_script,
+    covariance_script=lambda fit: scatter_script(fit) + _COVARIANCE_SCRIPT,
 )

@@ -1,0 +1,122 @@
+"""The part of the script that works out standard errors, intervals, tests and limits."""
+
+from fractions import Fraction
+
+from bestline.errors import InputError
+from bestline.exact import literal
+from bestline.inference.calibration import detection_limits
+from bestline.inference.parameters import Comparison, reference_df
+from bestline.line import Line
+
+_STUDENT = '''
+def p_of(t):
+    """Two-sided, from Student's t, by the series of the incomplete beta function."""
+    square = float(t) ** 2
+    a, b, z = df / 2, 0.5, df / (df + square)
+    if square < 25:
+        a, b, z = b, a, square / (df + square)
+    factor = math.exp(math.lgamma(a + b) - math.lgamma(a + 1) - math.lgamma(b))
+    total = term = z**a * (1 - z) ** b * factor
+    k = 0
+    while term > 1e-17 * total:
+        term *= z * (a + b + k) / (a + 1 + k)
+        total, k = total + term, k + 1
+    return 1 - total if square < 25 else total
+'''
+_NORMAL = '''
+def p_of(z):
+    """Two-sided, from the normal distribution, since the uncertainties are known."""
+    return math.erfc(abs(z) / math.sqrt(2))
+'''
+_TOOLS = """
+
+def critical(level):
+    low, high = 1e-3, 1e12
+    for _ in range(60):
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if p_of(middle) > 1 - level else (low, middle)
+    return low
+
+
+def around(value, se):
+    return float(value - margin * se), float(value + margin * se)
+
+
+def line_variance(at):
+    return centre_variance + (at - centre) ** 2 * slope_variance
+
+
+margin = critical(confidence)
+slope_se, intercept_se = math.sqrt(slope_variance), math.sqrt(line_variance(0))
+"""
+_R_SQUARED = """\
+print("r_squared =", float(1 - sse / sum(wi * (yi - y0) ** 2 for wi, yi in zip(w, y))))
+"""
+_X_INTERCEPT = """\
+x_intercept = -intercept / slope
+print("x_intercept =", float(x_intercept))
+print("x_intercept_se =", math.sqrt(line_variance(x_intercept) / slope**2))
+"""
+_LIMITS = """
+noise = math.sqrt(scale / slope**2)
+at_blank = 1 + float(line_variance(0) / scale)
+print("lod =", 3.3 * noise)
+print("loq =", 10 * noise)
+print("din_decision =", critical(0.98) * noise * math.sqrt(at_blank))
+print("din_detection =", 2 * critical(0.98) * noise * math.sqrt(at_blank))
+"""
+_DIN_QUANTITATION = """\
+k = (3 * critical(0.99) * noise) ** 2
+root = math.sqrt((k * x0 / sxx) ** 2 + (1 - k / sxx) * k * at_blank)
+print("din_quantitation =", k * at_blank / (k * x0 / sxx + root))
+"""
+
+
+def exactly(value: Fraction) -> str:
+    return f'Fraction("{literal(value)}")'
+
+
+def has_errors(line: Line) -> bool:
+    try:
+        return bool(line.parameters.slope.se and line.sample.method.covariance_script)
+    except InputError:
+        return False
+
+
+def errors_script(line: Line) -> str:
+    fit, parameters, write = line.fit, line.parameters, line.sample.method.covariance_script
+    if not (write and has_errors(line)):
+        return ""
+    text = f"\ndf, confidence = len(x) - {fit.n - fit.df}, {float(parameters.confidence)}\n"
+    text += f"{write(fit)}\n{_NORMAL if reference_df(fit) is None else _STUDENT}{_TOOLS}"
+    for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept)):
+        if estimate.se:
+            text += f'print("{name}_se =", {name}_se)\n'
+            text += f'print("{name}_ci =", around({name}, {name}_se))\n'
+        text += _test(name, f"{name}_p", estimate.against_zero)
+        text += _test(name, f"{name}_expected_p", estimate.against_expected)
+    if fit.r_squared is not None:
+        text += _R_SQUARED
+    if fit.chi_squared is not None:
+        text += 'print("chi_squared =", float(sse))\n'
+    return text + (_X_INTERCEPT if fit.slope else "")
+
+
+def _test(name: str, key: str, test: Comparison | None) -> str:
+    if test is None:
+        return ""
+    gap = f"({name} - {exactly(test.expected)})" if test.expected else name
+    p = "p_of(t)"
+    if test.alternative != "two-sided":
+        side = ">" if test.alternative == "greater" else "<"
+        p = f"p_of(t) / 2 if t {side} 0 else 1 - p_of(t) / 2"
+    return f't = {gap} / {name}_se\nprint("{key} =", {p})\n'
+
+
+def limits_script(line: Line) -> str:
+    if not (line.settings.queries.limits and has_errors(line)):
+        return ""
+    limits = detection_limits(line.fit)
+    if limits.lod is None:
+        return ""
+    return _LIMITS + (_DIN_QUANTITATION if limits.din_quantitation else "")
