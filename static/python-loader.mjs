@@ -15,5 +15,13 @@ const database = { transaction: () => ({ objectStore: () => store }), close() {}
 
 Object.defineProperty(globalThis, "indexedDB", { value: { open: () => succeeding(database) } });
 
+// Pyodide only logs a failure here, such as a lack of memory, and then waits for ever.
+const { instantiateStreaming } = WebAssembly;
+WebAssembly.instantiateStreaming = (...values) => {
+  const starting = instantiateStreaming(...values);
+  starting.catch(reportError);
+  return starting;
+};
+
 // The build points this at the copy beside it.
 export * from "pyodide";

@@ -18,6 +18,10 @@ from tools.wheels import PYODIDE, fetch_wheels
 Files = dict[str, bytes]
 
 STATIC = ROOT / "static"
+# Not through npx, which on Windows hands its arguments to cmd.exe to be read again.
+_ESBUILD = NODE_MODULES / "esbuild/bin/esbuild"
+# The oldest browsers that Pyodide supports. Newer syntax is rewritten for them.
+_BROWSERS = "--target=chrome112,firefox112,safari16.4"
 _PYSCRIPT = NODE_MODULES / "@pyscript/core/dist"
 _PYSCRIPT_FILES = ("core.js", "core-*.js", "error-*.js", "toml-V*.js")
 # No package is loaded through Pyodide's own machinery, so its lock file lists none.
@@ -63,8 +67,8 @@ def _esbuild(entries: list[str], constants: Mapping[str, object], *options: str)
         injected, out = Path(work, "constants.js"), Path(work, "out")
         lines = (f"export const {name} = {json.dumps(value)};" for name, value in constants.items())
         injected.write_text("\n".join(lines), encoding="utf-8")
-        fixed = ("--bundle", "--minify", "--log-level=warning", "--entry-names=[name]")
-        run("npx", "esbuild", *entries, *fixed, f"--outdir={out}", f"--inject:{injected}", *options)
+        fixed = ("--bundle", "--minify", "--log-level=warning", "--entry-names=[name]", _BROWSERS)
+        run("node", _ESBUILD, *entries, *fixed, f"--outdir={out}", f"--inject:{injected}", *options)
         return {path.name: path.read_bytes() for path in sorted(out.iterdir())}
 
 
@@ -103,8 +107,9 @@ def assemble() -> Files:
         "bundles": {name: _listing(files)[0] for name, files in sorted(bundles.items())},
         "bundleOf": BUNDLE_OF,
     }
-    entries = ["static/js/main.js", "static/js/preflight.js", "static/css/style.css"]
+    entries = ["static/js/main.js", "static/css/style.css"]
     code = _esbuild(entries, {"RUNTIME": manifest}, "--format=esm")
+    code |= _esbuild(["static/js/preflight.js"], {}, "--target=es2015")
     app, application = _hashed(
         "app", code | {p.name: p.read_bytes() for p in sorted(STATIC.glob("icons/*"))}
     )

@@ -11,9 +11,9 @@ STATIC_CHECKS = (
     ("ruff", "format", "--check"),
     ("mypy",),
     ("lint-imports", "--no-cache", "--no-logo"),
-    ("npx", "biome", "ci", "--error-on-warnings"),
-    ("npx", "tsc", "--project", "tsconfig.json"),
-    ("npx", "tsc", "--project", "tsconfig.worker.json"),
+    ("node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"),
+    ("node", "node_modules/typescript/bin/tsc", "--project", "tsconfig.json"),
+    ("node", "node_modules/typescript/bin/tsc", "--project", "tsconfig.worker.json"),
 )
 
 

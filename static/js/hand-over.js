@@ -12,7 +12,12 @@ export async function copy(type, content, otherwise) {
   const blob = content.then((part) => new Blob([part], { type }));
   blob.catch(() => {});
   try {
-    await navigator.clipboard.write([new ClipboardItem({ [type]: blob })]);
+    // Firefox before 127 copies only text.
+    if (!window.ClipboardItem && type === "text/plain") {
+      await navigator.clipboard.writeText(await (await blob).text());
+    } else {
+      await navigator.clipboard.write([new ClipboardItem({ [type]: blob })]);
+    }
   } catch {
     await content;
     throw new Failure(`The browser did not allow copying. ${otherwise}`);

@@ -7,7 +7,8 @@ import { Failure } from "./problems.js";
 
 const SUSPICIOUSLY_SLOW_MS = 4_000;
 const START_DEADLINE_MS = 60_000;
-const NO_START = "Python did not start. Close other tabs to free some memory, and try again.";
+const NO_START =
+  "Python did not start. Close other tabs to free some memory and try again, or use an up-to-date browser.";
 
 /** @param {number} ms */
 const delay = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -50,7 +51,10 @@ export class Interpreter {
       if (data === "locked") navigator.locks.request(this.#lock, () => this.stop(new Crash()));
       else if (typeof data === "string") onProgress(data.replace("progress:", ""));
     });
-    await worker.ready;
+    await new Promise((resolve, reject) => {
+      worker.ready.then(resolve, reject);
+      worker.addEventListener("error", reject);
+    });
     worker.addEventListener("error", () => this.stop(new Crash()));
     // `ready` resolves even if the script failed, so the script has to answer for itself.
     return (await worker.sync.handshake(this.#lock)) === "bestline";

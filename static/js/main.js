@@ -1,3 +1,4 @@
+import "./older-browsers.js";
 import { onClick, one } from "./dom.js";
 import { forgetTyping, onEditQueued } from "./edits.js";
 import { installOffline, takeWaitingUpdate } from "./offline.js";
@@ -17,7 +18,7 @@ import { openLink, startKeepDialog } from "./views/keep-dialog.js";
 import { startPasteBox } from "./views/paste-box.js";
 import { startPlayTab } from "./views/play-tab.js";
 import { startPointsTab } from "./views/points-tab.js";
-import { startStatus } from "./views/status.js";
+import { setState, showMessage, startStatus } from "./views/status.js";
 import { selectTab, startTabs } from "./views/tabs.js";
 import { startUnknowns } from "./views/unknowns.js";
 import { onAction, onChange, work } from "./work.js";
@@ -77,7 +78,14 @@ async function start() {
   refresh();
 }
 
+/** @param {unknown} error */
+function showFailedStart(error) {
+  console.error(error);
+  showMessage("Bestline could not start. Reload the page, or try an up-to-date browser.");
+  setState("failed");
+}
+
 if (!("stopped" in document.documentElement.dataset)) {
-  start();
+  start().catch(showFailedStart);
   document.documentElement.dataset.started = "";
 }

@@ -81,10 +81,45 @@ def test_long_work_shows_progress_and_can_be_cancelled(app):
     assert app.press("Undo").stat("n") == 5
 
 
-def test_without_webassembly(visitor):
+@pytest.mark.parametrize(
+    ("lack", "words"),
+    [
+        ("delete window.WebAssembly", "WebAssembly"),
+        ("delete window.DecompressionStream", "too old"),
+        ("window.matchMedia = undefined", "could not start"),
+    ],
+)
+def test_a_browser_that_cannot_run_it_is_told_so(visitor, lack, words):
     app = visitor()
-    app.page.add_init_script("delete window.WebAssembly")
-    assert "WebAssembly" in app.open(state="failed").message
+    app.allow("matchMedia")
+    app.page.add_init_script(lack)
+    assert words in app.open(state="failed").message
+    assert app.page.locator("#progress").is_hidden()
+
+
+def test_a_python_that_has_no_room_to_start_is_reported(visitor, site):
+    refusal = b"WebAssembly.instantiateStreaming = async () => { throw RangeError('no room') };"
+    site.alter = lambda path, content: refusal + content if "python-loader" in path else content
+    app = visitor()
+    app.allow("no room|onerror")
+    app.page.set_default_timeout(30_000)
+    assert "did not start" in app.open(state="failed").message
+
+
+def test_the_oldest_browsers_fit_label_and_copy(visitor, site):
+    lacks = "delete Promise.withResolvers;"
+    site.alter = lambda path, content: (
+        lacks.encode() + content if "python-loader" in path else content
+    )
+    app = visitor()
+    app.page.add_init_script(
+        f"""{lacks} delete window.ClipboardItem;
+        for (const key in Element.prototype) if (/^aria/.test(key)) delete Element.prototype[key]"""
+    )
+    assert app.open().paste(MARKS).stat("slope") == 4.8
+    assert app.page.get_attribute("#tab-statistics", "aria-selected") == "true"
+    app.page.locator("[data-opens=export-dialog]").first.click()
+    assert app.copied("Text") == "y = 4.8x + 47.6"
 
 
 @pytest.mark.parametrize("where", ["unbuilt", "unbuilt from disk", "built from disk"])

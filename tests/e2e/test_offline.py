@@ -1,11 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.app import PATH
 from tests.support import MARKS
 from tests.unit.reading.test_files import workbook
-from tools.build import assemble, write_site
+from tools.build import write_site
 from tools.environment import DIST
 
 
@@ -36,28 +37,53 @@ def test_after_one_visit_everything_works_offline(visitor, site):
     assert app.open_file("a.csv", b"1,3\n2,6").stat("slope") == 3
 
 
-def test_a_new_deployment_is_picked_up_whole_and_a_second_copy_is_undisturbed(
-    visitor, site, tmp_path
-):
-    # The second build has other paths for all of the application's files, and lacks the first's.
-    files = assemble()
+@pytest.fixture(scope="module")
+def second_build(tmp_path_factory):
+    """It has other paths for all of the application's files, and lacks the first build's."""
+    files = {
+        path.relative_to(DIST).as_posix(): path.read_bytes()
+        for path in DIST.rglob("*.*")
+        if path.name not in ("service-worker.js", ".nojekyll")
+    }
     old = next(name for name in files if name.startswith("app/")).rpartition("/")[0]
     renamed = {
         name.replace(old, "app/second"): content.replace(old.encode(), b"app/second")
         for name, content in files.items()
     }
-    write_site(renamed, tmp_path)
+    folder = tmp_path_factory.mktemp("second")
+    write_site(renamed, folder)
+    return folder
+
+
+def versions(page):
+    folders = re.findall(r"app/(\w+)/", page.content())
+    return {"second" if folder == "second" else "first" for folder in folders}
+
+
+def test_an_update_that_was_put_off_takes_over_by_itself_on_the_next_visit(
+    visitor, site, second_build
+):
+    app = installed(visitor(service_workers="allow").open().paste(MARKS))
+    site.folders[PATH] = second_build
+    app.page.reload()
+    app.page.get_by_role("button", name="Later").click()
+    assert versions(app.page) == {"first"}
+    app.page.reload(wait_until="commit")
+    expect(app.page.locator("#application")).to_have_attribute("src", re.compile("app/second/"))
+    assert (app.wait().stat("slope"), versions(app.page)) == (4.8, {"second"})
+    assert "new version" not in app.text("#toast")
+
+
+def test_a_new_deployment_is_picked_up_whole_and_a_second_copy_is_undisturbed(
+    visitor, site, second_build
+):
     site.folders = {f"{PATH}copy/": DIST, PATH: DIST}
     app = installed(visitor(service_workers="allow").open().paste(MARKS))
     copy = installed(visitor(beside=app).open(f"{PATH}copy/"))
     assert copy.data == ""
     copy.paste("1,2\n2,4")
 
-    def versions(page):
-        folders = re.findall(r"app/(\w+)/", page.content())
-        return {"second" if folder == "second" else "first" for folder in folders}
-
-    site.folders[PATH] = tmp_path
+    site.folders[PATH] = second_build
     site.log.clear()
     app.page.reload()
     assert (app.wait().stat("slope"), versions(app.page)) == (4.8, {"first"})
