@@ -1,11 +1,13 @@
 """Text and settings -> Answer: the one entry point for the page, the command and files."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from bestline.fitting.fit import Fit
 from bestline.line import Line
 from bestline.reading.layout.reader import read_table
 from bestline.reading.selection.points import Points, select_points
+from bestline.reading.selection.suggestions import categories
 from bestline.reading.table import Table
 from bestline.report.equation import Equation, write_equation
 from bestline.report.reading import reading_line
@@ -68,13 +70,14 @@ class Answer:
     @stage("layout", "selection")
     def _unsplit(self) -> Family:
         description = reading_line(self.table, *self.y_columns)
-        lines = [Line(*divide(points, description), self.settings) for points in self.y_columns]
+        grouping = cache(partial(categories, self.table, self.points))
+        parts = (divide(points, description) for points in self.y_columns)
+        lines = [Line(data, replace(s, categories=grouping), self.settings) for data, s in parts]
         if len(lines) == 1 and self.points.groups is None:
             return Family(lines, self.settings, self.points.left_out)
-        from bestline.several.from_table import family_of
+        from bestline.several.from_table import family_of, titles_of
 
-        titles = [self.table.title(points.roles.y) for points in self.y_columns]
-        return family_of(lines, titles, self.points.groups)
+        return family_of(lines, titles_of(self.table, self.y_columns), self.points.groups)
 
     @property
     def unsplit(self) -> Family:

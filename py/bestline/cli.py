@@ -7,12 +7,13 @@ import shlex
 import signal
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from bestline.analysis import Answer
 from bestline.disk import MOST_READ, read_file
-from bestline.errors import AmbiguityError, InputError
+from bestline.errors import AmbiguityError, InputError, quoted
 from bestline.exports.json_lines import family_report
 from bestline.exports.json_report import json_pieces
 from bestline.exports.json_writer import encode
@@ -20,6 +21,7 @@ from bestline.exports.text_lines import family_text
 from bestline.exports.text_report import text_report
 from bestline.expressions.tokens import FormulaError
 from bestline.reading.files.opening import open_bytes
+from bestline.reading.selection.suggestions import repeat_columns
 from bestline.reading.values.numbers import form_of
 from bestline.settings import CONTINUED_IN, GROUPS, ROW_NUMBER, SETTINGS, Setting, Settings
 
@@ -106,11 +108,27 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
         report = encode(family_report(family, sections)) if family else json_pieces(line, sections)
     else:
         report = iter([family_text(family, sections) if family else text_report(line, sections)])
+    if not arguments.json and (hint := _repeats_hint(answer)):
+        report = chain(report, [hint])
     if arguments.plot:
         from bestline.figures.files import write_figure
 
         write_figure(line, arguments.plot, family)
     return report
+
+
+def _repeats_hint(answer: Answer) -> str:
+    """Unless y was named, fitting the first of several repeats must not pass without a word."""
+    selection = answer.settings.selection
+    if selection.y is not None or selection.replicates:
+        return ""
+    table, points = answer.table, answer.points
+    if not repeat_columns(table, points.profiles, points.roles):
+        return ""
+    return (
+        f"\n\nOnly {quoted(table.title(points.roles.y))} is fitted, and other columns look like "
+        "its repeats. Add --replicates to fit them all, or name each with --y for a line each."
+    )
 
 
 def _explain(error: InputError) -> str:

@@ -18,6 +18,7 @@ from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
 from bestline.inference.worst_lines import WorstLines, worst_lines
 from bestline.notation import NOTATIONS, Notation
+from bestline.reading.selection.labels import Labels, positions_of
 from bestline.settings import Settings
 from bestline.source import Source
 from bestline.stages import Stages, stage
@@ -85,10 +86,22 @@ class Line:
         return diagnose(self.fit)
 
     @stage("selection", "model")
+    def reversal(self) -> tuple[Labels, float] | None:
+        """A column whose groups all slope against this line, and the p of their common slope."""
+        for labels in self.source.categories():
+            from bestline.inference.reversal import reversal_p
+
+            groups = positions_of(labels.of_rows(self.source.rows), len(labels.names))
+            if (p := reversal_p(self.fit, groups)) is not None:
+                return labels, p
+        return None
+
+    @stage("selection", "model")
     def findings(self) -> list[Finding]:
         from bestline.inference.checks import run_checks
 
-        return run_checks(self.fit, self.diagnostics)
+        groups = [Finding("groups", self.reversal[1])] if self.reversal else []
+        return [*groups, *run_checks(self.fit, self.diagnostics)]
 
     @stage("selection", "model", "queries")
     def predictor(self) -> Predictor:

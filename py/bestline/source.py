@@ -1,10 +1,11 @@
 """Where a line's points came from. It travels beside the data, and the fit never sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bestline.errors import name_lines
 from bestline.fitting.data import Data
+from bestline.reading.selection.labels import Labels
 from bestline.reading.selection.points import LeftOut, Points
 from bestline.reading.values.variable import Variable
 
@@ -32,6 +33,14 @@ class Source:
     name: str = ""
     # With replicates, the heading of each point's column. A row is then in `rows` several times.
     headings: Sequence[str] = ()
+    # With a line for each column of y, the heading of this one's.
+    heading: str = ""
+    # The other columns that could group the rows. They are read only for the checks.
+    categories: Callable[[], Sequence[Labels]] = tuple
+
+    def heading_of(self, index: int) -> str:
+        """Of a point's column, where y has several."""
+        return self.headings[index] if self.headings else self.heading
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]

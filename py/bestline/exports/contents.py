@@ -4,13 +4,16 @@ Copied results, the printed report, the script and the command all read this lis
 of the page is added here once.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.line import Line
+from bestline.reading.selection.points import LeftOut
 from bestline.report.blocks import Block, row
+from bestline.report.lines import family_blocks
 from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
 from bestline.report.sentences import interpret
 from bestline.report.statistics import statistics_blocks
@@ -18,6 +21,7 @@ from bestline.report.summary import coefficient_cards, key_figures, method_line
 from bestline.report.unknowns import unknowns_blocks
 from bestline.report.verdict import remarks
 from bestline.report.worst_lines import worst_lines_blocks
+from bestline.several.family import Family
 
 T = TypeVar("T")
 _MOST_LEFT_OUT = 20
@@ -30,7 +34,19 @@ def summary_block(line: Line) -> Block:
 
 
 def data_block(line: Line) -> Block:
-    left_out, noun = line.source.left_out, line.source.noun
+    return _left_out_block(line, line.source.left_out)
+
+
+def unassigned_blocks(family: Family) -> list[Block]:
+    """The rows that are left out and belong to none of the lines."""
+    assigned = {item.row for line in family.lines for item in line.source.left_out}
+    rest = [item for item in family.left_out if item.row not in assigned]
+    return [_left_out_block(family.lines[0], rest)] if rest else []
+
+
+def _left_out_block(line: Line, left_out: Sequence[LeftOut]) -> Block:
+    noun = line.source.noun
+    left_out = sorted(left_out, key=lambda item: item.cause == "filter")
     reasons = [f"{noun} {item.line} left out: {item.reason}" for item in left_out[:_MOST_LEFT_OUT]]
     if len(left_out) > _MOST_LEFT_OUT:
         more = len(left_out) - _MOST_LEFT_OUT
@@ -52,7 +68,7 @@ LINE_PARTS: list[Callable[[Line], list[Block]]] = [
     _words_blocks,
     statistics_blocks,
 ]
-ANSWER_PARTS: list[Callable[[Answer], list[Block]]] = []
+ANSWER_PARTS: list[Callable[[Answer], list[Block]]] = [lambda answer: family_blocks(answer.family)]
 
 
 def line_blocks(line: Line) -> list[Block]:
@@ -60,9 +76,20 @@ def line_blocks(line: Line) -> list[Block]:
     return [block for part in LINE_PARTS for block in part(line)]
 
 
-def screen_blocks(answer: Answer) -> list[Block]:
+def answer_blocks(answer: Answer) -> list[Block]:
     """For the page, where one bad box never hides the rest."""
-    return _despite_faults(ANSWER_PARTS, answer) + _despite_faults(LINE_PARTS, answer.line)
+    return _despite_faults(ANSWER_PARTS, answer)
+
+
+def own_blocks(line: Line) -> list[Block]:
+    return _despite_faults(LINE_PARTS, line)
+
+
+def screen_blocks(answer: Answer) -> list[Block]:
+    """Among several lines, each title says which is on view."""
+    line, name = answer.line, answer.line.source.name
+    own = (replace(b, title=f"{name}: {b.title}") if name else b for b in own_blocks(line))
+    return [*answer_blocks(answer), *own]
 
 
 def _despite_faults(parts: Iterable[Callable[[T], list[Block]]], subject: T) -> list[Block]:

@@ -6,6 +6,8 @@ from html import escape
 from bestline.exports.text_report import heading_lines, report_blocks
 from bestline.line import Line
 from bestline.report.blocks import Block
+from bestline.report.lines import family_blocks
+from bestline.several.family import Family
 
 
 def html_report(line: Line) -> str:
@@ -13,6 +15,10 @@ def html_report(line: Line) -> str:
     parts = [f"<h3>{_text(equation)}</h3>", *_elements("p", rest)]
     parts += map(_block, report_blocks(line, ()))
     return f"<div>{''.join(parts)}</div>"
+
+
+def family_html(family: Family) -> str:
+    return f"<div>{''.join(map(_block, family_blocks(family)))}</div>"
 
 
 def _block(block: Block) -> str:

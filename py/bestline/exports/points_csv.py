@@ -14,11 +14,13 @@ from bestline.combination import Combination
 from bestline.exact import Column
 from bestline.exports.numerals import numerals
 from bestline.exports.spreadsheet import inert, number
-from bestline.line import Line
 from bestline.nearest import batches, nearest_in
+from bestline.reading.selection.points import Points
 from bestline.reading.values.calendar import Calendar
 from bestline.report.point_records import point_measures
 from bestline.report.rounding import plain, rounded
+from bestline.several.family import Family
+from bestline.several.from_table import titles_of
 
 # A decimal of up to this many digits is the shortest spelling of its nearest float.
 _FLOAT_DIGITS = 15
@@ -48,46 +50,70 @@ def points_csv(answer: Answer, mark: str) -> str:
 
 
 def _fields(answer: Answer) -> list[Field]:
-    points, line = answer.points, answer.line
-    rows, left_out = range(len(answer.table.body)), [item.row for item in points.left_out]
+    points, family, columns = answer.points, answer.family, answer.y_columns
+    rows = range(len(answer.table.body))
     lines = np.array(points.row_lines, np.float64)
-    lines[left_out] = [item.line for item in points.left_out]
+    lines[[item.row for item in points.left_out]] = [item.line for item in points.left_out]
+    reasons: dict[int, list[str]] = {}
+    for item in family.left_out:
+        reasons.setdefault(item.row, []).append(item.reason)
+    headings = titles_of(answer.table, columns) if len(columns) > 1 else [""]
     return [
         ("row", [Part(rows, np.arange(1.0, len(rows) + 1))]),
         ("line", [Part(rows, lines)]),
-        *_data_fields(answer),
-        *_fit_fields(line),
-        ("left_out", [Part(left_out, [item.reason for item in points.left_out])]),
+        *_name_fields(family),
+        (points.x_variable.label, [p for each in columns for p in _data_parts(answer, each, 0)]),
+        *((each.y_variable.label, _data_parts(answer, each, 1)) for each in columns),
+        *(field for heading in headings for field in _fit_fields(family, heading)),
+        ("left_out", [Part(list(reasons), list(map("; ".join, reasons.values())))]),
     ]
 
 
-def _data_fields(answer: Answer) -> list[Field]:
-    points = answer.points
-    unread = sorted({item.row for item in points.left_out}.difference(points.aside_rows))
-    typed = [points.roles.cells(answer.table, row) for row in unread]
-    axes = (
-        (points.x_variable, points.x, points.aside_x, [x for x, _ in typed]),
-        (points.y_variable, points.y, points.aside_y, [y for _, y in typed]),
-    )
-    return [
-        (
-            variable.label,
-            [
-                Part(points.rows, fitted, variable.calendar),
-                Part(points.aside_rows, aside, variable.calendar),
-                Part(unread, cells),
-            ],
+def _name_fields(family: Family) -> list[Field]:
+    """Which group or range each row is in."""
+    parts = []
+    for source in (line.source for line in family.lines):
+        name = (
+            source.name.removeprefix(source.heading).removeprefix(": ")
+            if source.heading
+            else source.name
         )
-        for variable, fitted, aside, cells in axes
-    ]
+        rows = sorted({*source.rows, *(item.row for item in source.left_out)}) if name else []
+        parts += [Part(rows, [name] * len(rows))] if name else []
+    return [("group", parts)] if parts else []
 
 
-def _fit_fields(line: Line) -> list[Field]:
-    headings = {"fitted": f"fitted {line.sample.y_transform.label('y')}"}
+def _data_parts(answer: Answer, points: Points, axis: int) -> list[Part]:
+    """Of x, which is axis 0, or of y."""
+    unread = sorted({item.row for item in points.left_out}.difference(points.aside_rows))
+    calendar = (points.x_variable, points.y_variable)[axis].calendar
     return [
-        (headings.get(name, name), [Part(line.source.rows, values)])
-        for name, values in point_measures(line).items()
+        Part(unread, [points.roles.cells(answer.table, row)[axis] for row in unread]),
+        Part(points.rows, (points.x, points.y)[axis], calendar),
+        Part(points.aside_rows, (points.aside_x, points.aside_y)[axis], calendar),
     ]
+
+
+def _fit_fields(family: Family, heading: str) -> list[Field]:
+    """For one column of y, whose heading is empty if it is the only one."""
+    fields: dict[str, list[Part]] = {}
+    for line in family.fitted:
+        source = line.source
+        if not (source.headings or source.heading == heading):
+            continue
+        own = [i for i, each in enumerate(source.headings) if each == heading]
+        for name, values in point_measures(line).items():
+            part = Part(source.rows, values)
+            if source.headings:
+                every = (
+                    nearest_in(values, range(line.fit.n))
+                    if isinstance(values, Combination)
+                    else values
+                )
+                part = Part([source.rows[i] for i in own], every[own])
+            title = f"fitted {line.sample.y_transform.label('y')}" if name == "fitted" else name
+            fields.setdefault(f"{title} ({heading})" if heading else title, []).append(part)
+    return list(fields.items())
 
 
 def _cells(parts: Sequence[Part], batch: range, mark: str, delimiter: str) -> list[str]:

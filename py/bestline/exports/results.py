@@ -8,7 +8,13 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from bestline.analysis import Answer
-from bestline.exports.contents import data_block, screen_blocks, summary_block
+from bestline.exports.contents import (
+    answer_blocks,
+    data_block,
+    own_blocks,
+    summary_block,
+    unassigned_blocks,
+)
 from bestline.exports.spreadsheet import inert, number
 from bestline.fitting.fit import Fit
 from bestline.line import Line
@@ -22,11 +28,15 @@ _COUNT = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 
 
 def results(answer: Answer, mark: str) -> str:
-    line = answer.line
-    rows = _variables(line)
-    for block in (summary_block(line), *screen_blocks(answer), data_block(line)):
-        rows += [(), *block_rows(block)]
-    rows += _linest(line.fit)
+    family, rows = answer.family, list[Row]()
+    for block in (*answer_blocks(answer), *unassigned_blocks(family)):
+        rows += [*block_rows(block), ()]
+    for line in family.fitted:
+        rows += [(), ("Line", line.source.name)] if family.is_several else []
+        rows += _variables(line)
+        for block in (summary_block(line), *own_blocks(line), data_block(line)):
+            rows += [(), *block_rows(block)]
+        rows += _linest(line.fit)
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         [inert(value) if isinstance(value, str) else number(value, mark) for value in row]

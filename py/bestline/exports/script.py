@@ -39,7 +39,18 @@ _PARTS = (
 
 
 def python_script(line: Line, shown: Sequence[Block]) -> str:
+    title = method_line(line.fit).replace("–", "-").replace("²", "^2").replace("−", "-")
+    return whole_script(title, line_script(line), shown)
+
+
+def whole_script(title: str, body: str, shown: Sequence[Block]) -> str:
     """It ends with the tables that were `shown`, to be compared with what it prints."""
+    imports = "".join(f"import {module}\n" for module in _MODULES if f"{module}." in body)
+    heading = f'"""{title}, as fitted in Bestline."""\n\n{imports}from fractions import Fraction'
+    return f"{heading}\n\n{body}\n{_comment(shown)}"
+
+
+def line_script(line: Line) -> str:
     sample, data = line.sample, line.sample.data
     work = (
         _transforming("x", sample.x_transform, has_sigma=data.sigma_x is not None)
@@ -52,10 +63,7 @@ def python_script(line: Line, shown: Sequence[Block]) -> str:
         # What is wrong with a box is among the things that were shown.
         with suppress(InputError):
             work += part(line)
-    imports = "".join(f"import {module}\n" for module in _MODULES if f"{module}." in work)
-    title = method_line(line.fit).replace("–", "-").replace("²", "^2").replace("−", "-")
-    heading = f'"""{title}, as fitted in Bestline."""\n\n{imports}from fractions import Fraction'
-    return f"{heading}\n\n{_data(line)}\n{work}\n{_comment(shown)}"
+    return f"{_data(line)}\n{work}"
 
 
 def _comment(blocks: Sequence[Block]) -> str:

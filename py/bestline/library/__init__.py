@@ -2,6 +2,7 @@
 
 from bestline.errors import InputError
 from bestline.library.functions import fit, fit_file
+from bestline.library.lines import Lines
 from bestline.library.result import Result
 
-__all__ = ["InputError", "Result", "fit", "fit_file"]
+__all__ = ["InputError", "Lines", "Result", "fit", "fit_file"]

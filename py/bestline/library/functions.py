@@ -8,9 +8,10 @@ from typing import Any
 from bestline.analysis import Answer
 from bestline.disk import read_file
 from bestline.errors import AmbiguityError, InputError
+from bestline.library.lines import Lines, outcome_of
 from bestline.library.options import is_many, read_options
-from bestline.library.result import Result, result_of
-from bestline.library.sequences import line_through
+from bestline.library.result import Result
+from bestline.library.several import family_through
 from bestline.reading.files.opening import open_bytes
 from bestline.reading.values.numbers import form_of
 from bestline.settings import GROUPS, WEIGHT_RULES
@@ -22,12 +23,13 @@ _FOR_FILES = {each.name for each in GROUPS["layout"]} | {
     "decimal",
     "dates",
     "missing",
+    "where",
     "column",
     "formulas",
 }
 
 
-def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
+def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result | Lines:
     """Fit a straight line to numbers.
 
     Args:
@@ -45,12 +47,15 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
         method: "least-squares" (the default), "deming" or "theil-sen".
         x_transform, y_transform: "ln", "log10", "reciprocal", "square" or "sqrt".
         x_range: Fit only the points from one x to another, as (low, high).
+        group: A sequence of labels, for a line for each.
+        split: An x, several, or "auto", for a line on each side.
+        replicates: With several y, in a data frame or a dict, fit one line through them all.
         exclude: Rows to leave out, counted from 1.
         confidence: The level of every interval, 0.95 by default.
         **options: Any other option of the command, with _ for -, such as `expected_slope`.
 
     Returns:
-        The line, as a `Result`.
+        The line, as a `Result`. With `group`, `split` or several y, `Lines`.
 
     Raises:
         InputError: The data or an option cannot be used. It is a kind of ValueError.
@@ -75,24 +80,27 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result:
     weights = options.get("weights")
     if weights is not None and not (isinstance(weights, str) and weights in WEIGHT_RULES):
         sequences["weights"] = options.pop("weights")
-    return result_of(line_through(sequences, read_options(options)))
+    group = options.pop("group", None)
+    return outcome_of(family_through(sequences, group, read_options(options)))
 
 
 def fit_file(
     path: str | PathLike[str], *, sheet: str | int | None = None, **options: Any
-) -> Result:
+) -> Result | Lines:
     """Fit a straight line to a table in a file, read as the command reads it.
 
     Args:
         path: A text file or a workbook.
         sheet: A workbook's sheet, by name or by position counted from 1.
-        x, y: The columns, by heading or by position counted from 1.
+        x, y: The columns, by heading or by position counted from 1. y may be a list of them.
+        group: A column, for a line for each of its values.
+        where: The rows to fit, as {column: value}. A value may be a list of those allowed.
         sigma_y, sigma_x: A column of uncertainties, or a float that serves for all points.
         weights: A column of relative weights, or "1/x", "1/x2", "1/y" or "1/y2".
         **options: Those of `fit`, and the command's options for reading, such as `decimal`.
 
     Returns:
-        The line, as a `Result`.
+        The line, as a `Result`. With `group`, `split` or several y, `Lines`.
 
     Raises:
         InputError: The file cannot be read or fitted, or an option cannot be used. Where the
@@ -109,14 +117,14 @@ def fit_file(
     for name in _SIGMAS:
         given = options.get(name)
         is_percentage = isinstance(given, str) and given.endswith("%") and form_of(given)
-        if is_percentage or not isinstance(given, str | Integral | None):
+        if is_percentage or not isinstance(given, str | Integral | list | tuple | None):
             options[f"{name}_value"] = options.pop(name)
     opened = open_bytes(read_file(path), None if sheet is None else str(sheet))
     options |= {name: value for name, value in opened.settings.items() if not options.get(name)}
     try:
         answer = Answer(opened.text, read_options(options))
         answer.require_formulas()
-        return result_of(answer.line)
+        return outcome_of(answer.family)
     except AmbiguityError as question:
         answers = (f"{question.setting}={c.value!r} ({c.label})" for c in question.choices)
         raise InputError(f"{question} Pass {' or '.join(answers)}.") from None

@@ -8,7 +8,8 @@ from bestline.exports.html_report import family_html
 from bestline.exports.json_lines import family_report
 from bestline.exports.script_lines import family_script
 from bestline.exports.text_lines import family_text
-from bestline.library.result import plain, result_of
+from bestline.library.result import Result, plain, result_of
+from bestline.report.lines import family_blocks
 from bestline.several.family import Family, why_unfitted
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Lines(SimpleNamespace):
         (-1.0, 5.333333333333333)
     """
 
+    lines: list[Any]
     _family: Family
 
     def __len__(self) -> int:
@@ -71,7 +73,7 @@ class Lines(SimpleNamespace):
         >>> "cross" in bestline.fit(range(6), [4, 2, 0, 1, 2, 3], split=2).script()
         True
         """
-        return family_script(self._family)
+        return family_script(self._family, family_blocks(self._family))
 
     def __repr__(self) -> str:
         each = (f"{line.name}: {line.equation or 'not fitted'}" for line in self)
@@ -81,7 +83,7 @@ class Lines(SimpleNamespace):
         return family_html(self._family)
 
 
-def outcome_of(family: Family) -> Any:
+def outcome_of(family: Family) -> Result | Lines:
     """A `Result` for one line, and `Lines` for several."""
     if not family.is_several or family.settings.display.line:
         return result_of(family.on_view)

@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from bestline.errors import InputError, quoted
 from bestline.library.values import as_typed, native
-from bestline.settings import SETTINGS, Setting, Settings
+from bestline.settings import CONTINUED_IN, SETTINGS, Setting, Settings
+from bestline.settings.selection import condition
 
 
 def is_many(value: object) -> bool:
@@ -33,6 +34,9 @@ def read_options(options: Mapping[str, Any]) -> Settings:
             close = get_close_matches(keyword, keywords, n=1)
             hint = f" Did you mean {close[0]}?" if close else ""
             raise InputError(f"There is no option called {quoted(keyword)}.{hint}")
+        if keyword in CONTINUED_IN and is_many(given):
+            given, *further = list(given) or [None]
+            flat[CONTINUED_IN[keyword]] = [_item(SETTINGS[keyword], each) for each in further]
         try:
             flat |= {} if given is None else _shared_out(given, keywords[keyword])
         except InputError as error:
@@ -51,9 +55,22 @@ def _shared_out(given: Any, sharing: list[Setting]) -> dict[str, Any]:
 def _held(declared: Setting, value: Any) -> object:
     if declared.is_flag:
         return native(value)
+    if declared.name == "where":
+        return _conditions(value)
     if declared.is_repeatable:
         return [_item(declared, item) for item in (value if is_many(value) else [value])]
     return _item(declared, value)
+
+
+def _conditions(where: Any) -> list[dict[str, Any]]:
+    """From {column: value or values}, or from the command's COL=VALUE."""
+    if not isinstance(where, Mapping):
+        return [condition(str(each)) for each in (where if is_many(where) else [where])]
+    return [
+        {"column": column, "value": str(value)}
+        for column, values in where.items()
+        for value in (values if is_many(values) else [values])
+    ]
 
 
 def _item(declared: Setting, value: Any) -> object:

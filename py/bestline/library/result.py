@@ -30,7 +30,7 @@ class Working(list[Record]):
     """The derivation's steps. It prints as Markdown, and a notebook typesets it."""
 
     def __init__(self, line: Line) -> None:
-        super().__init__(_plain(SECTIONS["working"](line)["working"]))
+        super().__init__(plain(SECTIONS["working"](line)["working"]))
         self._line = line
 
     def markdown(self, route: str | None = None) -> str:
@@ -88,7 +88,7 @@ class Result(SimpleNamespace):
             76.4
         """
         asked = self._asking("predict", x if is_many(x) else [x])
-        found = _plain(list(map(asdict, asked.predictions)))
+        found = plain(list(map(asdict, asked.predictions)))
         return found if is_many(x) else found[0]
 
     def unknown(self, *readings: Any, name: str | None = None, dilution: Any = None) -> Any:
@@ -112,7 +112,7 @@ class Result(SimpleNamespace):
         """
         replicates = readings[0] if len(readings) == 1 else readings
         row = {"name": name, "readings": replicates, "dilution": dilution}
-        return _plain(asdict(self._asking("unknowns", [row]).unknowns[0]))
+        return plain(asdict(self._asking("unknowns", [row]).unknowns[0]))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the points and the line, with any bands that the fit's options ask for.
@@ -167,7 +167,7 @@ class Result(SimpleNamespace):
         >>> [point.residual for point in bestline.fit([1, 2, 3], [2, 5, 5]).points]
         [-0.5, 1.0, -0.5]
         """
-        return _plain(SECTIONS["points"](self._line)["points"])
+        return plain(SECTIONS["points"](self._line)["points"])
 
     @cached_property
     def limits(self) -> Any:
@@ -176,7 +176,7 @@ class Result(SimpleNamespace):
         >>> round(bestline.fit([1, 2, 3, 4, 5], [52, 60, 57, 70, 71]).limits.loq, 2)
         7.94
         """
-        return _plain(SECTIONS["limits"](self._line)["limits"])
+        return plain(SECTIONS["limits"](self._line)["limits"])
 
     @cached_property
     def standards(self) -> Any:
@@ -185,7 +185,7 @@ class Result(SimpleNamespace):
         >>> bestline.fit([1, 2, 3], [3, 5, 7]).standards[0].recovery_percent
         100.0
         """
-        return _plain(SECTIONS["limits"](self._line)["standards"])
+        return plain(SECTIONS["limits"](self._line)["standards"])
 
     def _asking(self, query: str, values: Any) -> Line:
         settings, asked = self._line.settings, read_options({query: values}).queries
@@ -206,21 +206,21 @@ class Result(SimpleNamespace):
 
 def result_of(line: Line) -> Result:
     fit = line.fit
-    attributes = {key: _plain(value) for key, value in figures(line).items()}
+    attributes = {key: plain(value) for key, value in figures(line).items()}
     attributes["exact"] = Record(
         slope=fit.slope if fit.exact else None, intercept=fit.intercept if fit.exact else None
     )
     return Result(**attributes, _line=line)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     match value:
         case Fraction():
             return to_float(value)
         case dict():
-            return Record(**{key: _plain(item) for key, item in value.items()})
+            return Record(**{key: plain(item) for key, item in value.items()})
         case Records():
             return [Record(**fields) for fields in value]
         case list() | tuple():
-            return type(value)(map(_plain, value))
+            return type(value)(map(plain, value))
     return value

@@ -66,6 +66,8 @@ def _with_unlabelled(line: Line, groups: Labels) -> Line:
     count = len(line.source.row_lines)
     if len(groups.codes) != count:
         raise InputError(f"x has {count:,} values, and group has {len(groups.codes):,}.")
-    left_out = {r: LeftOut(r, r + 1, "group is missing", "unreadable") for r in groups.unlabelled_rows}
+    left_out = {
+        r: LeftOut(r, r + 1, "group is missing", "unreadable") for r in groups.unlabelled_rows
+    }
     left_out |= {item.row: item for item in line.source.left_out}
     return replace(line, source=replace(line.source, left_out=sorted(left_out.values())))

@@ -6,15 +6,18 @@ from bestline.exports.contents import screen_blocks, summary_block
 from bestline.exports.points_csv import points_csv
 from bestline.exports.results import results
 from bestline.exports.script import python_script
+from bestline.exports.script_lines import family_script
 from bestline.exports.working import working_as_latex, working_as_markdown
 from bestline.page.session import Request, View
 from bestline.progress import announce
+from bestline.report.comparison import comparison_sentence
 from bestline.report.equation import write_equation
 from bestline.report.sentences import methods_sentence
+from bestline.several.family import Family
 
 
 def export_view(answer: Answer, request: Request) -> View:
-    line = answer.line
+    line, family = answer.line, answer.family
     announce("Exporting", line.fit.n)
     mark, route = request["mark"], request.get("route")
     full = write_equation(line, in_full=True)
@@ -24,12 +27,26 @@ def export_view(answer: Answer, request: Request) -> View:
         "formula": lambda: spreadsheet.formula(line, mark),
         "results": lambda: results(answer, mark),
         "points": lambda: points_csv(answer, mark),
-        "methods": lambda: methods_sentence(line, answer.equation.text),
-        "script": lambda: python_script(line, [summary_block(line), *screen_blocks(answer)]),
+        "methods": lambda: _methods(family),
+        "script": lambda: _script(answer),
         "working-latex": lambda: working_as_latex(line, route),
         "working-markdown": lambda: working_as_markdown(line, route),
     }
     return {"text": writers[request["name"]]()}
+
+
+def _script(answer: Answer) -> str:
+    if answer.family.is_several:
+        return family_script(answer.family, screen_blocks(answer))
+    return python_script(answer.line, [summary_block(answer.line), *screen_blocks(answer)])
+
+
+def _methods(family: Family) -> str:
+    each = [methods_sentence(line, write_equation(line).text) for line in family.fitted]
+    if not family.is_several:
+        return each[0]
+    named = (f"{line.source.name}: {text}" for line, text in zip(family.fitted, each, strict=True))
+    return "\n".join([*named, comparison_sentence(family)])
 
 
 def report_view(answer: Answer, _: Request) -> View:

@@ -1,9 +1,11 @@
 """Several lines as one table, with a row for each."""
 
 from collections import Counter
+from dataclasses import replace
 
 from bestline.errors import quoted
 from bestline.report.blocks import Block, Cell, figure, row
+from bestline.report.comparison import comparison_sentence
 from bestline.report.comparison_tables import comparison_blocks
 from bestline.report.equation import write_equation
 from bestline.report.rounding import show, show_share
@@ -14,7 +16,11 @@ _COLUMNS = ("", "n", "Slope", "Standard error", "Intercept", "Standard error", "
 
 
 def family_blocks(family: Family) -> list[Block]:
-    return [lines_block(family), *comparison_blocks(family)] if family.is_several else []
+    if not family.is_several:
+        return []
+    lines = lines_block(family)
+    answered = replace(lines, notes=[comparison_sentence(family), *lines.notes])
+    return [answered, *comparison_blocks(family)]
 
 
 def lines_block(family: Family) -> Block:

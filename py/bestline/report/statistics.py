@@ -8,6 +8,7 @@ from bestline.inference.parameters import Estimate, Interval, Parameters, refere
 from bestline.line import Line
 from bestline.notation import Notation
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
+from bestline.report.replicates import lack_of_fit_block
 from bestline.report.rounding import (
     show,
     show_interval,
@@ -35,6 +36,8 @@ def statistics_blocks(line: Line) -> list[Block]:
         blocks.append(_whole_fit(fit, parameters))
     if fit.sse is not None and fit.total is not None:
         blocks.append(_anova(fit, fit.sse, fit.total))
+    if line.settings.selection.replicates:
+        blocks.insert(1, lack_of_fit_block(line))
     return blocks
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bestline.errors import quoted
 from bestline.inference.findings import Finding
 from bestline.line import Line
 from bestline.report.rounding import p_clause
@@ -51,7 +52,19 @@ def _plainly(sentence: str) -> Callable[[Line, Finding], Worded]:
     return word
 
 
+def _groups(line: Line, _: Finding) -> Worded:
+    assert line.reversal
+    labels = line.reversal[0]
+    title = quoted(labels.title)
+    overall, within = ("rises", "falls") if line.fit.slope > 0 else ("falls", "rises")
+    return (
+        f"This line {overall}, but the line of each group in {title} {within}. The overall slope "
+        "comes from the differences between the groups."
+    ), [Offer(f"A line for each {title}", {"group": (labels.column or 0) + 1})]
+
+
 _WORDING: dict[str, Callable[[Line, Finding], Worded]] = {
+    "groups": _groups,
     "curvature": _plainly("The points bend away from the line ({p})."),
     "lack-of-fit": _plainly(
         "Replicates agree with each other better than with the line (lack of fit, {p}), so the "

@@ -28,7 +28,7 @@ def condition(typed: str) -> dict[str, str]:
     """COL=VALUE, as saved work holds it."""
     column, equals, value = typed.partition("=")
     if not (equals and column.strip()):
-        raise InputError(f"A filter is written COLUMN=VALUE, and not {quoted(typed)}.")
+        raise InputError(f"a filter is written COLUMN=VALUE, and not {quoted(typed)}")
     return {"column": column.strip(), "value": value.removeprefix("=").strip()}
 
 

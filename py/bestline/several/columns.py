@@ -1,6 +1,6 @@
 """Several columns of y: on one calendar, under one name, or joined as repeats of one reading."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import chain, combinations
 from math import lcm
@@ -54,15 +54,21 @@ def joined(lines: Sequence[Line]) -> Line:
     source = replace(
         sources[0],
         name="",
+        heading="",
         y_variable=common_variable([source.y_variable for source in sources]),
         rows=pick(rows, order),
         headings=pick(headings, order),
-        left_out=all_left_out(sources),
+        left_out=_skipped(all_left_out(sources), set(rows)),
         aside=_end_to_end([source.aside for source in sources]),
         aside_rows=[row for source in sources for row in source.aside_rows],
     )
     data = taken(_end_to_end([line.data for line in lines]), order)
     return Line(data, source, lines[0].settings)
+
+
+def _skipped(left_out: Sequence[LeftOut], fitted: Set[int]) -> list[LeftOut]:
+    rest = " (the row's other readings are fitted)"
+    return [i._replace(reason=i.reason + rest) if i.row in fitted else i for i in left_out]
 
 
 def all_left_out(sources: Sequence[Source]) -> list[LeftOut]:

@@ -57,9 +57,10 @@ def family_of(lines: Sequence[Line], titles: Sequence[str], groups: Labels | Non
     """From a line for each column of y."""
     settings, left_out = lines[0].settings, all_left_out([line.source for line in lines])
     if len(lines) > 1:
-        lines = on_one_calendar(list(map(_named, lines, _distinct(titles))))
+        lines = on_one_calendar(list(map(_named, lines, titles)))
         if settings.selection.replicates:
             lines = [joined(lines)]
+            left_out = list(lines[0].source.left_out)
     if groups:
         parts = [part for line in lines for part in by_label(line, groups)]
         # A total's label names no group.
@@ -74,9 +75,11 @@ def _is_only_set_aside(line: Line) -> bool:
 
 
 def _named(line: Line, name: str) -> Line:
-    return replace(line, source=replace(line.source, name=name))
+    return replace(line, source=replace(line.source, name=name, heading=name))
 
 
-def _distinct(titles: Sequence[str]) -> list[str]:
+def titles_of(table: Table, columns: Sequence[Points]) -> list[str]:
+    """The headings of the columns of y, numbered where they are the same."""
+    titles = [table.title(points.roles.y) for points in columns]
     counts = Counter(titles)
     return [f"{t} ({i})" if counts[t] > 1 else t for i, t in enumerate(titles, 1)]

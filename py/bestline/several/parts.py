@@ -1,6 +1,5 @@
 """Divide a line's points among several lines."""
 
-from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import TypeVar
@@ -8,16 +7,14 @@ from typing import TypeVar
 from bestline.exact import Column
 from bestline.fitting.data import Data
 from bestline.line import Line
-from bestline.reading.selection.labels import Labels
+from bestline.reading.selection.labels import Labels, positions_of
 
 T = TypeVar("T")
 
 
 def by_label(line: Line, labels: Labels) -> list[Line]:
     """A line for each label, by the row that each point came from."""
-    rows, codes = line.source.rows, labels.codes
-    of_points = codes if rows == range(len(codes)) else bytes(map(codes.__getitem__, rows))
-    return divided(line, labels.names, of_points, codes.__getitem__)
+    return divided(line, labels.names, labels.of_rows(line.source.rows), labels.codes.__getitem__)
 
 
 def divided(
@@ -25,10 +22,10 @@ def divided(
 ) -> list[Line]:
     """`codes` gives each point's part, and `code_of_row` that of a row that is not fitted."""
     source = line.source
-    left_out = _sorted_out([code_of_row(item.row) for item in source.left_out], len(names))
-    aside = _sorted_out(list(map(code_of_row, source.aside_rows)), len(names))
+    left_out = positions_of([code_of_row(item.row) for item in source.left_out], len(names))
+    aside = positions_of(list(map(code_of_row, source.aside_rows)), len(names))
     parts = []
-    for code, indices in enumerate(_indices(line.data, codes, len(names))):
+    for code, indices in enumerate(positions_of(codes, len(names))):
         own = replace(
             source,
             name=f"{source.name}: {names[code]}" if source.name else names[code],
@@ -40,22 +37,6 @@ def divided(
         )
         parts.append(Line(taken(line.data, indices), own, line.settings))
     return parts
-
-
-def _indices(data: Data, codes: bytes, count: int) -> Sequence[Sequence[int]]:
-    if isinstance(data.x.numerators, array):
-        from bestline import machine
-
-        return machine.positions(codes, count)
-    return _sorted_out(codes, count)
-
-
-def _sorted_out(codes: Sequence[int | None], count: int) -> list[list[int]]:
-    found: list[list[int]] = [[] for _ in range(count)]
-    for index, code in enumerate(codes):
-        if code is not None and code < count:
-            found[code].append(index)
-    return found
 
 
 def pick(items: Sequence[T], indices: Sequence[int]) -> list[T]:

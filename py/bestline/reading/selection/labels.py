@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -19,6 +19,7 @@ UNLABELLED = 255
 # 'None' and '-' are absent from this list, because they name real treatments.
 _NO_LABEL = re.compile(r"|NA|#?N/A|n/a|<NA>|NaN|nan|NULL|null|[.?]")
 _MOST_LISTED = 8
+_MOST_WITHOUT_NUMPY = 50_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Labels:
     names: Sequence[str]
     # For each row, the index of its name, or UNLABELLED.
     codes: bytes
+    # Counted from 0, if they come from a table.
+    column: int | None = None
+
+    def of_rows(self, rows: Sequence[int]) -> bytes:
+        is_all = rows == range(len(self.codes))
+        return self.codes if is_all else bytes(map(self.codes.__getitem__, rows))
 
     @property
     def unlabelled_rows(self) -> list[int]:
@@ -46,7 +53,7 @@ def read_labels(table: Table, column: int, ignored: Set[int] = frozenset()) -> L
     cells = _cells(table, column)
     if ignored := {*ignored, *table.flaws}:
         cells = ["" if row in ignored else cell for row, cell in enumerate(cells)]
-    return labels_of(table.title(column), cells)
+    return replace(labels_of(table.title(column), cells), column=column)
 
 
 def labels_of(title: str, cells: Sequence[str]) -> Labels:
@@ -61,6 +68,19 @@ def labels_of(title: str, cells: Sequence[str]) -> Labels:
     index = {name: code for code, name in enumerate(names)}
     code_of = {cell: index.get(name, UNLABELLED) for cell, name in name_of.items()}
     return Labels(title, names, bytes(map(code_of.__getitem__, cells)))
+
+
+def positions_of(codes: Sequence[int | None], count: int) -> Sequence[Sequence[int]]:
+    """Where each code from 0 up to `count` stands."""
+    if isinstance(codes, bytes) and len(codes) > _MOST_WITHOUT_NUMPY:
+        from bestline import machine
+
+        return machine.positions(codes, count)
+    found: list[list[int]] = [[] for _ in range(count)]
+    for index, code in enumerate(codes):
+        if code is not None and code < count:
+            found[code].append(index)
+    return found
 
 
 def values_in(table: Table, column: int) -> list[str]:

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import astuple
 
+from bestline.errors import InputError
 from bestline.reading.headings import may_be_uncertainty
 from bestline.reading.selection.columns import Roles
 from bestline.reading.selection.kinds import Kind, Profile
+from bestline.reading.selection.labels import Labels, read_labels
+from bestline.reading.selection.points import Points
 from bestline.reading.shapes import sample_of
 from bestline.reading.table import Table
 from bestline.reading.values.units import split_heading
@@ -56,6 +60,16 @@ def category_columns(table: Table, profiles: Sequence[Profile], roles: Roles) ->
     found = [c for c in _unused(table, roles) if _is_category(table, profiles[c], c, roles.x)]
     found.sort(key=lambda column: profiles[column].kind is Kind.NUMBER)
     return found[:_MOST_CATEGORY_COLUMNS]
+
+
+def categories(table: Table, points: Points) -> list[Labels]:
+    """Each way that a column, other than the one in use, could group the rows."""
+    found = []
+    for column in category_columns(table, points.profiles, points.roles):
+        if not (points.groups and points.groups.column == column):
+            with suppress(InputError):
+                found.append(read_labels(table, column))
+    return found
 
 
 def _is_category(table: Table, profile: Profile, column: int, x: int | None) -> bool:
