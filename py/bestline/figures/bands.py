@@ -1,13 +1,14 @@
 """The confidence and prediction bands about the line."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bestline.exact import sqrt
+from bestline.expressions.arithmetic import DomainError
 from bestline.figures.chart import Chart
 from bestline.figures.marks import line_style
 from bestline.figures.scale import Scale
-from bestline.inference.parameters import interval
+from bestline.fitting.transforms import IDENTITY
 from bestline.line import Line
 from bestline.report.sentences import level
 
@@ -27,23 +28,28 @@ class Band:
         return [edge for _, *edges in self.edges[2:-2] for edge in edges]
 
 
-def chosen_bands(line: Line, x: Scale) -> list[Band]:
+def chosen_bands(line: Line, x: Scale, original: bool = False) -> list[Band]:
+    """`original` gives them in the units of the data, and not of the fit."""
     display = line.settings.display
     wanted = {"confidence": display.confidence_band, "prediction": display.prediction_band}
-    return [_band(line, x, name) for name in wanted if wanted[name]]
+    return [_band(line, x, name, original) for name in wanted if wanted[name]]
 
 
-def _band(line: Line, x: Scale, name: str) -> Band:
+def _band(line: Line, x: Scale, name: str, original: bool) -> Band:
     fit, predictor, edges = line.fit, line.predictor, []
     filled = name == "confidence"
     if not fit.covariance:
         return Band(f"No {name} band: no standard errors", filled, [])
-    for place in (x.low + x.span * step / _STEPS for step in range(_STEPS + 1)):
-        height = fit.at(place)
-        extra = predictor.reading_variance(place, height) if name == "prediction" else 0
-        if extra is not None:
-            se = sqrt(fit.covariance.of_line_at(place) + extra)
-            edges.append((place, *interval(fit, height, se, predictor.confidence)))
+    for place in x.steps(_STEPS):
+        with suppress(DomainError):
+            at = fit.sample.x_transform.of(place) if original else place
+            height = fit.at(at)
+            extra = predictor.reading_variance(at, height) if name == "prediction" else 0
+            if extra is not None:
+                variance = fit.covariance.of_line_at(at) + extra
+                transform = fit.sample.y_transform if original else IDENTITY
+                if bounds := predictor.restored(height, variance, transform, fit.sample.data.y):
+                    edges.append((place, *bounds))
     if not edges:
         return Band(f"No {name} band: a new reading's σ is unknown", filled, [])
     return Band(f"{level(predictor.confidence)} {name} band", filled, edges)

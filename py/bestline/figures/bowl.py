@@ -10,9 +10,10 @@ from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
 from bestline.figures.contours import landmarks
+from bestline.figures.heading import add_heading
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
-from bestline.figures.sheet import add_heading, new_figure, set_paper
+from bestline.figures.sheet import new_figure, set_paper
 from bestline.figures.surface import error_surface
 from bestline.figures.text import write
 from bestline.figures.ticks import axis_title, set_ticks, tick_labels

@@ -3,15 +3,19 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+from bestline.errors import InputError
+from bestline.figures.chart import Chart
 from bestline.figures.check_plots import influence_plot, normal_plot, residual_plot
 from bestline.figures.contours import contour_plot
 from bestline.figures.curve_plot import curve_plot
+from bestline.figures.dressing import sized, titled
 from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import guess_plot
 from bestline.figures.look import Look
 from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.split_handles import SplitHandles, split_handles
 from bestline.figures.strip import add_strip
+from bestline.figures.worst_lines import Grips, grips
 from bestline.line import Line
 from bestline.several.family import Family
 
@@ -32,11 +36,16 @@ _shared_sheet = cache(Sheet)
 class Drawing:
     svg: str
     alt: str
+    width: float
+    height: float
     # Left, top, width and height, in points.
     frame: tuple[float, float, float, float]
     # Each point that can be pointed at: its place in the frame from 0 to 1, and its data row.
     targets: list[tuple[float, float, int]] = field(default_factory=list)
     splits: SplitHandles | None = None
+    worst_lines: Grips | None = None
+    # What the user should know of their options.
+    notes: list[str] = field(default_factory=list)
 
 
 def draw(name: str, line: Line, look: Look, family: Family | None = None) -> Drawing:
@@ -46,18 +55,40 @@ def draw(name: str, line: Line, look: Look, family: Family | None = None) -> Dra
         from bestline.figures import bowl
 
         svg = to_svg(bowl.bowl_figure(line, look))
-        return Drawing(svg, bowl.ALT, (0, 0, look.width, look.height))
+        return Drawing(svg, bowl.ALT, look.width, look.height, (0, 0, look.width, look.height))
     sheet = _shared_sheet()
     try:
-        if name == "fit":
-            chart = fit_plot(sheet.start(look), line, look, family)
-            add_strip(sheet.strip, chart, line)
-        else:
-            chart = _PLAIN[name](sheet.start(look), line, look)
-        sheet.finish(chart)
-        box = sheet.axes.bbox
-        frame = (box.x0, look.height - box.y1, box.width, box.height)
-        splits = split_handles(chart, family) if family and not look.standalone else None
-        return Drawing(to_svg(sheet.figure), chart.alt, frame, chart.targets_in_frame(), splits)
+        chart = draw_on(sheet, name, line, look, family)
+        look, box = chart.look, sheet.axes.bbox
+        is_live = not look.standalone
+        return Drawing(
+            to_svg(sheet.figure),
+            chart.alt,
+            look.width,
+            look.height,
+            (box.x0, look.height - box.y1, box.width, box.height),
+            chart.targets_in_frame(),
+            split_handles(chart, family) if family and is_live else None,
+            grips(chart) if is_live else None,
+            list(dict.fromkeys(chart.faults + chart.notes)),
+        )
     finally:
         sheet.wipe()
+
+
+def draw_on(sheet: Sheet, name: str, line: Line, look: Look, family: Family | None) -> Chart:
+    faults = []
+    if name in ("fit", "curve"):
+        look = titled(look, line, as_curve=name == "curve")
+        try:
+            look = sized(look, line)
+        except InputError as error:
+            faults.append(str(error))
+    if name == "fit":
+        chart = fit_plot(sheet.start(look), line, look, family)
+        add_strip(sheet.strip, chart, line)
+    else:
+        chart = _PLAIN[name](sheet.start(look), line, look)
+    sheet.finish(chart)
+    chart.faults += faults
+    return chart

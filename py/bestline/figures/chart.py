@@ -15,6 +15,9 @@ from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.line import Line
 
+# A point on the frame may be rounded to just outside it.
+_EDGE = 1e-9
+
 
 @dataclass
 class Chart:
@@ -32,6 +35,24 @@ class Chart:
     strip: "Chart | None" = None
     # The lines on the main plot, each with its own colour and marker.
     cast: list[tuple[Line, Look]] = field(default_factory=list)
+    # For each line that can be dragged: its two handles, as shares of the frame.
+    handles: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    # Why an option was passed over, and what the options hide.
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_cut(self) -> bool:
+        return self.x.is_cut or self.y.is_cut
+
+    def holds(self, x: Any, y: Any) -> Any:
+        """Whether a place, or each of many, is in the frame."""
+        (left, right), (bottom, top) = self.x.limits, self.y.limits
+        across, up = (
+            _EDGE * (abs(low) if scale.is_log else high - low)
+            for scale, low, high in ((self.x, left, right), (self.y, bottom, top))
+        )
+        return (left - across <= x) & (x <= right + across) & (bottom - up <= y) & (y <= top + up)
 
     def add(self, artist: Artist) -> None:
         self.axes.add_artist(artist)

@@ -7,13 +7,13 @@ from math import ceil
 
 from bestline.expressions.arithmetic import DomainError
 from bestline.figures.chart import Chart
+from bestline.figures.legend import line_label
 from bestline.figures.look import Look
 from bestline.figures.marks import draw_line, line_style, marker_style
 from bestline.figures.text import text_width
 from bestline.inference.comparison import Pair
 from bestline.line import Line
 from bestline.report.comparison import crossing_text, telling_pairs
-from bestline.report.equation import write_equation
 from bestline.several.family import Family, why_unfitted
 
 _MOST_EQUATIONS = 6
@@ -40,7 +40,8 @@ def _labels(family: Family) -> list[str]:
     names = [n if len(n) <= _LONGEST_NAME else f"{n[:16]}…{n[-11:]}" for n in names]
     if len(lines) > _MOST_EQUATIONS:
         return names
-    return [f"{n}: {write_equation(line).text}" for n, line in zip(names, lines, strict=True)]
+    said = (line_label(line, Look()) for line in lines)
+    return [f"{name}: {more}" if more else name for name, more in zip(names, said, strict=True)]
 
 
 def with_room_for_legend(look: Look, family: Family) -> Look:

@@ -1,51 +1,82 @@
 """A transformed fit, drawn in the original variables."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from bestline.arrays import to_floats
 from bestline.expressions.arithmetic import DomainError
+from bestline.figures.bands import chosen_bands, draw_band
 from bestline.figures.chart import Chart
+from bestline.figures.error_bars import bar_ends, draw_error_bars
 from bestline.figures.fit_plot import describe_points
+from bestline.figures.framing import Framing, Reach, note_hidden_points
+from bestline.figures.legend import line_label
 from bestline.figures.look import Look
-from bestline.figures.marks import draw_points, draw_strokes, line_style, ring_points
+from bestline.figures.marks import draw_points, line_style, marker_style
+from bestline.figures.readout_marks import draw_readouts, extension_style
+from bestline.figures.readouts import readouts_of
 from bestline.figures.scale import Scale
+from bestline.fitting.bars import Bars
 from bestline.fitting.fit import Fit
+from bestline.fitting.transforms import IDENTITY
 from bestline.line import Line
 from bestline.report.equation import write_equation
 
 _STEPS = 120
 
+Curve = list[tuple[Fraction, Fraction | None]]
+
 
 def curve_plot(axes: Axes, line: Line, look: Look) -> Chart:
-    fit, data, source = line.fit, line.data, line.source
-    low, high = data.x.low, data.x.high
-    places = [low + (high - low) * step / _STEPS for step in range(_STEPS + 1)]
-    heights = [_height(fit, place) for place in places]
-    ends = [data.y.low, data.y.high]
-    # The frame makes room for the curve, unless it runs off towards a pole.
-    near = [
-        h for h in heights if h is not None and abs(2 * h - sum(ends)) <= 2 * (ends[1] - ends[0])
-    ]
-    x = Scale.around([low, high], source.x_variable.label, source.x_variable.calendar)
-    y = Scale.around(ends + near, source.y_variable.label, source.y_variable.calendar)
+    fit, sample, data, source = line.fit, line.sample, line.data, line.source
+    framing, bars, aside = (
+        Framing(line.settings.display),
+        Bars(data.sigma_x, data.sigma_y),
+        source.aside,
+    )
+    readouts = readouts_of(line, True, framing.faults, original=True)
+    marked = [corner for each in readouts for corner in each.corners]
+    across = Reach([data.x, aside.x], [*bar_ends(data.x, bars.x), *(x for x, _ in marked)])
+    x = framing.scale("x", across, source.x_variable, IDENTITY, sample.x_transform)
+    solid = x.within([data.x.low, data.x.high])
+    whole = x.within([solid.low, solid.high, *(each.x for each in readouts if each.is_near)])
+    curve, bands = _curve(fit, solid), chosen_bands(line, whole, original=True)
+    heights = [y for _, y in curve if y is not None]
+    heights += [end for band in bands for _, *ends in band.edges for end in ends]
+    held = [*bar_ends(data.y, bars.y), *(y for _, y in marked), data.y.low, data.y.high]
+    up = Reach([data.y, aside.y], [*held, *_near(heights, min(held), max(held))])
+    y = framing.scale("y", up, source.y_variable, IDENTITY, sample.y_transform)
+
     written = write_equation(line)
-    equation = written.curve or written.text
-    alt = f"{describe_points(fit.n, x, y)} and the curve {equation}."
-    chart = Chart(axes, look, x, y, alt)
-    curve = np.array([np.nan if height is None else y.share(height) for height in heights])
-    # A reciprocal's two branches must not be joined across its pole.
-    curve[np.abs(np.diff(curve, prepend=curve[0])) > 2] = np.nan
-    chart.line(list(map(x.place, places)), y.across(curve), label=equation, **line_style(look))
+    alt = f"{describe_points(fit.n, x, y)} and the curve {written.curve or written.text}."
+    chart = Chart(axes, look, x, y, alt, faults=framing.faults)
+    _draw_curve(chart, curve, label=line_label(line, look, as_curve=True), **line_style(look))
+    for span in ((whole.low, solid.low), (solid.high, whole.high)):
+        if span[0] < span[1]:
+            _draw_curve(chart, _curve(fit, x.within(span)), **extension_style(chart))
+    for band in bands:
+        draw_band(chart, band)
     u, v = x.place_all(data.x), y.place_all(data.y)
-    if data.sigma_y:
-        bars = to_floats(data.sigma_y, unit=y.unit)
-        draw_strokes(chart, u, v - bars, u, v + bars, look.palette.muted)
-    draw_points(chart, u, v, source.rows)
-    ring_points(chart, u, v, line)
+    draw_points(chart, u, v, source.rows, small=bool(bars))
+    draw_error_bars(chart, bars, u, v)
+    note_hidden_points(chart, u, v)
+    if source.aside_rows:
+        draw_points(chart, x.place_all(aside.x), y.place_all(aside.y), source.aside_rows, True)
+        chart.key("Left out", **marker_style(look, hollow=True))
+    draw_readouts(chart, readouts)
     return chart
+
+
+def _near(heights: Sequence[Fraction], low: Fraction, high: Fraction) -> list[Fraction]:
+    """The frame makes room for the curve, unless it runs off towards a pole."""
+    return [each for each in heights if abs(2 * each - low - high) <= 2 * (high - low)]
+
+
+def _curve(fit: Fit, span: Scale) -> Curve:
+    return [(x, _height(fit, x)) for x in span.steps(_STEPS)]
 
 
 def _height(fit: Fit, x: Fraction) -> Fraction | None:
@@ -54,3 +85,11 @@ def _height(fit: Fit, x: Fraction) -> Fraction | None:
         return sample.y_transform.restore(fit.at(sample.x_transform.of(x)), sample.data.y)
     except DomainError:
         return None
+
+
+def _draw_curve(chart: Chart, curve: Curve, **style: Any) -> None:
+    shares = np.array([np.nan if y is None else chart.y.share(y) for _, y in curve])
+    heights = np.array([np.nan if y is None else chart.y.place(y) for _, y in curve])
+    # A reciprocal's two branches must not be joined across its pole.
+    heights[np.abs(np.diff(shares, prepend=shares[0])) > 2] = np.nan
+    chart.line([chart.x.place(x) for x, _ in curve], heights, **style)

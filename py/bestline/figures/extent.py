@@ -2,27 +2,11 @@
 
 from fractions import Fraction
 
-import numpy as np
-
-from bestline.arrays import to_floats
-from bestline.exact import Column, sqrt
+from bestline.exact import Column
+from bestline.figures.error_bars import bar_ends
+from bestline.figures.framing import Reach
 from bestline.figures.means import mean_bar_ends
 from bestline.line import Line
-
-
-def _ends(*columns: Column) -> list[Fraction]:
-    return [end for column in columns if len(column) for end in (column.low, column.high)]
-
-
-def _bar_ends(values: Column, variance: Column | None) -> list[Fraction]:
-    if variance is None:
-        return []
-    unit = values.high - values.low + sqrt(variance.high)
-    centres, bars = to_floats(values, values.low, unit), np.sqrt(to_floats(variance, unit=unit**2))
-    return [
-        values.low + Fraction(end) * unit
-        for end in ((centres - bars).min(), (centres + bars).max())
-    ]
 
 
 def aside_points(line: Line) -> tuple[Column, Column, list[int]]:
@@ -38,26 +22,18 @@ def aside_points(line: Line) -> tuple[Column, Column, list[int]]:
 
 
 def fitted_reach(line: Line) -> list[Fraction]:
-    ends = _ends(line.sample.x)
+    ends = [line.sample.x.low, line.sample.x.high]
     # A fixed intercept is worth seeing, unless it is far from the data.
     is_near = min(map(abs, ends)) <= max(ends) - min(ends)
     return [*ends, Fraction(0)] if line.fit.is_fixed and is_near else ends
 
 
-def x_extent(line: Line) -> list[Fraction]:
-    sample = line.sample
-    return [
-        *fitted_reach(line),
-        *_ends(aside_points(line)[0]),
-        *_bar_ends(sample.x, sample.x_variance),
-    ]
+def x_extent(line: Line) -> Reach:
+    x = line.sample.x
+    return Reach([x, aside_points(line)[0]], [*fitted_reach(line), *bar_ends(x, line.bars.x)])
 
 
-def y_extent(line: Line) -> list[Fraction]:
-    sample = line.sample
-    bars = (
-        mean_bar_ends(line)
-        if line.settings.display.means
-        else _bar_ends(sample.y, sample.y_variance)
-    )
-    return [*map(line.fit.at, fitted_reach(line)), *_ends(sample.y, aside_points(line)[1]), *bars]
+def y_extent(line: Line) -> Reach:
+    y = line.sample.y
+    bars = mean_bar_ends(line) if line.settings.display.means else bar_ends(y, line.bars.y)
+    return Reach([y, aside_points(line)[1]], [*map(line.fit.at, fitted_reach(line)), *bars])

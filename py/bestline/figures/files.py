@@ -37,15 +37,14 @@ def _import_matplotlib_with_its_defaults() -> None:
 def _save(line: Line, family: Family | None, path: Path, kind: str) -> None:
     from matplotlib.text import Text
 
+    from bestline.figures.catalogue import draw_on
     from bestline.figures.company import with_room_for_legend
-    from bestline.figures.fit_plot import fit_plot
     from bestline.figures.sheet import Sheet, to_svg
-    from bestline.figures.strip import add_strip
 
     sheet, look = Sheet(), with_room_for_legend(Look(), family) if family else Look()
-    chart = fit_plot(sheet.start(look), line, look, family)
-    add_strip(sheet.strip, chart, line)
-    sheet.finish(chart)
+    as_curve = line.settings.display.original_units and line.sample.is_transformed
+    if faults := draw_on(sheet, "curve" if as_curve else "fit", line, look, family).faults:
+        raise InputError(faults[0])
     if kind == "svg":
         path.write_text(to_svg(sheet.figure), encoding="utf-8")
         return

@@ -37,6 +37,7 @@ class Look:
     title: str | None = None
     x_label: str | None = None
     y_label: str | None = None
+    fine_grid: bool = False
     # A figure that leaves the page carries its own background, legend and equation.
     standalone: bool = True
     # Which of several lines is being drawn, how many there are, and their points in all.

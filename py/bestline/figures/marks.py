@@ -14,6 +14,7 @@ from matplotlib.transforms import IdentityTransform
 from bestline.arrays import Floats, Indices
 from bestline.figures.chart import Chart
 from bestline.figures.look import Look
+from bestline.figures.scale import Scale
 from bestline.line import Line
 
 MOST_MARKERS = 2_000
@@ -60,7 +61,8 @@ def draw_line(
     **style: Any,
 ) -> None:
     """Across the frame or a span of x, in steps that keep it true on logarithmic axes."""
-    low, high = map(chart.x.place, span) if span else chart.x.limits
+    part = chart.x.within(span) if span else chart.x
+    low, high = chart.x.place(part.low), chart.x.place(part.high)
     x = np.linspace(low, high, _LINE_STEPS)
     if high > 0:
         x = np.sort([*x, *np.geomspace(max(low, high / 1e12), high, _LINE_STEPS)])
@@ -68,13 +70,22 @@ def draw_line(
 
 
 def draw_points(
-    chart: Chart, x: Floats, y: Floats, rows: Sequence[int], hollow: bool = False
+    chart: Chart,
+    x: Floats,
+    y: Floats,
+    rows: Sequence[int],
+    hollow: bool = False,
+    small: bool = False,
 ) -> None:
     """Markers or, for many points, their density with the outlying ones as markers."""
-    count, shown = len(x), np.arange(len(x))
-    if count > MOST_MARKERS // min(chart.look.crowd, 10):
-        shown = _thinned(chart, x, y) if hollow else _draw_density(chart, x, y)
-    chart.line(x[shown], y[shown], **marker_style(chart.look, count, hollow))
+    count = len(x)
+    shown = np.flatnonzero(chart.holds(x, y)) if chart.is_cut else np.arange(count)
+    if len(shown) > MOST_MARKERS // min(chart.look.crowd, 10):
+        shown = shown[(_thinned if hollow else _draw_density)(chart, x[shown], y[shown])]
+    style = marker_style(chart.look, count, hollow) | {"clip_on": not chart.is_cut}
+    if small:
+        style |= {"markersize": 0.62 * style["markersize"], "markeredgewidth": 0}
+    chart.line(x[shown], y[shown], **style)
     chart.targets += zip(
         x[shown].tolist(), y[shown].tolist(), (rows[i] for i in shown.tolist()), strict=True
     )
@@ -92,12 +103,14 @@ def ring_points(chart: Chart, x: Floats, y: Floats, line: Line) -> None:
 def _cells(chart: Chart, x: Floats, y: Floats, size: float) -> tuple[Indices, int, int]:
     """Which patch of the frame each point is in, and how many patches there are across and up."""
     across, up = int(chart.look.width / size), int(chart.look.height / size)
-    column, row = _bins(x, chart.x.limits, across), _bins(y, chart.y.limits, up)
+    column, row = _bins(x, chart.x, across), _bins(y, chart.y, up)
     return row * across + column, across, up
 
 
-def _bins(places: Floats, limits: tuple[float, float], count: int) -> Indices:
-    low, high = limits
+def _bins(places: Floats, scale: Scale, count: int) -> Indices:
+    low, high = scale.limits
+    if scale.is_log:
+        places, low, high = np.log(places), np.log(low), np.log(high)
     return np.clip(((places - low) * (count / (high - low))).astype(np.intp), 0, count - 1)
 
 
@@ -124,14 +137,16 @@ def _draw_density(chart: Chart, x: Floats, y: Floats) -> Indices:
     )
     # Even a cell with one point is plainly visible.
     pixels[..., 3] = np.where(counts, 80 + 100 * np.log1p(counts) / np.log1p(counts.max()), 0)
-    extent = (*chart.x.limits, *chart.y.limits)
+    is_log = chart.x.is_log or chart.y.is_log
+    extent = (0, 1, 0, 1) if is_log else (*chart.x.limits, *chart.y.limits)
     image = AxesImage(chart.axes, interpolation="nearest", origin="lower", extent=extent, zorder=2)
     image.set_data(pixels)
+    image.set_transform(chart.axes.transAxes if is_log else chart.axes.transData)
     chart.add(image)
     return outlying
 
 
-def _few(*arrays: Floats) -> list[Floats]:
+def few(*arrays: Floats) -> list[Floats]:
     """Strokes and squares would hide a cloud, so it gets an even sample of them."""
     step = -(-len(arrays[0]) // 500)
     return [array[::step] for array in arrays]
@@ -139,7 +154,7 @@ def _few(*arrays: Floats) -> list[Floats]:
 
 def draw_strokes(chart: Chart, x0: Floats, y0: Floats, x1: Floats, y1: Floats, color: str) -> None:
     chart.segments(
-        *_few(x0, y0, x1, y1), color=color, linewidth=0.09 * chart.look.font_size, zorder=3
+        *few(x0, y0, x1, y1), color=color, linewidth=0.09 * chart.look.font_size, zorder=3
     )
 
 
@@ -165,6 +180,6 @@ class _Squares(PathPatch):
 
 def draw_squares(chart: Chart, x: Floats, y: Floats, on_line: Floats, color: str) -> None:
     """A square on each residual, lying towards the middle of the frame."""
-    x, y, on_line = _few(x, y, on_line)
+    x, y, on_line = few(x, y, on_line)
     shade = {"facecolor": (color, 0.14), "edgecolor": (color, 0.6)}
     chart.add(_Squares(x, y, on_line, linewidth=0.7, zorder=2, **shade))

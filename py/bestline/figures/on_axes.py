@@ -4,8 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
+from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.figures.chart import Chart
+from bestline.figures.curve_plot import curve_plot
+from bestline.figures.dressing import titled
 from bestline.figures.fit_plot import fit_plot
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
@@ -23,24 +26,45 @@ def plot_fit(line: Line, axes: Axes | None = None, family: Family | None = None)
         from matplotlib import pyplot
 
         _, axes = pyplot.subplots(layout="constrained")
-    chart = fit_plot(axes, line, Look(), family)
-    for each, _ in chart.cast:
-        _make_room(chart, each.sample.x, each.sample.y)
-    _explain(axes.xaxis, chart.x)
-    _explain(axes.yaxis, chart.y)
+    as_curve = line.settings.display.original_units and line.sample.is_transformed
+    look = titled(Look(), line, as_curve)
+    chart = curve_plot(axes, line, look) if as_curve else fit_plot(axes, line, look, family)
+    if chart.faults:
+        raise InputError(chart.faults[0])
+    for x, y in [(each.sample.x, each.sample.y) for each, _ in chart.cast] or [
+        (line.data.x, line.data.y)
+    ]:
+        _make_room(chart, x, y)
+    _explain(axes.xaxis, chart.x, look.x_label)
+    _explain(axes.yaxis, chart.y, look.y_label)
+    _apply_options(chart)
     _extend_legend(chart)
     return axes
 
 
-def _explain(axis: Axis, scale: Scale) -> None:
+def _explain(axis: Axis, scale: Scale, name: str | None) -> None:
     """The caller's label and ticks stay, unless they would misstate the values."""
-    if not axis.get_label_text():
-        write(axis.label, scale.title)
+    if name or not axis.get_label_text():
+        write(axis.label, name or scale.title)
     if scale.shows_dates:
         set_ticks(axis, scale, _MOST_TICKS)
     elif scale.calendar or scale.origin or scale.unit != 1:
         set_ticks(axis, scale, _MOST_TICKS)
-        write(axis.label, axis_title(scale))
+        write(axis.label, axis_title(scale, name))
+
+
+def _apply_options(chart: Chart) -> None:
+    axes = chart.axes
+    for name, scale in (("x", chart.x), ("y", chart.y)):
+        if scale.is_log:
+            axes.set(**{f"{name}scale": "log"})
+        if scale.is_cut:
+            axes.set(**{f"{name}lim": scale.limits})
+    if chart.look.title:
+        write(axes.title, chart.look.title)
+    if chart.look.fine_grid:
+        axes.minorticks_on()
+        axes.grid(which="both", alpha=0.4)
 
 
 def _make_room(chart: Chart, x: Column, y: Column) -> None:

@@ -4,11 +4,12 @@ The floats are the values themselves, or matplotlib's date numbers. Only values 
 tell apart are shifted, and only those near the ends of a float's range are scaled.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
+from math import log
 
 import numpy as np
 from matplotlib.dates import date2num
@@ -34,6 +35,9 @@ class Scale:
     high: Fraction
     title: str
     calendar: Calendar | None = None
+    is_log: bool = False
+    # The user chose its ends, so points may lie on them or beyond.
+    is_cut: bool = False
 
     @classmethod
     def around(
@@ -65,7 +69,7 @@ class Scale:
     @cached_property
     def base(self) -> Fraction:
         """A round number that is taken off the ticks' labels, if they would be too long."""
-        if self.shows_dates or abs(self.low) < _TOO_FAR_TO_LABEL * self.span:
+        if self.shows_dates or self.is_log or abs(self.low) < _TOO_FAR_TO_LABEL * self.span:
             return Fraction(0)
         return Fraction(to_place(self.low, magnitude(self.span) + 2))
 
@@ -83,7 +87,11 @@ class Scale:
     def unit(self) -> Fraction:
         """The difference that is drawn as 1."""
         power = magnitude(self.span)
-        return Fraction(10) ** power if abs(power) > _GREATEST_POWER else Fraction(1)
+        return (
+            Fraction(10) ** power
+            if abs(power) > _GREATEST_POWER and not self.is_log
+            else Fraction(1)
+        )
 
     @cached_property
     def limits(self) -> tuple[float, float]:
@@ -102,10 +110,23 @@ class Scale:
 
     def share(self, value: Fraction) -> float:
         """How far along the axis a value lies, from 0 to 1."""
+        if self.is_log:
+            low, high = self.limits
+            return log(max(self.place(value) / low, 1e-300)) / log(high / low)
         return float((self._near(value) - self.low) / self.span)
 
-    def value(self, share: float) -> Fraction:
+    def value(self, share: float | Fraction) -> Fraction:
+        if self.is_log:
+            return self.low * Fraction(float(self.high / self.low) ** float(share))
         return self.low + Fraction(share) * self.span
+
+    def steps(self, count: int) -> list[Fraction]:
+        return [self.value(Fraction(step, count)) for step in range(count + 1)]
+
+    def within(self, values: Sequence[Fraction]) -> "Scale":
+        """The part of the axis that these values span."""
+        low, high = (max(self.low, min(end, self.high)) for end in (min(values), max(values)))
+        return replace(self, low=low, high=high)
 
     def _near(self, value: Fraction) -> Fraction:
         """Far outside the frame only the direction matters, and a float must hold the number."""

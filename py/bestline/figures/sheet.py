@@ -9,11 +9,9 @@ import re
 import warnings
 from collections.abc import Sequence
 from fractions import Fraction
-from math import ceil
 from typing import Any
 
 import matplotlib
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
@@ -21,9 +19,11 @@ from matplotlib.ticker import FixedFormatter, FixedLocator
 
 from bestline.exact import to_decimal
 from bestline.figures.chart import Chart
+from bestline.figures.grid import draw_fine_grid, draw_zero_lines
+from bestline.figures.heading import add_heading
 from bestline.figures.look import Look
-from bestline.figures.text import add_legend, squeeze, text_width, write
-from bestline.figures.ticks import axis_title, set_ticks, tick_labels
+from bestline.figures.text import LEADING, text_width, wrap, write
+from bestline.figures.ticks import axis_title, set_scale, set_ticks, tick_labels
 from bestline.report.rounding import show
 
 # With this resolution, a pixel of the figure is a point.
@@ -32,8 +32,7 @@ _DPI = 72
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "bestline"}
 _FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-# The legend's spacing, in font sizes.
-_SAMPLE, _SAMPLE_GAP, _COLUMN_GAP, _ROW_GAP, _EDGE = 1.5, 0.45, 1.0, 0.55, 0.6
+_MOST_LABEL_LINES = 4
 # Above the strip of residuals, and above the x axis's labels.
 _STRIP_GAP, _TICK_GAP = 0.6, 0.55
 
@@ -68,13 +67,15 @@ class Sheet:
 
     def finish(self, chart: Chart) -> None:
         """Put the title, the legend, the ticks and the labels around what was drawn."""
-        self.axes.set_xlim(chart.x.limits)
-        self.axes.set_ylim(chart.y.limits)
+        set_scale(self.axes, "x", chart.x)
+        set_scale(self.axes, "y", chart.y)
         top = add_heading(self.figure, chart.look, chart.keys)
         if chart.strip:
             _tick_strip(chart.strip)
         _fit_frame(chart, top)
-        _name_axes(chart)
+        draw_zero_lines(chart)
+        if chart.look.fine_grid:
+            draw_fine_grid(chart)
         _place_strip(chart)
 
     def wipe(self) -> None:
@@ -135,85 +136,54 @@ def _place_strip(chart: Chart) -> None:
         axes.yaxis.set_label_coords((1.4 * look.font_size - axes.bbox.x0) / axes.bbox.width, 0.5)
 
 
-def add_heading(figure: Figure, look: Look, keys: Sequence[Artist]) -> float:
-    """Put the title and the legend along the top, and return the height that is left below."""
-    size, top = look.font_size, look.height
-    if look.title:
-        top -= 2.2 * size
-        height = (top + 0.6 * size) / look.height
-        title = figure.text(0.5, height, "", color=look.palette.ink, ha="center")
-        write(title, look.title)
-        squeeze(title, 1.2 * size, look.width)
-    if keys:
-        room = look.width - 2 * _EDGE * size
-        columns = _legend_columns([str(key.get_label()) for key in keys], room / size)
-        legend = add_legend(
-            figure,
-            keys,
-            loc="upper left",
-            bbox_to_anchor=(0, top / look.height),
-            ncols=columns,
-            fontsize=size,
-            labelcolor=look.palette.muted,
-            frameon=False,
-            borderpad=0,
-            borderaxespad=_EDGE,
-            handlelength=_SAMPLE,
-            handletextpad=_SAMPLE_GAP,
-            columnspacing=_COLUMN_GAP,
-            labelspacing=_ROW_GAP,
-        )
-        for text in legend.get_texts():
-            squeeze(text, size, room - (_SAMPLE + _SAMPLE_GAP) * size)
-        top -= (ceil(len(keys) / columns) * (1 + _ROW_GAP) + 0.2) * size
-    return top - 0.7 * size
-
-
-def _legend_columns(labels: Sequence[str], room: float) -> int:
-    """As many as fit in a width that is given in font sizes."""
-    widths = sorted(
-        (_SAMPLE + _SAMPLE_GAP + text_width(label, 1) for label in labels), reverse=True
-    )
-    for columns in range(len(labels), 1, -1):
-        if sum(widths[:columns]) + _COLUMN_GAP * (columns - 1) <= room:
-            return columns
-    return 1
-
-
 def _fit_frame(chart: Chart, top: float) -> None:
     """Choose as many ticks as have room, and margins that hold their labels."""
     axes, look, size = chart.axes, chart.look, chart.look.font_size
-    set_ticks(axes.yaxis, chart.y, max(3, round((top - _strip_room(chart)) / (4 * size))))
+    x_name = wrap(axis_title(chart.x, look.x_label), size, look.width - 7 * size, _MOST_LABEL_LINES)
+    bottom = (3.7 + LEADING * (len(x_name) - 1)) * size + _strip_room(chart)
+    if top < bottom + 3 * size:
+        top = bottom + 3 * size
+        chart.notes.append("The words leave no room for the plot. Make the figure larger.")
+    y_name = wrap(axis_title(chart.y, look.y_label), size, top - bottom + size, _MOST_LABEL_LINES)
+    set_ticks(axes.yaxis, chart.y, max(3, round((top - bottom + 3.7 * size) / (4 * size))))
     beside_strip = _widest(tick_labels(chart.strip.axes.yaxis), 0.85 * size) if chart.strip else 0
-    left = 2.7 * size + max(_widest(tick_labels(axes.yaxis), size), beside_strip)
-    width, bottom = look.width - 1.2 * size - left, 3.7 * size + _strip_room(chart)
+    left = (2.7 + LEADING * (len(y_name) - 1)) * size
+    left += max(_widest(tick_labels(axes.yaxis), size), beside_strip)
+    width = max(look.width - 1.2 * size - left, 3 * size)
     for most in range(max(3, round(width / (4.5 * size))), 1, -1):
         set_ticks(axes.xaxis, chart.x, most)
         labels = tick_labels(axes.xaxis)
         if len(labels) * (_widest(labels, size) + size) <= width:
             break
-    low, high = chart.x.limits
     for place, label in labels.items():
-        share, room = (place - low) / (high - low), look.width - left - text_width(label, size) / 2
-        if share * width > room:
+        share = chart.shares([place, chart.y.limits[1]])[0][0]
+        room = look.width - left - text_width(label, size) / 2
+        if share * width > room > 0:
             width = room / share
     axes.set_position(
         (left / look.width, bottom / look.height, width / look.width, (top - bottom) / look.height)
     )
+    _name_axes(chart, x_name, y_name)
 
 
 def _widest(labels: dict[float, str], size: float) -> float:
     return max((text_width(label, size) for label in labels.values()), default=0)
 
 
-def _name_axes(chart: Chart) -> None:
-    axes, look, size, box = chart.axes, chart.look, chart.look.font_size, chart.axes.bbox
-    write(axes.xaxis.label, axis_title(chart.x, look.x_label))
-    write(axes.yaxis.label, axis_title(chart.y, look.y_label))
-    squeeze(axes.xaxis.label, size, box.width)
-    squeeze(axes.yaxis.label, size, box.height + 2 * size)
-    axes.xaxis.set_label_coords(0.5, (1.4 * size - box.y0) / box.height)
-    axes.yaxis.set_label_coords((1.4 * size - box.x0) / box.width, 0.5)
+def _name_axes(chart: Chart, x_name: Sequence[str], y_name: Sequence[str]) -> None:
+    """Each further line is a text of its own, so that the viewer's fonts centre it."""
+    axes, size, box = chart.axes, chart.look.font_size, chart.axes.bbox
+    across = [(0.5, ((1.4 + LEADING * i) * size - box.y0) / box.height) for i in range(len(x_name))]
+    up = [(((1.4 + LEADING * i) * size - box.x0) / box.width, 0.5) for i in range(len(y_name))]
+    for axis, lines, places in ((axes.xaxis, x_name, across[::-1]), (axes.yaxis, y_name, up)):
+        axis.label.set_fontsize(size)
+        axis.set_label_coords(*places[0])
+        write(axis.label, lines[0])
+        for words, place in zip(lines[1:], places[1:], strict=True):
+            text = axes.text(*place, "")
+            text.update_from(axis.label)
+            text.set_rotation_mode("anchor")
+            write(text, words)
 
 
 def to_svg(figure: Figure) -> str:

@@ -28,7 +28,7 @@ def add_strip(axes: Axes, main: Chart, line: Line) -> None:
     """Draw it on an Axes that shares the main plot's x axis, unless it is not wanted."""
     display = line.settings.display
     cast = [(each, look) for each, look in main.cast if each.fit.df]
-    if not cast or display.no_residual_strip:
+    if not cast or display.no_residual_strip or main.look.height < 4 * main.look.strip_height + 60:
         return
     residuals = [plotted_residuals(each) for each, _ in cast]
     reach = max(Fraction(float(np.abs(values).max())) * unit for values, unit, _ in residuals)

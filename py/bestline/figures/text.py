@@ -9,24 +9,35 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
+# From one line to the next, in font sizes.
+LEADING = 1.25
 _LONGEST = 300
-_WIDTHS = dict.fromkeys(" .,:()il", 0.35) | dict.fromkeys("mwMW%=+−±", 0.9)
+_WIDTHS = dict.fromkeys(" \u00a0.,;:()il", 0.35) | dict.fromkeys("mwMW%=+−±", 0.9)
 
 
 def write(text: Text, words: str) -> None:
     """The words show as typed. They are never read as mathematics or as LaTeX."""
-    printable = "".join(c if c.isprintable() else " " for c in words[:_LONGEST])
-    text.set(text=printable, parse_math=False, usetex=False)
+    text.set(text=_printable(words), parse_math=False, usetex=False)
 
 
-def squeeze(text: Text, size: float, room: float) -> None:
-    """Make the text fit: a little smaller, and then cut short."""
-    words = text.get_text()
-    if text_width(words, size) > room:
-        size *= 0.85
-    while len(words) > 2 and text_width(words, size) > room:
-        words = words[:-2] + "…"
-    text.set(text=words, fontsize=size)
+def wrap(words: str, size: float, room: float, most: int) -> list[str]:
+    """Lines that fit, broken at spaces if there are any, and cut short only past `most`."""
+    lines = [""]
+    for word in _printable(words).split(" "):
+        if lines[-1] and text_width(f"{lines[-1]} {word}", size) <= room:
+            lines[-1] += f" {word}"
+            continue
+        if lines[-1]:
+            lines.append("")
+        for letter in word:
+            if lines[-1] and text_width(lines[-1] + letter, size) > room:
+                lines.append("")
+            lines[-1] += letter
+    return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1][:-1] + "…"]
+
+
+def _printable(words: str) -> str:
+    return "".join(c if c.isprintable() or c == "\u00a0" else " " for c in words[:_LONGEST])
 
 
 def text_width(words: str, size: float) -> float:

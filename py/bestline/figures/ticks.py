@@ -3,11 +3,20 @@
 from collections.abc import Sequence
 from datetime import UTC
 from fractions import Fraction
+from math import log10
 from typing import Any
 
 from matplotlib import dates
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator, ScalarFormatter
+from matplotlib.ticker import (
+    Formatter,
+    FuncFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullLocator,
+    ScalarFormatter,
+)
 
 from bestline.figures.scale import Scale
 from bestline.reading.values.calendar import Calendar
@@ -25,8 +34,24 @@ _DATE_STEPS = {
 }
 
 
+def set_scale(axes: Axes, name: str, scale: Scale) -> None:
+    """The limits of the x or y axis, and its kind, which is slow to change."""
+    axis, kind = getattr(axes, f"{name}axis"), "log" if scale.is_log else "linear"
+    if axis.get_scale() != kind:
+        # Limits that suit either kind.
+        axes.set(**{f"{name}lim": (1, 10)})
+        axes.set(**{f"{name}scale": kind})
+        for shared in getattr(axes, f"get_shared_{name}_axes")().get_siblings(axes):
+            getattr(shared, f"{name}axis").set_minor_locator(NullLocator())
+    getattr(axes, f"set_{name}lim")(scale.limits)
+
+
 def set_ticks(axis: Axis, scale: Scale, most: int) -> None:
-    if scale.calendar and scale.shows_dates:
+    if scale.is_log and (decades := log10(scale.high / scale.low)) > 1:
+        steps = (1, 2, 5) if 3 * decades <= most + 1 else (1,)
+        axis.set_major_locator(LogLocator(subs=steps, numticks=max(most, 3) + 3 * len(steps) - 2))
+        axis.set_major_formatter(FuncFormatter(_short_number))
+    elif scale.calendar and scale.shows_dates:
         locator = _date_locator(scale, most)
         axis.set_major_locator(locator)
         axis.set_major_formatter(_date_formatter(scale.calendar, locator))
@@ -51,6 +76,14 @@ def axis_title(scale: Scale, name: str | None = None) -> str:
     if scale.base:
         title = f"{title} {MINUS if scale.base > 0 else '+'} {spell(rounded(abs(scale.base), 60))}"
     return title
+
+
+def _short_number(place: float, _position: int) -> str:
+    """matplotlib would typeset a power of ten as mathematics, whose fonts are not shipped."""
+    number = rounded(Fraction(f"{place:.0e}"), 1)
+    if -5 < number.adjusted() < 6:
+        return spell(number)
+    return f"{number:e}".replace("e+", "e").replace("-", MINUS)
 
 
 def _needs_exponents(scale: Scale) -> bool:

@@ -107,11 +107,11 @@ class Predictor:
             of_line, of_reading = self.fit.covariance.of_line_at(u), self.reading_variance(u, v)
             gain = sample.y_transform.gain_at(y)
             se = sqrt(of_line / gain) if gain else None
-            confidence = self._interval(v, of_line, sample.y_transform, data.y)
+            confidence = self.restored(v, of_line, sample.y_transform, data.y)
             if of_reading is None:
                 note = self._why_no_reading_variance()
             else:
-                prediction = self._interval(v, of_line + of_reading, sample.y_transform, data.y)
+                prediction = self.restored(v, of_line + of_reading, sample.y_transform, data.y)
                 note = "" if prediction else _UNBOUNDED
         return Prediction(x, y, se, confidence, prediction, self._is_outside(x), note)
 
@@ -136,7 +136,7 @@ class Predictor:
             return replace(found, note=doubt or self._why_no_reading_variance())
         variance = (of_reading / len(readings) + fit.covariance.of_line_at(u)) / fit.slope**2
         gain = sample.x_transform.gain_at(x)
-        bounds = None if doubt else self._interval(u, variance, sample.x_transform, data.x)
+        bounds = None if doubt else self.restored(u, variance, sample.x_transform, data.x)
         return replace(
             found,
             se=sqrt(variance / gain) if gain else None,
@@ -144,9 +144,10 @@ class Predictor:
             note=doubt or ("" if bounds else _UNBOUNDED),
         )
 
-    def _interval(
+    def restored(
         self, centre: Fraction, variance: Fraction, transform: Transform, data: Column
     ) -> Interval | None:
+        """An interval on the scale of the fit, taken back through a transform if it can be."""
         low, high = interval(self.fit, centre, sqrt(variance), self.confidence)
         if transform.is_reciprocal and low <= 0 <= high:
             return None

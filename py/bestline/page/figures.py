@@ -27,10 +27,12 @@ def figure_view(answer: Answer, request: Request) -> View:
     view: View = {
         "svg": drawing.svg,
         "alt": drawing.alt,
-        "width": look.width,
-        "height": look.height,
+        "width": drawing.width,
+        "height": drawing.height,
         "frame": drawing.frame,
         "splits": drawing.splits,
+        "worst_lines": drawing.worst_lines,
+        "notes": drawing.notes,
         "targets": [] if look.standalone else _targets(answer, drawing),
     }
     if request["name"] == "fit" and look.dark:

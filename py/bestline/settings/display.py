@@ -13,6 +13,18 @@ def _guess(help: str) -> Any:
     return setting(help, Refers.Y, dropped_by=axes, swap=lambda _: None, page_only=True)
 
 
+def _limit(help: str, axis: str, swap: str, metavar: str) -> Any:
+    """It is on the scale of the fit, so a transform changes its meaning."""
+    return setting(
+        help,
+        Refers.X if axis == "x" else Refers.Y,
+        dropped_by=(f"{axis}_transform",),
+        swap=swap,
+        option_name=f"{axis}-limits",
+        metavar=metavar,
+    )
+
+
 @dataclass(frozen=True)
 class Display:
     notation: str = setting(
@@ -21,8 +33,8 @@ class Display:
         default="mx+b",
         choices=NOTATIONS.keys,
     )
-    confidence_band: bool = setting("draw the confidence band", default=False, page_only=True)
-    prediction_band: bool = setting("draw the prediction band", default=False, page_only=True)
+    confidence_band: bool = setting("draw the confidence band", default=False)
+    prediction_band: bool = setting("draw the prediction band", default=False)
     residuals: bool = setting("draw each residual", default=False, page_only=True)
     squares: bool = setting("draw each residual's square", default=False, page_only=True)
     anchors: bool = setting("draw the proof's two points", default=False, page_only=True)
@@ -38,8 +50,37 @@ class Display:
         "draw the chosen line without the others", Refers.TEXT, default=False, page_only=True
     )
     means: bool = setting("draw the readings at each x as their mean ± SD", default=False)
-    title: str | None = setting("the figure's title", Refers.TEXT, page_only=True)
-    x_label: str | None = setting("the x axis's label", Refers.X, swap="y_label", page_only=True)
-    y_label: str | None = setting("the y axis's label", Refers.Y, swap="x_label", page_only=True)
+    title: str | None = setting("the figure's title", Refers.TEXT)
+    x_label: str | None = setting("the x axis's label", Refers.X, swap="y_label")
+    y_label: str | None = setting("the y axis's label", Refers.Y, swap="x_label")
+    original_units: bool = setting(
+        "draw a transformed fit as a curve in the units of the data", default=False
+    )
+    curve_title: str | None = setting("the title of that figure, if it differs", Refers.TEXT)
+    curve_x_label: str | None = setting("its x axis's label", Refers.X, swap="curve_y_label")
+    curve_y_label: str | None = setting("its y axis's label", Refers.Y, swap="curve_x_label")
+    x_min: str | None = _limit("the start of the x axis", "x", "y_min", "LO")
+    x_max: str | None = _limit("its end", "x", "y_max", "HI")
+    y_min: str | None = _limit("the start of the y axis", "y", "x_min", "LO")
+    y_max: str | None = _limit("its end", "y", "x_max", "HI")
+    include_origin: bool = setting("take both axes to zero", default=False)
+    x_log: bool = setting("a logarithmic x axis", default=False, swap="y_log")
+    y_log: bool = setting("a logarithmic y axis", default=False, swap="x_log")
+    fine_grid: bool = setting("draw a grid as on graph paper", default=False)
+    extend: str | None = setting(
+        "extend the line to an intercept",
+        choices=("x-intercept", "y-intercept", "both"),
+        swap=lambda end: {"x-intercept": "y-intercept", "y-intercept": "x-intercept"}.get(end, end),
+    )
+    extend_to: str | None = setting(
+        "extend the line to this x", Refers.X, swap=lambda _: None, metavar="X"
+    )
+    hide_equation: bool = setting("leave the equation out of the legend", default=False)
+    show_r_squared: bool = setting("put R² in the legend", default=False)
+    show_uncertainties: bool = setting("put the standard errors in the legend", default=False)
+    figure_width: str | None = setting(
+        "the saved figure's width, in cm unless it ends in mm or in", metavar="W"
+    )
+    figure_height: str | None = setting("its height", metavar="H")
     guess_slope: str | None = _guess("the slope of the user's own line")
     guess_intercept: str | None = _guess("the intercept of the user's own line")

@@ -1,0 +1,52 @@
+"""What the legend says of a line: its equation, its uncertainties and R², as the user chooses."""
+
+from bestline.figures.look import Look
+from bestline.line import Line
+from bestline.report.equation import write_equation
+from bestline.report.rounding import MINUS, show, show_share, with_uncertainty
+
+
+def line_label(line: Line, look: Look, as_curve: bool = False) -> str:
+    """On the page the equation stands above the plot, so it is repeated only beside more."""
+    display, fit, parts = line.settings.display, line.fit, []
+    if not (look.standalone or as_curve or display.show_r_squared or display.show_uncertainties):
+        return ""
+    is_uncertain = display.show_uncertainties and fit.covariance is not None
+    written = write_equation(line)
+    if is_uncertain and not (as_curve or display.hide_equation):
+        parts.append(f"{_uncertain_equation(line)}, ± standard error")
+    else:
+        if not display.hide_equation:
+            parts.append((as_curve and written.curve) or written.text)
+        if is_uncertain:
+            parts += [f"{letter} = {value}" for letter, value in _coefficients(line).items()]
+    if display.show_r_squared and fit.r_squared is not None:
+        parts.append(f"R²\u00a0=\u00a0{show_share(fit.r_squared, 4)}")
+    return "; ".join(parts)
+
+
+def _coefficients(line: Line) -> dict[str, str]:
+    fit, notation = line.fit, line.notation
+    estimates = {
+        notation.slope: (fit.slope, fit.slope_se),
+        notation.intercept: (fit.intercept, fit.intercept_se),
+    }
+    return {
+        letter: "\u00a0±\u00a0".join(with_uncertainty(value, se))
+        for letter, (value, se) in estimates.items()
+        if se is not None
+    }
+
+
+def _uncertain_equation(line: Line) -> str:
+    fit, notation, x = line.fit, line.notation, line.sample.x_transform
+    values = _coefficients(line)
+    times = x.label("x") if x.is_identity else f"·{x.label('x')}"
+    terms = [f"({values[notation.slope]}){times.replace('·1/', '/')}"]
+    if not fit.is_fixed:
+        terms.append(f"({values[notation.intercept]})")
+    elif fit.intercept:
+        terms.append(show(fit.intercept, 15))
+    right = " + ".join(reversed(terms) if notation.intercept_first else terms)
+    left = line.sample.y_transform.label(notation.response)
+    return f"{left} = {right.replace(f'+ {MINUS}', f'{MINUS} ')}"
