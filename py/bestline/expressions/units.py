@@ -16,6 +16,7 @@ _UNSAID = "?"
 _OF_ANGLES = {"asin": "rad", "acos": "rad", "atan": "rad", "radians": "rad", "degrees": "°"}
 # Any other factor, such as 9.81 or 100, may have a unit of its own or convert one.
 _PURE_NUMBERS = (Fraction(1, 2), 1, 2, 3, 4, "π")
+_IN_BASE_UNITS = {"W": "J/s", "J": "N m", "Pa": "N/m²", "N": "kg m/s²", "Hz": "1/s", "M": "mol/L"}
 # What a time is divided by to count in weeks, years or days.
 _CALENDAR = (7, 12, 24)
 
@@ -27,7 +28,7 @@ def unit_of(tree: Tree, units: Mapping[str, str | Unit]) -> str:
     'm²/s²'
     """
     known = {name: parse_unit(u, name) if isinstance(u, str) else u for name, u in units.items()}
-    found = _unit(tree, known)
+    found = combined(tree, known)
     as_typed = (u for name, u in units.items() if isinstance(u, str) and known[name] == found)
     return next(as_typed, "") or written(found)
 
@@ -54,6 +55,14 @@ def product(left: Unit, right: Unit, power: Fraction | int = 1) -> Unit:
     return {symbol: own for symbol, own in powers.items() if own}
 
 
+def are_same(one: str, other: str) -> bool:
+    """However they are spelled. N/kg is m/s²."""
+    ratio = product(parse_unit(one), parse_unit(other), -1)
+    for symbol, meaning in _IN_BASE_UNITS.items():
+        ratio = product(ratio, parse_unit(f"{meaning}/{symbol}"), ratio.get(symbol, 0))
+    return not ratio
+
+
 def written(unit: Unit | None) -> str:
     if not unit or any(symbol.startswith(_UNSAID) for symbol in unit):
         return ""
@@ -72,15 +81,16 @@ def _raised(symbol: str, power: Fraction) -> str:
     return symbol if power == 1 else symbol + str(power).translate(str.maketrans(_FLAT, _RAISED))
 
 
-def _unit(tree: Tree, units: Mapping[str, Unit]) -> Unit | None:
+def combined(tree: Tree, units: Mapping[str, Unit]) -> Unit | None:
+    """None where it is in doubt."""
     if _is_constant(tree):
         return {} if _is_pure(tree) else None
     if not isinstance(tree, Apply):
         return units[str(tree)]
-    inner = [_unit(operand, units) for operand in tree.operands]
+    inner = [combined(operand, units) for operand in tree.operands]
     first, last = inner[0], inner[-1]
     match tree:
-        case Apply("negative" | "abs", _):
+        case Apply("negative" | "abs" | "±", _):
             return first
         case Apply("+" | "-" as sign, (left, right)):
             if _is_constant(right):

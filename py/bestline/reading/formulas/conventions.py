@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from bestline.errors import InputError, quoted
 from bestline.expressions.tree import Apply, Tree, names_in, substituted
-from bestline.expressions.uncertainty import nominal
 from bestline.expressions.units import is_ice_point, unit_of
 from bestline.fitting.transforms import TO_KELVIN
 from bestline.reading.values.temperature import in_kelvin, scale_of
@@ -43,7 +42,7 @@ def with_conventions(
             case Apply("ln" | "log10", _) | Apply("^", (_, Apply("negative", _))):
                 return Apply(part.operation, (absolute(part.operands[0]), *part.operands[1:]))
             case Apply("sin" | "cos" | "tan" as function, (angle,)) if "π" not in names_in(angle):
-                if _DEGREES.fullmatch(unit_of(nominal(angle), units)):
+                if _DEGREES.fullmatch(unit_of(angle, units)):
                     return Apply(function, (Apply("radians", (angle,)),))
             case Apply("±", (str(key), Apply("%", (Fraction() as points,)))) if (
                 units.get(key) == "%"

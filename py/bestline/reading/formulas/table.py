@@ -7,7 +7,7 @@ from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.expressions.expression import Expression
 from bestline.expressions.tokens import FormulaError
 from bestline.expressions.tree import Tree, names_in
-from bestline.expressions.uncertainty import mark_errors, nominal
+from bestline.expressions.uncertainty import mark_errors
 from bestline.expressions.units import unit_of
 from bestline.reading.formulas.body import ComputedBody
 from bestline.reading.formulas.computed import Computed
@@ -83,7 +83,7 @@ class _Growing:
             raise definition.refusal(str(error)) from None
         units = {key: variable.unit for key, variable in variables.items()}
         marks = (each.variable.mark for each in inputs.values() if each.variable.mark)
-        variable = _variable(definition, definition.unit or unit_of(nominal(tree), units))
+        variable = _variable(definition, definition.unit or unit_of(tree, units))
         return Computed(
             definition,
             replace(variable, mark=next(marks, self._selection.decimal)),
