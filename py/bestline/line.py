@@ -26,6 +26,7 @@ from bestline.stages import Stages, stage
 if TYPE_CHECKING:
     from bestline.inference.diagnostics import Diagnostics
     from bestline.inference.replicates import LackOfFit
+    from bestline.quantities import Quantity
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,20 @@ class Line:
     def unknowns(self) -> list[Unknown]:
         y = self.source.y_variable
         return asked.unknowns(self.settings.queries.unknowns, self.predictor, y)
+
+    @stage("selection", "model", "queries", "display")
+    def quantities(self) -> "list[Quantity]":
+        if not self.settings.queries.derive:
+            return []
+        from bestline.quantities import quantities
+
+        return quantities(self)
+
+    def require_quantities(self) -> None:
+        """For those who have no box in which to show the mistake in one."""
+        for each in self.quantities:
+            if each.problem:
+                raise each.problem
 
     @contextmanager
     def _naming_points(self) -> Iterator[None]:

@@ -62,7 +62,9 @@ def quantities(line: "Line") -> list[Quantity]:
         row = QuantityRow(typed) if isinstance(typed, str) else typed
         formula, *accepted = _ACCEPTED.split(row.formula, maxsplit=1)
         definition = Definition.of(formula)
-        quantity = Quantity(definition.name, row.unit.strip() or definition.unit, definition.has_name)
+        quantity = Quantity(
+            definition.name, row.unit.strip() or definition.unit, definition.has_name
+        )
         try:
             quantity = _worked_out(quantity, definition, line, {key_of(q.name): q for q in found})
             if against := row.accepted.strip() or "".join(accepted):
@@ -82,11 +84,13 @@ def _worked_out(
         formula = mark_errors(tree, f"{len(earlier)}", formulas)
         derived = derive_quantity(formula, line.fit, line.parameters)
     except InputError as error:
-        raise definition.refusal(error.reason if isinstance(error, DomainError) else str(error)) from None
+        raise definition.refusal(
+            error.reason if isinstance(error, DomainError) else str(error)
+        ) from None
     worst = None
     # The lines' own table says why there are none.
     with suppress(InputError):
-        worst = line.worst_lines and on_worst_lines(formula, derived, line.worst_lines)
+        worst = on_worst_lines(formula, derived, line.worst_lines) if line.worst_lines else None
     units = _units(line) | {key: parse_unit(each.unit, key) for key, each in earlier.items()}
     unit = quantity.unit or written(combined(tree, units))
     return replace(quantity, unit=unit, tree=tree, formula=formula, derived=derived, worst=worst)

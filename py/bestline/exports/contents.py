@@ -54,12 +54,28 @@ def _left_out_block(line: Line, left_out: Sequence[LeftOut]) -> Block:
     return Block(line.source.description, notes=reasons)
 
 
+def _formulas_blocks(line: Line) -> list[Block]:
+    return (
+        [Block("Columns from formulas", notes=line.source.formulas)] if line.source.formulas else []
+    )
+
+
+def _quantities_blocks(line: Line) -> list[Block]:
+    if not line.quantities:
+        return []
+    from bestline.report.quantities import quantities_blocks
+
+    return quantities_blocks(line)
+
+
 def _words_blocks(line: Line) -> list[Block]:
     return [Block("In words", notes=interpret(line) + [remark.message for remark in remarks(line)])]
 
 
 # Each gives no blocks where it was not asked for or does not apply.
 LINE_PARTS: list[Callable[[Line], list[Block]]] = [
+    _formulas_blocks,
+    _quantities_blocks,
     worst_lines_blocks,
     predictions_blocks,
     unknowns_blocks,
@@ -73,6 +89,7 @@ ANSWER_PARTS: list[Callable[[Answer], list[Block]]] = [lambda answer: family_blo
 
 def line_blocks(line: Line) -> list[Block]:
     """For the command and the library, which refuse an option that they cannot use."""
+    line.require_quantities()
     return [block for part in LINE_PARTS for block in part(line)]
 
 

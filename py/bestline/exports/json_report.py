@@ -81,6 +81,8 @@ def figures(line: Line) -> dict[str, Any]:
         "checks": list(map(asdict, remarks(line))),
         "left_out": left_out_records(source.left_out),
         "lack_of_fit": _lack_of_fit(line),
+        "formulas": list(source.formulas),
+        "derived": _derived(line),
         "worst_lines": _worst_lines(line),
         "predictions": list(map(asdict, line.predictions)),
         "unknowns": list(map(asdict, line.unknowns)),
@@ -110,6 +112,24 @@ def _points(line: Line) -> dict[str, Any]:
         "y": Combination.of(line.data.y),
     }
     return {"points": Records({**given, **point_measures(line)})}
+
+
+def _derived(line: Line) -> list[dict[str, Any]]:
+    line.require_quantities()
+    return [
+        {
+            "name": each.name,
+            "value": each.derived.value,
+            "se": each.derived.se,
+            "confidence_interval": each.derived.interval,
+            "unit": each.unit,
+            "is_skewed": each.derived.is_skewed,
+            "comparison": each.agreement and asdict(each.agreement),
+            "worst_lines": each.worst and asdict(each.worst),
+        }
+        for each in line.quantities
+        if each.derived
+    ]
 
 
 def _worst_lines(line: Line) -> dict[str, Any] | None:

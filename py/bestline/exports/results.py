@@ -48,8 +48,8 @@ def results(answer: Answer, mark: str) -> str:
 def _variables(line: Line) -> list[Row]:
     sample, x, y = line.sample, line.source.x_variable, line.source.y_variable
     return [
-        ("x", sample.x_transform.label(x.label)),
-        ("y", sample.y_transform.label(y.label)),
+        ("x", x.through(sample.x_transform).label),
+        ("y", y.through(sample.y_transform).label),
         *([("x counts days from", x.calendar.start)] if x.calendar else []),
     ]
 

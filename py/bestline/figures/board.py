@@ -85,7 +85,7 @@ def _round(value: Fraction, span: Fraction) -> Fraction:
 def _scale(variable: Variable, transform: Transform, values: Column, margin: Fraction) -> Scale:
     """The ends are round, so that moving a point a little leaves the frame as it is."""
     calendar = variable.calendar if transform.is_identity else None
-    title = transform.label(variable.label)
+    title = variable.through(transform).label
     scale = Scale.around([values.low, values.high], title, calendar, margin)
     power = Fraction(10) ** magnitude(scale.span / 12)
     step = max(size * power for size in (1, 2, 5) if size * power <= scale.span / 12)

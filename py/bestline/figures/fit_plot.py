@@ -46,7 +46,7 @@ def axis_scale(
     margin: Fraction = MARGIN,
 ) -> Scale:
     calendar = variable.calendar if transform.is_identity else None
-    return Scale.around(values, transform.label(variable.label), calendar, margin)
+    return Scale.around(values, variable.through(transform).label, calendar, margin)
 
 
 def describe_points(count: int, x: Scale, y: Scale) -> str:

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bestline.exact import Column
 from bestline.expressions.arithmetic import DomainError
 from bestline.expressions.expression import Expression
+
+if TYPE_CHECKING:
+    from bestline.expressions.units import Unit
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,14 @@ class Transform:
 
     def label(self, name: str) -> str:
         return self.forward.text({"v": name if name.isalnum() or self.is_identity else f"({name})"})
+
+    def unit(self, original: "Unit") -> "Unit":
+        # Imported late, like all that only formulas and transforms need.
+        from bestline.expressions.units import combined, parse_unit
+
+        if self.is_in_kelvin:
+            return {} if self.log_base else parse_unit("1/K")
+        return combined(self.forward.tree, {"v": original}) or {}
 
     def latex(self, symbol: str) -> str:
         return self.forward.latex({"v": symbol}, inline=True)

@@ -94,7 +94,7 @@ def _crossings(family: Family, comparison: Comparison) -> Block:
     x = f"Days since {c.start}" if (c := source.x_variable.calendar) else source.x_variable.label
     columns = ["", sample.x_transform.label(x), "Standard error"]
     columns.append(f"{level(comparison.confidence)} interval")
-    columns.append(sample.y_transform.label(family.y_variable.label))
+    columns.append(family.y_variable.through(sample.y_transform).label)
     if is_recast:
         columns.append(source.x_variable.label)
     return Block("Where the lines cross", columns, rows, notes)

@@ -64,7 +64,9 @@ def propagation(line: Line, quantity: Quantity) -> list[Step]:
 
 
 def _rate(of: Written, by: Written) -> Written:
-    return Written(f"∂{of.text}/∂{by.text}", rf"\frac{{\partial {of.latex}}}{{\partial {by.latex}}}")
+    return Written(
+        f"∂{of.text}/∂{by.text}", rf"\frac{{\partial {of.latex}}}{{\partial {by.latex}}}"
+    )
 
 
 def _sigma(of: Written) -> Written:
@@ -74,7 +76,8 @@ def _sigma(of: Written) -> Written:
 def _error_step(line: Line, own: Written, found: Derived, rates: dict[str, Written]) -> Step:
     fit, letters = line.fit, letters_of(line)
     errors = {SLOPE: fit.slope_se, INTERCEPT: fit.intercept_se}
-    symbols, values, terms = {}, {}, []
+    symbols: dict[str, Written] = {}
+    values, terms = {}, []
     for name, rate in rates.items():
         symbols |= {f"d_{name}": rate, f"s_{name}": _sigma(letters[name])}
         values[f"d_{name}"] = number(found.rates[name])
@@ -91,7 +94,9 @@ def _error_step(line: Line, own: Written, found: Derived, rates: dict[str, Writt
         )
         values["c"] = number(fit.covariance.between)
         terms.append("2*d_slope*d_intercept*c")
-        text = "Add the errors in quadrature, with their covariance: both come from the same points."
+        text = (
+            "Add the errors in quadrature, with their covariance: both come from the same points."
+        )
     elif len(terms) > 1:
         text = "Add the errors in quadrature."
     if found.effects:
@@ -103,7 +108,9 @@ def _error_step(line: Line, own: Written, found: Derived, rates: dict[str, Writt
     sigma, total = _sigma(own), _result(found.se or Fraction(0))
     if alone:
         return Step(text, [[sigma, written(formula, symbols), _product(formula, values), total]])
-    return Step(text, [[sigma, written(formula, symbols)], [sigma, written(formula, values), total]])
+    return Step(
+        text, [[sigma, written(formula, symbols)], [sigma, written(formula, values), total]]
+    )
 
 
 def _product(formula: Expression, values: dict[str, Written]) -> Written:

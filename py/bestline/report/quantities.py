@@ -122,10 +122,10 @@ def _further_columns(line: Line) -> list[str]:
 def _further(line: Line, quantity: Quantity) -> list[str]:
     test, worst = quantity.agreement, quantity.worst
     values = {
-        "By the worst lines, ±": (worst and worst.uncertainty, 2),
-        "Accepted": (test and test.accepted, 15),
-        "Difference (%)": (test and test.percent_difference, 2),
-        "p": (test and test.p, 2),
+        "By the worst lines, ±": (worst.uncertainty if worst else None, 2),
+        "Accepted": (test.accepted if test else None, 15),
+        "Difference (%)": (test.percent_difference if test else None, 2),
+        "p": (test.p if test else None, 2),
     }
     shown = (values[column] for column in _further_columns(line))
     return ["" if value is None else show(value, digits) for value, digits in shown]

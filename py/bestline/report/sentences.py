@@ -137,8 +137,8 @@ def _comparison(name: str, estimate: Estimate, confidence: Fraction) -> str:
 
 def methods_sentence(line: Line, equation: str) -> str:
     fit, parameters, source = line.fit, line.parameters, line.source
-    x = fit.sample.x_transform.label(source.x_variable.label)
-    y = fit.sample.y_transform.label(source.y_variable.label)
+    x = source.x_variable.through(fit.sample.x_transform).label
+    y = source.y_variable.through(fit.sample.y_transform).label
     if source.x_variable.calendar:
         x += f" (days since {source.x_variable.calendar.start})"
     method = method_line(fit)

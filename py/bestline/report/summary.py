@@ -1,5 +1,6 @@
 """The key figures beside the equation, and why any of them is undefined."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -87,14 +88,19 @@ def variables_line(line: Line) -> str:
 
 
 def slope_unit(line: Line) -> str:
-    x, y = line.source.x_variable.unit, line.source.y_variable.unit
-    if line.sample.is_transformed or not x or x == y:
+    x, y = line.source.x_variable.through(line.sample.x_transform).unit, y_unit(line)
+    if line.sample.x_transform.log_base:
+        return y
+    if not x or x == y:
         return ""
+    if inverse := re.fullmatch(r"(\w+)⁻¹|1/(\w+)", x):
+        above = f"({y})" if "/" in y else y
+        return f"{above} {inverse[1] or inverse[2]}".strip()
     return f"{y} per {singular(x)}".strip()
 
 
 def y_unit(line: Line) -> str:
-    return line.source.y_variable.unit if line.sample.y_transform.is_identity else ""
+    return line.source.y_variable.through(line.sample.y_transform).unit
 
 
 def coefficient_cards(line: Line) -> list[Coefficient]:

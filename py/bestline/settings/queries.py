@@ -19,6 +19,15 @@ class UnknownRow:
     dilution: str = ""
 
 
+@dataclass(frozen=True)
+class QuantityRow:
+    """A derived quantity's boxes in the page, as they were typed."""
+
+    formula: str = ""
+    unit: str = ""
+    accepted: str = ""
+
+
 def _own_line(help: str, option: str, metavar: str) -> Any:
     """A line that was placed by hand means nothing on other axes."""
     return setting(
@@ -44,6 +53,13 @@ class Queries:
     expected_slope: str | None = setting("test the slope against this", metavar="M")
     expected_intercept: str | None = setting(
         "test the intercept against this", Refers.Y, lasting=True, metavar="B"
+    )
+    derive: tuple[str | QuantityRow, ...] = setting(
+        "work a quantity out from the slope and intercept, such as 'g (m/s²) = 4 pi^2/slope; 9.81'",
+        default=(),
+        # On other columns, the slope means something else.
+        needs=("x", "y"),
+        metavar='"NAME [(UNIT)] = FORMULA [; ACCEPTED]"',
     )
     predict: tuple[str, ...] = setting(
         "predict y at this x", Refers.X, default=(), lasting=True, metavar="X"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.errors import InputError, quoted
+from bestline.fitting.transforms import Transform
 from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.numbers import form_of, read_number
 from bestline.reading.values.units import is_known_unit, unit_key
@@ -92,6 +93,19 @@ class Variable:
                 "Leave the mark out, or add a zero at the end"
             )
         return read_number(typed, settled or "point")
+
+    def through(self, transform: Transform) -> "Variable":
+        """As it is fitted: T (s) squared is T² (s²), and its logarithm is ln (T / s)."""
+        if transform.is_identity:
+            return self
+        from bestline.expressions.units import parse_unit, written
+
+        name, unit = transform.label(self.name), written(transform.unit(parse_unit(self.unit)))
+        label = f"{name} ({unit})" if unit else name
+        if transform.log_base and self.unit and not transform.is_in_kelvin:
+            divisor = f"({self.unit})" if re.search("[/ ·]", self.unit) else self.unit
+            label = transform.label(f"{self.name} / {divisor}")
+        return Variable(name, unit, label, self.mark, grouping=self.grouping)
 
     def plain(self) -> "Variable":
         """For typed numbers that share this column's decimal mark but not its unit."""
