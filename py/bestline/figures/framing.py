@@ -55,7 +55,7 @@ class Framing:
     ) -> Scale:
         """`transform` gives what is drawn, and `fitted` what is fitted, which the limits are in."""
         calendar = variable.calendar if transform.is_identity else None
-        scale = Scale.around(reach.values, transform.label(variable.label), calendar)
+        scale = Scale.around(reach.values, variable.through(transform).label, calendar)
         try:
             # An axis of logarithms is logarithmic already.
             if getattr(self.display, f"{axis}_log") and not transform.log_base:

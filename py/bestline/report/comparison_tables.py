@@ -91,8 +91,10 @@ def _crossings(family: Family, comparison: Comparison) -> Block:
         notes.append("Where two slopes cannot be told apart, their crossing has no interval.")
     if comparison.is_chosen:
         notes.append("The uncertainty takes the split as given, so it is somewhat too small.")
-    x = f"Days since {c.start}" if (c := source.x_variable.calendar) else source.x_variable.label
-    columns = ["", sample.x_transform.label(x), "Standard error"]
+    x = source.x_variable.through(sample.x_transform).label
+    if calendar := source.x_variable.calendar:
+        x = sample.x_transform.label(f"Days since {calendar.start}")
+    columns = ["", x, "Standard error"]
     columns.append(f"{level(comparison.confidence)} interval")
     columns.append(family.y_variable.through(sample.y_transform).label)
     if is_recast:

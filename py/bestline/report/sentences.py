@@ -88,8 +88,8 @@ def _slope_sentence(line: Line) -> str:
         span = fit.sample.x.high - fit.sample.x.low
         period, step = next((p for p in _PERIODS if span >= 3 * p[1]), _PERIODS[-1])
         opening = f"Per {period}"
-    elif variable.unit and fit.sample.x_transform.is_identity:
-        opening = f"Where {x} is higher by {_amount('1', variable.unit)}"
+    elif x_unit := variable.through(fit.sample.x_transform).unit:
+        opening = f"Where {x} is higher by {_amount('1', x_unit)}"
     size = _estimate(abs(fit.slope) * step, fit.slope_se and fit.slope_se * step)
     direction = "higher" if fit.slope > 0 else "lower"
     sentence = f"{opening}, {y} is on average {direction} by {_amount(size, unit)}"

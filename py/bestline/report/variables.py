@@ -46,14 +46,15 @@ def _term(value: Decimal, is_first: bool) -> str:
 
 def spread_block(line: Line) -> Block:
     spread, sample, source = spread_of(line.fit), line.sample, line.source
-    x, y = source.x_variable.label, source.y_variable.label
+    x = source.x_variable.through(sample.x_transform).label
+    y = source.y_variable.through(sample.y_transform).label
     if calendar := source.x_variable.calendar:
-        x = f"Days since {calendar.start}"
+        x = sample.x_transform.label(f"Days since {calendar.start}")
     rows = [
         row(label, *(figure(getattr(spread, stat), stat) for stat in stats))
         for label, stats in (
-            (sample.x_transform.label(x), ("mean_x", "sd_x")),
-            (sample.y_transform.label(y), ("mean_y", "sd_y")),
+            (x, ("mean_x", "sd_x")),
+            (y, ("mean_y", "sd_y")),
         )
     ]
     notes = ["These are sample SDs, which divide by n − 1."]
