@@ -15,12 +15,14 @@ import { startFigures } from "./views/figure.js";
 import { startFigureDialog } from "./views/figure-dialog.js";
 import { startFiles } from "./views/files.js";
 import { openLink, startKeepDialog } from "./views/keep-dialog.js";
+import { startPaper } from "./views/paper.js";
 import { startPasteBox } from "./views/paste-box.js";
 import { startPlayTab } from "./views/play-tab.js";
 import { startPointsTab } from "./views/points-tab.js";
 import { setState, showMessage, startStatus } from "./views/status.js";
 import { selectTab, startTabs } from "./views/tabs.js";
 import { startUnknowns } from "./views/unknowns.js";
+import { startWorstLines } from "./views/worst-lines.js";
 import { onAction, onChange, work } from "./work.js";
 
 function redrawWhenTheLookChanges() {
@@ -59,6 +61,8 @@ async function start() {
   startPlayTab(refresh);
   startAddForm();
   startUnknowns();
+  startWorstLines();
+  startPaper();
   startExamples();
   startFiles();
   startDialogs();

@@ -7,12 +7,14 @@ import { explain, Problem } from "./problems.js";
 import { ask, isStarting } from "./python.js";
 import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
+import { prepareToPrint } from "./views/paper.js";
 import { isSameButForGuess } from "./views/play-tab.js";
 import { showReading } from "./views/reading.js";
 import { showPaperPlot, showReportData } from "./views/report.js";
 import { showResult, showVerdict } from "./views/result.js";
 import { setState, showMessage } from "./views/status.js";
 import { openTabName, showOpenTab } from "./views/tabs.js";
+import { showWorstHandles, showWorstLines } from "./views/worst-lines.js";
 import { change, replace, work } from "./work.js";
 
 const IDLE_MS = 500;
@@ -45,6 +47,7 @@ export async function refresh({ redraw = false } = {}) {
     signal.throwIfAborted();
     setState("ready");
     if (!shown?.text) setTimeout(prepareToDraw, IDLE_MS, signal);
+    if (overview.result) setTimeout(prepareToPrint, 2 * IDLE_MS, signal);
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }
@@ -89,7 +92,10 @@ async function showPlots(signal) {
   one("#curve").hidden = !overview.result?.transformed;
   try {
     if (overview.result) {
-      showPaperPlot(await showFigure(one("#plot"), signal));
+      const drawing = await showFigure(one("#plot"), signal);
+      showPaperPlot(drawing);
+      showWorstHandles(drawing);
+      await showWorstLines(signal);
       showVerdict(await ask("verdict", {}, signal));
       if (overview.result.transformed) await showFigure(one("#curve"), signal);
     }

@@ -81,6 +81,12 @@ interface Verdict {
 /** Its place in the frame from 0 to 1, its data row, and what to call it. */
 type Target = [x: number, y: number, row: number, label: string];
 
+/** The handles of the steepest and shallowest lines, and what Python needs to read them back. */
+interface Grips {
+  handles: Record<string, [u: number, v: number][]>;
+  axes: unknown;
+}
+
 interface Drawing {
   svg: string;
   alt: string;
@@ -88,6 +94,8 @@ interface Drawing {
   height: number;
   frame: [left: number, top: number, width: number, height: number];
   targets: Target[];
+  worst_lines: Grips | null;
+  notes: string[];
   on_paper?: string;
 }
 

@@ -83,7 +83,10 @@ class App:
     def set(self, **settings):
         """Through the controls, opening whatever they are folded away in."""
         for name, value in settings.items():
-            control = self.page.locator(f"[data-setting={name}]")
+            control = self.page.locator(f"[data-setting={name}], input:not([type])[name={name}]")
+            closed = self.page.locator("#figure-dialog:not([open])", has=control).count()
+            if closed:
+                self.press("Axes, title and legend")
             for panel in self.page.locator("details:not([open])", has=control).all():
                 panel.locator("summary").click()
             for option in self.page.locator(".option", has=control).all():
@@ -94,6 +97,8 @@ class App:
                 control.select_option(value)
             else:
                 control.fill(value)
+            if closed:
+                self.page.keyboard.press("Escape")
             self.wait()
         return self
 

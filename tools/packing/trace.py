@@ -28,7 +28,7 @@ NOT_FOR_THE_PAGE = (
 SETTINGS = (
     {"confidence_band": True, "prediction_band": True, "squares": True, "anchors": True},
     {"sigma_y": 3, "y_transform": "ln", "predict": ["3"], "unknowns": ["5"]},
-    {"sigma_y": 3, "sigma_x": 3},
+    {"sigma_y": 3, "sigma_x": 3, "worst_lines": True, "x_log": True, "fine_grid": True},
     {"method": "theil-sen"},
 )
 

@@ -27,6 +27,8 @@ _HANDLERS = {
     "verdict": "tabs.verdict_view",
     "checks": "tabs.checks_view",
     "predict": "predict.predict_view",
+    "worst-lines": "worst_lines.worst_lines_view",
+    "move-worst-line": "worst_lines.moved_view",
     "paste-unknowns": "predict.pasted_view",
     "report": "exports.report_view",
     "points": "tabs.points_view",

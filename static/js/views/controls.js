@@ -10,7 +10,7 @@ const controls = (within) => all("[data-setting]", within);
 /** @param {Control} control */
 function valueIn(control) {
   const { value, dataset } = control;
-  if (control.type === "checkbox") return control.checked;
+  if (control.type === "checkbox") return control.checked !== "inverted" in dataset;
   if (dataset.type === "lines")
     return value
       .split("\n")
@@ -22,7 +22,8 @@ function valueIn(control) {
 export function showSettings() {
   for (const control of controls()) {
     const value = work.settings[control.dataset.setting] ?? control.dataset.automatic ?? "";
-    if (control.type === "checkbox") control.checked = value === true;
+    if (control.type === "checkbox")
+      control.checked = (value === true) !== "inverted" in control.dataset;
     else if (String(valueIn(control)) !== String(value) || control.tagName === "SELECT") {
       control.value = Array.isArray(value) ? value.join("\n") : String(value);
     }

@@ -4,6 +4,7 @@ import { inOrder } from "../edits.js";
 import { copy, saveAs } from "../hand-over.js";
 import { ask } from "../python.js";
 import { reportOn } from "./dialogs.js";
+import { showPaperBlocks } from "./paper.js";
 import { showReportWorking } from "./report.js";
 import { openTabName, selectTab } from "./tabs.js";
 import { chosenRoute } from "./working-tab.js";
@@ -31,6 +32,7 @@ async function print(refresh) {
   await showReportWorking(/** @type {HTMLInputElement} */ (one("#print-working")).checked);
   if (["working", "points"].includes(openTabName())) selectTab("statistics");
   await refresh();
+  await showPaperBlocks();
   dialog.close();
   window.print();
   return "";

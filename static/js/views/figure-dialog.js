@@ -1,17 +1,19 @@
-// Save or copy any figure, on white, with the user's own title and labels.
-import { all, one } from "../dom.js";
+// Save or copy any figure, on white, with the user's own title, labels and axes.
+import { all, one, showParagraphs } from "../dom.js";
 import { copy, saveAs } from "../hand-over.js";
 import { toPng } from "../png.js";
 import { explain } from "../problems.js";
 import { ask } from "../python.js";
-import { change, work } from "../work.js";
+import { change, onChange, work } from "../work.js";
 import { openDialog, reportOn } from "./dialogs.js";
 import { swapImage, toImage } from "./figure.js";
 
 /** @type {HTMLDialogElement} */
 const dialog = one("#figure-dialog");
 /** @type {HTMLInputElement[]} */
-const boxes = all("input", dialog);
+const boxes = all("input[name]", dialog);
+/** The figures whose wording is part of the work, and how their settings' names begin. @type {Record<string, string>} */
+const KEPT = { fit: "", curve: "curve_" };
 
 let name = "fit";
 let running = new AbortController();
@@ -29,6 +31,7 @@ async function draw() {
   const image = await toImage(drawing);
   signal.throwIfAborted();
   swapImage(one("#figure-preview"), image);
+  showParagraphs(one("#figure-notes"), drawing.notes);
   return { drawing, image };
 }
 
@@ -52,15 +55,19 @@ export function startFigureDialog() {
     button.addEventListener("click", () => {
       name = button.dataset.saves ?? "fit";
       for (const box of boxes)
-        box.value = String((name === "fit" && work.settings[box.name]) || "");
+        box.value = String((name in KEPT && work.settings[KEPT[name] + box.name]) || "");
+      one("#figure-options").hidden = !(name in KEPT);
       swapImage(one("#figure-preview"));
       openDialog(dialog);
       redraw();
     });
   }
-  dialog.addEventListener("input", redraw);
-  // The main figure's wording is part of the work, and is saved and shared with it.
-  dialog.addEventListener("change", () => name === "fit" && change(labels()));
+  for (const box of boxes) {
+    box.addEventListener("input", () =>
+      name in KEPT ? change({ [KEPT[name] + box.name]: box.value }) : redraw(),
+    );
+  }
+  onChange(() => dialog.open && redraw());
   reportOn(one("#save-png"), async () => save("png", await png()));
   reportOn(one("#save-svg"), async () =>
     save("svg", new Blob([(await preview).drawing.svg], { type: "image/svg+xml" })),

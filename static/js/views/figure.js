@@ -1,5 +1,5 @@
 // matplotlib's figures, and pointing at their points.
-import { all, one } from "../dom.js";
+import { all, element, one, showParagraphs } from "../dom.js";
 import { tryEdit } from "../edits.js";
 import { ask } from "../python.js";
 import { fresh } from "./blocks.js";
@@ -57,6 +57,7 @@ export async function showFigure(figure, signal, details = {}) {
   swapImage(fresh(canvas), image);
   canvas.style.minHeight = "";
   one(".pointer", figure).hidden = true;
+  showParagraphs(one(".figure-notes", figure), drawing.notes);
   drawings.set(figure, drawing);
   return drawing;
 }
@@ -65,6 +66,7 @@ export async function showFigure(figure, signal, details = {}) {
 export function clearFigure(figure) {
   swapImage(one(".canvas", figure));
   one(".canvas", figure).style.minHeight = "";
+  showParagraphs(one(".figure-notes", figure), []);
   drawings.delete(figure);
 }
 
@@ -105,6 +107,7 @@ export function startFigures() {
   const template = one("#figure-template");
   for (const figure of all("[data-figure]")) {
     figure.append(template.content.cloneNode(true));
+    figure.prepend(Object.assign(element("div"), { className: "figure-notes notice no-print" }));
     const [canvas, save] = [one(".canvas", figure), one(".save", figure)];
     save.dataset.saves = figure.dataset.figure;
     save.ariaLabel = `Save the ${figure.dataset.figure} figure`;
