@@ -1,0 +1,59 @@
+"""Choices about columns pass to other data that has the same headings.
+
+They wait until it can be read, since the box may be emptied first or the data raise a question.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from bestline.analysis import Answer
+from bestline.errors import InputError
+from bestline.page.following import same_column, table_of
+from bestline.page.roles import roles_of
+from bestline.settings import SETTINGS, Refers, Settings
+from bestline.settings.references import Flat, referring, with_columns
+
+
+@dataclass(frozen=True)
+class Waiting:
+    settings: Flat
+    # Of the table that they were chosen for: its headings, and those of x and y.
+    headings: list[str] = field(default_factory=list)
+    axes: list[str | None] = field(default_factory=list)
+
+    @classmethod
+    def after(cls, before: Answer, settings: Flat) -> "Waiting":
+        table = table_of(before)
+        return cls(settings, list(table.headings) if table else [], _axes(before))
+
+    def kept_by(self, answer: Answer, flat: Flat) -> Flat | None:
+        """Those that still mean what they did, or None while the data cannot be read."""
+        if not (table := table_of(answer)):
+            return None
+        kept = {}
+        for name, value in referring(self.settings, Refers.COLUMN).items():
+            with suppress(LookupError):
+                kept[name] = with_columns(name, value, partial(same_column, self.headings, table))
+        if any(self.headings) and tuple(self.headings) == table.headings:
+            kept |= referring(self.settings, Refers.HEADINGS)
+        if not (axes := _axes(answer.with_settings(Settings.from_flat(kept | flat)))):
+            return None
+        for target, was, now in zip((Refers.X, Refers.Y), self.axes, axes, strict=False):
+            if was == now != "":
+                kept |= referring(self.settings, target)
+        return kept | self._serving(kept, flat)
+
+    def _serving(self, kept: Flat, flat: Flat) -> Flat:
+        """What went only because the setting that it serves did."""
+        serving = {n: v for n, v in self.settings.items() if n in SETTINGS and SETTINGS[n].needs}
+        in_use = kept.keys() | flat.keys()
+        return {n: v for n, v in serving.items() if in_use.intersection(SETTINGS[n].needs)}
+
+
+def _axes(answer: Answer) -> list[str | None]:
+    try:
+        roles, headings = roles_of(answer), answer.table.headings
+    except InputError:
+        return []
+    return [None if roles.x is None else headings[roles.x], headings[roles.y]]

@@ -1,0 +1,38 @@
+"""Say which choices had to go, in the words that the page uses for them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bestline.errors import quoted
+from bestline.settings import SETTINGS, Refers
+from bestline.settings.references import columns_in
+
+
+def described(name: str, value: Any, titles: Sequence[str] = ()) -> str:
+    """
+    >>> described("sigma_y", 2, ["t", "err"]), described("exclude", [1, 4])
+    ('the error bars of y (“err”)', 'the left-out rows (2)')
+    """
+    declared = SETTINGS[name]
+    called = declared.called or "the " + name.replace("_", " ")
+    if declared.refers is Refers.COLUMN and (columns := columns_in(name, value)):
+        return f"{called} ({', '.join(_title(column, titles) for column in columns)})"
+    if isinstance(value, list):
+        return f"{called} ({len(value):,})"
+    return f"{called} ({quoted(value)})" if isinstance(value, str) else called
+
+
+def _title(column: str | int, titles: Sequence[str]) -> str:
+    if isinstance(column, str):
+        return quoted(column)
+    title = titles[column - 1] if 1 <= column <= len(titles) else ""
+    return quoted(title) if title else f"column {column}"
+
+
+def dropped_sentence(why: str, dropped: Mapping[str, Any], titles: Sequence[str] = ()) -> str:
+    """'With the new data, Bestline dropped the x range', or nothing."""
+    items = [described(name, value, titles) for name, value in dropped.items() if name in SETTINGS]
+    if not items:
+        return ""
+    listed = " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    return f"{why}, Bestline dropped {listed}."

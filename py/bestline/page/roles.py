@@ -1,0 +1,112 @@
+"""Edits that give a column its part in the fit."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from fractions import Fraction
+
+from bestline.analysis import Answer
+from bestline.errors import InputError, quoted
+from bestline.page.notices import dropped_sentence
+from bestline.page.session import Request, View
+from bestline.reading.selection.columns import Roles, assign_roles, has_spread, uncertainty_columns
+from bestline.reading.selection.kinds import Kind, profile_columns
+from bestline.reading.values.variable import Variable
+from bestline.report.rounding import plain, rounded
+from bestline.settings import ROW_NUMBER, Settings
+from bestline.settings.changes import after_changes, swapped
+from bestline.settings.references import Flat
+
+_AXES = ("x", "y")
+
+
+def roles_of(answer: Answer) -> Roles:
+    """Known even where the cells themselves raise a question."""
+    selection = answer.settings.selection
+    return assign_roles(answer.table, profile_columns(answer.table, selection.dates), selection)
+
+
+def positions(roles: Roles) -> dict[str, int]:
+    """The roles that are filled, as settings."""
+    filled = {role: column + 1 for role, column in asdict(roles).items() if column is not None}
+    return {"x": ROW_NUMBER} | filled
+
+
+def _with_notice(answer: Answer, change: Flat, dropped: Flat, why: str) -> View:
+    sentence = dropped_sentence(why, dropped, answer.table.headings)
+    notices = [{"text": sentence, "choices": []}] if sentence else []
+    return {"change": change | dict.fromkeys(dropped), "notices": notices}
+
+
+def give_role(answer: Answer, request: Request) -> View:
+    """The column leaves the role that it had, and the other axis stays where it is."""
+    column, role, flat = request["column"], request["role"], request["settings"]
+    held: Flat = {}
+    with suppress(InputError):
+        held = positions(roles_of(answer))
+    had = [name for name, position in held.items() if position == column]
+    if role in _AXES and set(_AXES) - {role} <= set(had):
+        return swap(answer, request)
+    if role.startswith("sigma") and has_spread(answer.table, column - 1):
+        had = []
+    change = {axis: held[axis] for axis in _AXES if axis in held} | dict.fromkeys(had)
+    change |= {role: column} if role else {}
+    moved = [name for name in change if change[name] != held.get(name)]
+    chosen = {name: value for name, value in (flat | change).items() if value is not None}
+    if vacant := [axis for axis in _AXES if axis in had and axis != role]:
+        try:
+            roles_of(answer.with_settings(Settings.from_flat(chosen)))
+        except InputError:
+            title = quoted(answer.table.title(column - 1))
+            raise InputError(f"{title} is {vacant[0]}. First make another column that.") from None
+    kept = after_changes(chosen, moved)
+    dropped = {name: value for name, value in chosen.items() if name not in kept}
+    return _with_notice(answer, change, dropped, "With that choice")
+
+
+def pick_error_bars(answer: Answer, _: Request) -> View:
+    """Those that are headed like them, or else the one column that is left without a heading."""
+    try:
+        table, points = answer.table, answer.points
+    except InputError:
+        return {"change": {}}
+    found = uncertainty_columns(table, points.profiles, points.roles)
+    spare = [
+        column
+        for column, profile in enumerate(points.profiles)
+        if profile.kind is Kind.NUMBER and column + 1 not in positions(points.roles).values()
+    ]
+    if not found and len(spare) == 1 and not table.headings[spare[0]]:
+        found = {"sigma_y": spare[0]}
+    if answer.settings.model.intercept:
+        found.pop("sigma_x", None)
+    return {"change": {setting: column + 1 for setting, column in found.items()}}
+
+
+def swap(answer: Answer, request: Request) -> View:
+    roles = roles_of(answer)
+    if roles.x is None:
+        raise InputError("The row number can only be x.")
+    flat = request["settings"] | {"x": roles.x + 1, "y": roles.y + 1}
+    variable = Variable("")
+    with suppress(InputError):
+        variable = answer.points.y_variable.plain()
+    change, dropped = swapped(flat, lambda typed: _inverse(variable, typed))
+    return _with_notice(answer, change, dropped, "With x and y swapped")
+
+
+def _inverse(variable: Variable, typed: str) -> str | None:
+    """Exactly, so that a second swap gives the number back.
+
+    >>> [_inverse(Variable(""), typed) for typed in ("4", "0.25", "3", "1/3", "0", "g")]
+    ['0.25', '4', '1/3', '3', None, None]
+    """
+    try:
+        value = 1 / variable.read(typed, "")
+    except (InputError, ZeroDivisionError):
+        return None
+    decimal = plain(rounded(value, 17))
+    is_short = max(abs(value.numerator), value.denominator) < 10**6
+    if is_short and Fraction(decimal) != value:
+        return str(value)
+    # Three decimals could be taken for a group of thousands.
+    return decimal + "0" if abs(value) > 1 and decimal[-4:-3] == "." else decimal

@@ -1,0 +1,158 @@
+// The data as it was read, a page at a time. Rows are updated in place, which keeps the focus.
+import { all, element, fromTemplate, one } from "../dom.js";
+import { ask } from "../python.js";
+import { columnHeading, showCell } from "./blocks.js";
+
+const [grid, head] = [one("#grid"), one("#table-head")];
+/** @type {HTMLTableSectionElement[]} */
+const [body, foot] = [one("#table-body"), one("#table-foot")];
+/** @type {HTMLInputElement[]} */
+const [pageBox, measuresBox] = [one("#page"), one("#measures")];
+
+/** The page to show, or a row whose page is. @type {{ page?: number, row?: number }} */
+let wanted = { page: 1 };
+let layout = "";
+/** The rows that were removed since the table was drawn, which the later ones have moved up past. @type {number[]} */
+export const removed = [];
+
+/** @param {typeof wanted} place */
+export function turnTo(place) {
+  wanted = place;
+}
+
+/** @param {number} row @returns {HTMLTableRowElement | null} */
+export const rowElement = (row) => body.querySelector(`[data-row="${row}"]`);
+
+/** Scroll the table alone: the page must not move under the pointer. @param {HTMLElement} row */
+export function reveal(row) {
+  const [box, own] = [grid.getBoundingClientRect(), row.getBoundingClientRect()];
+  const [top, bottom] = [box.top + head.offsetHeight, box.top + grid.clientHeight];
+  if (own.top < top) grid.scrollTop -= top - own.top;
+  else if (own.bottom > bottom) grid.scrollTop += own.bottom - bottom + own.height;
+}
+
+/** @param {TableColumn} column */
+function headCell({ number, title, unit, role, is_text }) {
+  const cell = fromTemplate("head", { title: unit ? `${title} (${unit})` : title });
+  /** @type {HTMLSelectElement} */
+  const picker = one("select", cell);
+  Object.assign(cell, { className: is_text ? "text" : "", title });
+  Object.assign(picker, { value: role, ariaLabel: `Role of ${title}` });
+  Object.assign(picker.dataset, { column: number, role });
+  // An axis is given to another column, and never simply taken away.
+  picker.options[0].disabled = role === "x" || role === "y";
+  return cell;
+}
+
+/** @param {TableView} view */
+function showHead({ columns, by_row_number, measures }) {
+  const role = by_row_number ? "x" : "";
+  const corner = headCell({ number: 0, title: "the row number", unit: "", role, is_text: true });
+  one("span", corner).textContent = by_row_number ? "Row" : "Line";
+  for (const option of all("option", corner).slice(2)) option.remove();
+  const focused = /** @type {HTMLElement | null} */ (head.querySelector(":focus"))?.dataset.column;
+  const extras = measures?.titles.map(columnHeading) ?? [];
+  head.replaceChildren(corner, ...columns.map(headCell), ...extras, element("td"));
+  if (focused) head.querySelector("select")?.focus({ preventScroll: true });
+  for (const picker of all(`[data-column="${focused}"]`, head)) picker.focus();
+}
+
+/** @param {TableColumn[]} columns */
+function newRow(columns) {
+  const row = fromTemplate("row");
+  const cells = columns.map(({ number }) => {
+    const cell = fromTemplate("cell");
+    one("input", cell).dataset.column = String(number);
+    return cell;
+  });
+  one("th", row).after(...cells);
+  return row;
+}
+
+/** @param {HTMLElement} row @param {TableColumn[]} columns @param {string[][]} cells @param {string} name */
+function fillCells(row, columns, cells, name) {
+  for (const [index, cell] of all(".cell", row).entries()) {
+    const [{ title, is_text, is_used }, [typed, read]] = [columns[index], cells[index] ?? ["", ""]];
+    const [shown, box] = /** @type {[HTMLElement, HTMLInputElement]} */ ([...cell.children]);
+    cell.className = `cell${is_text ? " text" : ""}${is_used ? " used" : ""}`;
+    if (shown.textContent !== read) shown.textContent = read;
+    const isDraft = box.value !== box.defaultValue && row.contains(document.activeElement);
+    if (!isDraft && box.value !== typed) box.value = typed;
+    Object.assign(box, { defaultValue: typed, ariaLabel: `${title} of ${name}` });
+  }
+}
+
+/** @param {HTMLElement} row @param {TableView} view @param {number} index */
+function fillRow(row, view, index) {
+  const { row: number, line, cells, reason, switchable } = view.rows[index];
+  row.dataset.row = String(number);
+  row.classList.toggle("unused", Boolean(reason));
+  one("th span", row).textContent = String(view.by_row_number ? number : line);
+  const tick = { checked: !reason, disabled: !switchable, ariaLabel: `Use row ${number}` };
+  Object.assign(one("th input", row), tick);
+  one("button", row).ariaLabel = `Remove row ${number}`;
+  fillCells(row, view.columns, cells, `row ${number}`);
+  for (const old of all(".measure", row)) old.remove();
+  const measures = view.measures?.titles.map((_, place) => {
+    const [cell, value] = [element("td"), view.measures?.rows[index][place]];
+    return Object.assign(value ? showCell(cell, value) : cell, { className: "measure" });
+  });
+  one(".remove", row).before(...(measures ?? []));
+  if (!reason) return;
+  const why = Object.assign(element("tr"), { className: "reason" });
+  const cell = Object.assign(element("td"), { colSpan: row.children.length });
+  why.appendChild(cell).append(element("span", reason));
+  row.after(why);
+}
+
+/** Tab passes through one row, and the arrow keys choose which. @param {Element} current */
+export function makeCurrent(current) {
+  for (const control of all("tbody :is(input, button), tfoot input", grid)) {
+    control.tabIndex = current.contains(control) ? 0 : -1;
+  }
+}
+
+/** @param {TableView} view */
+function showRows(view) {
+  const { columns } = view;
+  const order = columns.map(({ number }) => number).join();
+  if (order !== layout) {
+    body.replaceChildren();
+    foot.replaceChildren(newRow(columns));
+    one("th", foot).replaceChildren(Object.assign(element("span", "+"), { title: "Add a row" }));
+    one("button", foot).remove();
+  }
+  layout = order;
+  for (const why of all(".reason", body)) why.remove();
+  const hadFocus = body.contains(document.activeElement);
+  while (body.rows.length > view.rows.length) body.deleteRow(-1);
+  while (body.rows.length < view.rows.length) body.append(newRow(columns));
+  const rows = [...body.rows];
+  for (const [index, row] of rows.entries()) fillRow(row, view, index);
+  fillCells(foot.rows[0], columns, [], "a new row");
+  foot.hidden = view.page < view.pages;
+  if (hadFocus && !body.contains(document.activeElement)) one("button", rows.at(-1)).focus();
+  makeCurrent(grid.querySelector("tr[data-row]:focus-within, tfoot:focus-within") ?? rows[0]);
+  one("#order-note").hidden = columns.every(({ number }, index) => number === index + 1);
+}
+
+/** @param {Reading | null} reading @param {AbortSignal} [signal] */
+export async function showTable(reading, signal) {
+  /** @type {TableView | null} */
+  const view = reading && (await ask("table", { ...wanted, measures: measuresBox.checked }, signal));
+  one("#table").hidden = !view;
+  one("#table").inert = false;
+  removed.length = 0;
+  if (!view) return turnTo({ page: 1 });
+  if (view.page !== Number(pageBox.defaultValue)) grid.scrollTop = 0;
+  showHead(view);
+  showRows(view);
+  const row = wanted.row && rowElement(wanted.row);
+  if (row) reveal(row);
+  turnTo({ page: view.page });
+  const page = String(view.page);
+  Object.assign(pageBox, { value: page, defaultValue: page, max: String(view.pages) });
+  one("#pages").textContent = `of ${view.pages.toLocaleString("en")}`;
+  one("#pager").hidden = view.pages < 2;
+  one("#x").setAttribute("placeholder", view.by_row_number ? "next row" : "");
+}
