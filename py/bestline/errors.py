@@ -1,5 +1,6 @@
 """What Bestline says when it cannot give a line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,6 +30,22 @@ class HiddenLineError(InputError):
         super().__init__("The best line is hidden. Reveal it on the Play tab to see this.")
 
 
+class SettingsError(InputError):
+    """These settings cannot be used as things stand, and the data could be fitted without them."""
+
+    def __init__(self, message: str, *names: str) -> None:
+        super().__init__(message)
+        self.names = names
+
+
+class RowsError(InputError):
+    """The points are at fault, and no setting is. Leaving out `rows`, from 0, would mend it."""
+
+    def __init__(self, message: str, rows: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.rows = rows
+
+
 @dataclass(frozen=True)
 class Choice:
     value: str | int | tuple[str, ...]
@@ -44,9 +61,13 @@ class AmbiguityError(InputError):
         self.choices = choices
 
 
+def shortened(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
 def quoted(text: str) -> str:
     """A user's text as it appears inside a message."""
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+    return f"“{shortened(text)}”"
 
 
 def name_lines(lines: list[int], noun: str = "line") -> str:

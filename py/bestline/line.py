@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bestline import asked, typed
-from bestline.errors import HiddenLineError, InputError
+from bestline.errors import HiddenLineError, RowsError
 from bestline.fitting.bars import Bars
 from bestline.fitting.data import Data, PointsError, TooFewPointsError
 from bestline.fitting.fit import Fit, fit_sample
@@ -162,13 +162,14 @@ class Line:
             yield
         except PointsError as error:
             place = self.source.name_points(error.indices)
-            raise InputError(
-                f"On {place}, {error.problem}. Correct it, or leave the point out."
+            raise RowsError(
+                f"On {place}, {error.problem}. Correct it, or leave the point out.",
+                [self.source.rows[index] for index in error.indices],
             ) from None
         except TooFewPointsError as error:
             left_out = self.source.left_out
             if not left_out:
-                raise InputError(str(error)) from None
+                raise RowsError(str(error)) from None
             count = "One row was" if len(left_out) == 1 else f"{len(left_out):,} rows were"
             first = f"{self.source.noun} {left_out[0].line}: {left_out[0].reason}"
-            raise InputError(f"{error} {count} left out ({first}).") from None
+            raise RowsError(f"{error} {count} left out ({first}).") from None

@@ -27,6 +27,8 @@ class Source:
     description: str
     # What a point's place is called. Numbers that were handed in have rows, and no lines.
     noun: str = "line"
+    # A row's label and values.
+    namer: Callable[[int], str] | None = None
     # Those of the computed columns that the points come from.
     formulas: Sequence[str] = ()
     # Among several lines, this one's name.
@@ -46,14 +48,18 @@ class Source:
         return self.row_lines[self.rows[index]]
 
     def name_points(self, indices: Sequence[int]) -> str:
-        return name_lines([self.line(index) for index in indices], self.noun)
+        """'line 4 (0, 0.02)', or 'lines 4 and 5 (the first is 0, 0.02)'."""
+        if len(indices) == 1:
+            return self.place_of(self.rows[indices[0]])
+        lines = name_lines([self.line(index) for index in indices], self.noun)
+        return (
+            f"{lines} (the first is {self.namer(self.rows[indices[0]])})" if self.namer else lines
+        )
 
     def place_of(self, row: int) -> str:
-        """'line 4', with the row too where one line holds many points."""
-        line = self.row_lines[row]
-        if list(self.row_lines[max(0, row - 1) : row + 2]).count(line) > 1:
-            return f"{self.noun} {line} (row {row + 1})"
-        return f"{self.noun} {line}"
+        """'line 4 (Ann: 3, 57)'. Numbers that were handed in are known by their row alone."""
+        place = f"{self.noun} {self.row_lines[row]}"
+        return f"{place} ({self.namer(row)})" if self.namer else place
 
 
 def divide(points: Points, description: str) -> tuple[Data, Source]:
@@ -70,5 +76,6 @@ def divide(points: Points, description: str) -> tuple[Data, Source]:
         aside=Data(points.aside_x, points.aside_y),
         aside_rows=points.aside_rows,
         description=description,
+        namer=points.namer,
         formulas=points.formulas,
     )

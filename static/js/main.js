@@ -1,6 +1,6 @@
 import "./older-browsers.js";
 import { onClick, one } from "./dom.js";
-import { forgetTyping, onEditQueued } from "./edits.js";
+import { onEditQueued } from "./edits.js";
 import { installOffline, takeWaitingUpdate } from "./offline.js";
 import { cancel, interpreter, isStarting } from "./python.js";
 import { refresh } from "./refresh.js";
@@ -15,15 +15,18 @@ import { startFigures } from "./views/figure.js";
 import { startFigureDialog } from "./views/figure-dialog.js";
 import { startFiles } from "./views/files.js";
 import { openLink, startKeepDialog } from "./views/keep-dialog.js";
+import { startNotices } from "./views/notices.js";
 import { startPaper } from "./views/paper.js";
 import { startPasteBox } from "./views/paste-box.js";
 import { startPlayTab } from "./views/play-tab.js";
-import { startPointsTab } from "./views/points-tab.js";
+import { startPointing } from "./views/pointing.js";
 import { setState, showMessage, startStatus } from "./views/status.js";
+import { startTable } from "./views/table-editing.js";
 import { selectTab, startTabs } from "./views/tabs.js";
+import { startUndo } from "./views/undo.js";
 import { startUnknowns } from "./views/unknowns.js";
 import { startWorstLines } from "./views/worst-lines.js";
-import { onAction, onChange, work } from "./work.js";
+import { onChange, work } from "./work.js";
 
 function redrawWhenTheLookChanges() {
   const redraw = () => matchMedia("print").matches || refresh({ redraw: true });
@@ -52,12 +55,14 @@ function whenFirstReady(action) {
 async function start() {
   interpreter();
   takeWaitingUpdate();
-  onAction(forgetTyping);
   startStatus(isStarting);
   startControls();
   startFigures();
   startTabs(refresh);
-  startPointsTab(refresh);
+  startTable(refresh);
+  startPointing(refresh);
+  startNotices();
+  startUndo();
   startPlayTab(refresh);
   startAddForm();
   startUnknowns();

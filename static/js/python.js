@@ -132,7 +132,7 @@ function accepted(reply) {
  * @returns {Promise<any>}
  */
 export function ask(kind, details = {}, signal) {
-  const { text, ...state } = work;
+  const { text, workbook, notices, ...state } = work;
   const message = JSON.stringify({ kind, ...state, ...details });
   const draws = ["figure", "play", "guess", "prepare"].includes(kind);
   return exchange(

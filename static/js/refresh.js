@@ -7,15 +7,17 @@ import { explain, Problem } from "./problems.js";
 import { ask, isStarting } from "./python.js";
 import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
+import { showIgnored } from "./views/notices.js";
 import { prepareToPrint } from "./views/paper.js";
 import { isSameButForGuess } from "./views/play-tab.js";
 import { showReading } from "./views/reading.js";
 import { showPaperPlot, showReportData } from "./views/report.js";
 import { showResult, showVerdict } from "./views/result.js";
 import { setState, showMessage } from "./views/status.js";
+import { showTable } from "./views/table.js";
 import { openTabName, showOpenTab } from "./views/tabs.js";
 import { showWorstHandles, showWorstLines } from "./views/worst-lines.js";
-import { change, replace, work } from "./work.js";
+import { choose, replace, work } from "./work.js";
 
 const IDLE_MS = 500;
 const NOTHING = { reading: null, result: null, message: null };
@@ -39,11 +41,15 @@ export async function refresh({ redraw = false } = {}) {
   try {
     await editsSettled(signal);
     if (shown !== work) await showNumbers(signal);
+    // The table is laid out while Python draws.
+    const table = showTable(overview.reading, signal);
+    table.catch(() => {});
     // Someone who is playing has their eyes on the tab, and not on the plot.
     const isPlaying = openTabName() === "play";
     if (isPlaying) await showOpenTab(overview, signal);
     if (!plotIsCurrent) await showPlots(signal);
     if (!isPlaying) await showOpenTab(overview, signal);
+    await table;
     signal.throwIfAborted();
     setState("ready");
     if (!shown?.text) setTimeout(prepareToDraw, IDLE_MS, signal);
@@ -78,9 +84,10 @@ function show(next) {
   showReading(reading);
   showResult(result, reading);
   showReportData(reading);
+  showIgnored(next.ignored ?? []);
   const choices = message?.choices.map((choice) => ({
     ...choice,
-    action: () => change(choice.change),
+    action: () => choose(choice.change),
   }));
   showMessage(message?.text ?? "", choices);
   one("#more").hidden = !reading;

@@ -1,8 +1,9 @@
 // Save each tab's work in IndexedDB, under a name that the tab holds a lock on.
 import { one } from "./dom.js";
+import { steps } from "./history.js";
 import { explain } from "./problems.js";
-import { unwrap, wrap } from "./saved-format.js";
-import { history, onChange, resume, work } from "./work.js";
+import { packed, packedSteps, unpacked, unpackedSteps } from "./stored-format.js";
+import { onChange, replace, resume, work } from "./work.js";
 
 /** @typedef {{ id: string, time: number, excerpt: string }} Entry */
 
@@ -16,8 +17,9 @@ const NOT_SAVING =
 /** @type {IDBDatabase | undefined} */
 let database;
 let tab = "";
-/** @type {Work[]} */
-let savedUndo = [];
+let releaseName = () => {};
+/** The steps as they were last written. @type {Steps | undefined} */
+let written;
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function result(request) {
@@ -53,7 +55,12 @@ function claim(id) {
     navigator.locks
       .request(`${NAME}:${id}`, { ifAvailable: true }, (lock) => {
         resolve(Boolean(lock));
-        return lock && new Promise(() => {});
+        return (
+          lock &&
+          new Promise((release) => {
+            releaseName = () => release(undefined);
+          })
+        );
       })
       .catch(reject);
   });
@@ -73,7 +80,29 @@ export async function otherWork() {
 
 /** @param {string} id */
 export async function loadWork(id) {
-  return unwrap(await result(reader("work").get(id)), "Your saved work");
+  return unpacked(await result(reader("work").get(id)));
+}
+
+/** @param {string} id @returns {Promise<[Work, Steps]>} */
+async function loadWithSteps(id) {
+  const saved = await loadWork(id);
+  /** @param {string} key */
+  const load = async (key) => unpackedSteps((await result(reader("undo").get(key))) ?? [], saved);
+  return [saved, { undo: await load(id), redo: await load(`${id}/redo`) }];
+}
+
+function takeNewName() {
+  releaseName();
+  tab = `${Date.now()}-${Math.random()}`;
+  written = undefined;
+  sessionStorage.setItem(NAME, tab);
+  return claim(tab);
+}
+
+/** Open someone else's work, or earlier work. What was on screen stays in the saved list. @param {Work} other */
+export function takeOver(other) {
+  if (database && work.text) takeNewName();
+  replace(other);
 }
 
 /** A reloaded tab gets its own work, a duplicate a copy, and a new tab the latest that is free. */
@@ -84,48 +113,46 @@ async function takeUp() {
   for (const id of own ? [own] : saved) {
     if (!tab && (await claim(id))) source = tab = id;
   }
-  /** @type {Work[]} */
-  let steps = [];
+  let found;
   try {
-    if (source && saved.includes(source)) {
-      const undo = /** @type {unknown[]} */ ((await result(reader("undo").get(source))) ?? []);
-      steps = [...undo.map((step) => unwrap(step, "Your saved work")), await loadWork(source)];
-    }
+    if (source && saved.includes(source)) found = await loadWithSteps(source);
   } catch (error) {
     // What cannot be opened is left as it is, and this tab saves under another name.
     one("#saving-note").textContent = explain(error);
     tab = "";
   }
-  if (!tab) {
-    tab = `${Date.now()}-${Math.random()}`;
-    await claim(tab);
-  }
+  if (!tab) await takeNewName();
   sessionStorage.setItem(NAME, tab);
-  return steps;
+  return found;
 }
 
+/** @param {Work[]} these @param {Work[]} [other] */
+const areSame = (these, other) => these.length === other?.length && these.at(-1) === other.at(-1);
+
 function save() {
-  const undo = [...history.undo];
-  const undoChanged = undo.length !== savedUndo.length || undo.at(-1) !== savedUndo.at(-1);
   const note = one("#saving-note");
+  const isWritten = areSame(steps.undo, written?.undo) && areSame(steps.redo, written?.redo);
+  written = { undo: [...steps.undo], redo: [...steps.redo] };
   transact(([list, works, undos]) => {
     list.put({ id: tab, time: Date.now(), excerpt: work.text.slice(0, 80).trim() }, tab);
-    works.put(wrap(work), tab);
-    if (undoChanged) undos.put(undo.map(wrap), tab);
+    works.put(packed(work), tab);
+    if (isWritten) return;
+    undos.put(packedSteps(steps.undo, work), tab);
+    undos.put(packedSteps(steps.redo, work), `${tab}/redo`);
   }).then(
     () => {
-      savedUndo = undo;
       if (note.textContent === NOT_SAVING) note.textContent = "";
     },
     () => {
+      written = undefined;
       note.textContent = NOT_SAVING;
     },
   );
 }
 
 export async function eraseAll() {
-  history.undo = [];
-  savedUndo = [];
+  Object.assign(steps, { undo: [], redo: [] });
+  written = undefined;
   await transact((stores) => {
     for (const store of stores) store.clear();
   });
@@ -136,8 +163,8 @@ export async function startSaving() {
     const opening = indexedDB.open(NAME, 1);
     opening.onupgradeneeded = () => STORES.map((name) => opening.result.createObjectStore(name));
     database = await result(opening);
-    const steps = await takeUp();
-    if (steps.length) resume(steps);
+    const found = await takeUp();
+    if (found) resume(...found);
     if (work.text) save();
     // Copying a long text takes a moment, so it gets a turn of its own, after the page has drawn.
     onChange(() => (work.text.length > LONG_TEXT ? setTimeout(save, 50) : save()));

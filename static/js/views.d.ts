@@ -9,6 +9,45 @@ interface Work {
   version?: number;
   /** What changed since Python last settled the settings, oldest first. */
   changes?: string[];
+  /** The settings before those changes, and the text if it has changed too. */
+  before?: { settings: Settings; text?: string };
+  /** What was typed since then. */
+  typed?: Edit[];
+  /** What Python asks to be reminded of when it next settles. */
+  memory?: object;
+  /** The choices that the last action had to drop. */
+  notices?: Notice[];
+  workbook?: Workbook;
+}
+
+/** Where the text changed, how many characters went, and how many came. */
+type Edit = [at: number, gone: number, added: number];
+
+interface Steps {
+  undo: Work[];
+  redo: Work[];
+}
+
+interface Workbook {
+  content: Uint8Array;
+  sheets: string[];
+  sheet: string;
+}
+
+interface Notice {
+  text: string;
+  choices: Choice[];
+}
+
+interface Ignored extends Notice {
+  names: string[];
+  reason: string;
+}
+
+interface Settled {
+  settings: Settings;
+  memory: object | null;
+  notices: Notice[];
 }
 
 interface Cell {
@@ -67,6 +106,7 @@ interface Result {
 }
 
 interface Overview {
+  ignored?: Ignored[];
   reading: Reading | null;
   result: Result | null;
   message: { text: string; choices: Choice[] } | null;
@@ -116,23 +156,29 @@ interface Working {
   intercept: string;
 }
 
-interface PointRow {
-  row: number;
-  line: number;
-  x: string;
-  y: string;
-  used: boolean;
-  switchable: boolean;
-  reason: string;
-  measures: Cell[];
+interface TableColumn {
+  number: number;
+  title: string;
+  unit: string;
+  role: string;
+  is_text: boolean;
+  is_used: boolean;
 }
 
-interface PointsView {
-  x_label: string;
-  y_label: string;
-  x_editable: boolean;
-  measures: string[];
-  rows: PointRow[];
+interface TableRow {
+  row: number;
+  line: number;
+  cells: [typed: string, read: string][];
+  switchable: boolean;
+  /** Why it is left out, if it is. */
+  reason: string;
+}
+
+interface TableView {
+  columns: TableColumn[];
+  by_row_number: boolean;
+  rows: TableRow[];
+  measures: { titles: string[]; rows: Cell[][] } | null;
   page: number;
   pages: number;
 }

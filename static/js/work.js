@@ -1,19 +1,21 @@
 // The one state: the text and the settings. Everything on the page is a view of it.
+// Every action is one step of the history. Python works out what it does to the other settings.
+import { remember, steps } from "./history.js";
 
-const MOST_UNDO_STEPS = 30;
-const MOST_UNDO_CHARACTERS = 60_000_000;
-// py/bestline/settings/changes.py decides what these, and the choice of a setting, do to the rest.
+// py/bestline/page/settle.py decides what these, and the choice of a setting, do to the rest.
 const NEW_DATA = "new-data";
 const FRESH_START = "fresh-start";
+// Longer text cannot be typed in, and of text that is replaced only the headings matter.
+const LONGEST_RECALLED = 70_000;
 
 /** @type {Work} */
 export let work = { text: "", settings: {} };
-/** @type {{ undo: Work[], redo: Work[] }} */
-export const history = { undo: [], redo: [] };
 /** @type {(() => void)[]} */
 const listeners = [];
 /** @type {(() => void)[]} */
 const actionListeners = [];
+/** What the last action was part of. The next one joins its step if it is part of the same. */
+let gesture = "";
 
 /** Hear of every change. @param {() => void} listener */
 export function onChange(listener) {
@@ -25,82 +27,109 @@ export function onAction(listener) {
   actionListeners.push(listener);
 }
 
-/** @param {Work} next @param {(() => void)[]} [audience] */
-function commit(next, audience = [...actionListeners, ...listeners]) {
-  const chosen = Object.entries(next.settings).filter(
+export function endGesture() {
+  gesture = "";
+}
+
+/** @param {Settings} settings */
+function inUse(settings) {
+  const chosen = Object.entries(settings).filter(
     ([, value]) => value !== null && value !== false && String(value) !== "",
   );
-  work = { ...next, settings: Object.fromEntries(chosen) };
+  return Object.fromEntries(chosen);
+}
+
+/** @param {Work} next @param {(() => void)[]} [audience] */
+function commit(next, audience = [...actionListeners, ...listeners]) {
+  work = { ...next, settings: inUse(next.settings) };
   for (const listener of audience) listener();
+}
+
+/** Take the next state, in a way that can be undone. @param {Work} next @param {string} [partOf] */
+export function replace(next, partOf = "") {
+  const isSame =
+    next.text === work.text &&
+    JSON.stringify(inUse(next.settings)) === JSON.stringify(work.settings);
+  const continues = partOf && partOf === gesture;
+  if (!isSame && !continues) remember(work);
+  if (!isSame) gesture = partOf;
+  commit(continues ? { ...next, notices: work.notices } : next);
 }
 
 /** @param {Settings} settings @param {string} text @returns {Work} */
 export function amended(settings, text) {
-  return { ...work, text, settings: { ...work.settings, ...settings } };
+  const { notices, memory, ...rest } = work;
+  const next = { ...rest, text, settings: { ...work.settings, ...settings } };
+  // Python's memory is of places in the text.
+  return text === work.text ? { ...next, memory } : next;
 }
 
 /** Amended, with a note for Python of what happened. @param {Settings} settings @param {string} text @param {string[]} events */
 function noted(settings, text, ...events) {
-  const next = amended(settings, text);
+  const next = { ...amended(settings, text), memory: work.memory };
   // With no earlier settings, there are none to outdate.
-  if (!Object.keys(work.settings).length && !work.changes) return next;
+  if (!Object.keys(work.settings).length && !work.before && !work.memory) return next;
+  const before = { settings: work.settings, ...work.before };
+  if (text !== work.text) before.text ??= work.text.slice(0, LONGEST_RECALLED);
   const latest = [...events, ...Object.keys(settings)];
   const earlier = work.changes?.filter((name) => !latest.includes(name)) ?? [];
-  return { ...next, changes: [...earlier, ...latest] };
+  return { ...next, before, changes: [...earlier, ...latest] };
 }
 
-/** @param {Settings} settings @param {string} [text] */
-export function change(settings, text = work.text) {
-  commit(amended(settings, text));
+/** Settings that outdate no others. @param {Settings} settings */
+export function change(settings) {
+  replace(amended(settings, work.text), Object.keys(settings).join());
 }
 
 /** A choice by the user, which may outdate other settings. @param {Settings} settings */
 export function choose(settings) {
-  commit(noted(settings, work.text));
+  replace(noted(settings, work.text), Object.keys(settings).join());
 }
 
-export const isSettled = () => !work.version && !work.changes;
-
-/** Take the settings that Python has migrated and weeded. @param {Settings} settings */
-export function settle(settings) {
-  commit({ text: work.text, settings }, listeners);
+/** @param {string} text @param {Edit} edit how it came from the present text */
+export function typeText(text, edit) {
+  const next = { ...noted({}, text), notices: work.notices };
+  replace(next.before ? { ...next, typed: [...(work.typed ?? []), edit] } : next, "typing");
 }
 
-/** Replace everything, in a way that can be undone. @param {Work} next */
-export function replace(next) {
-  if (work.text) history.undo.push(work);
-  history.redo = [];
-  const size = () => history.undo.reduce((sum, step) => sum + step.text.length, 0);
-  while (
-    history.undo.length > MOST_UNDO_STEPS ||
-    (history.undo[1] && size() > MOST_UNDO_CHARACTERS)
-  ) {
-    history.undo.shift();
-  }
-  commit(next);
-}
-
-/** Other data, fitted in the same way. @param {string} text @param {Settings} [settings] */
-export function replaceText(text, settings = {}) {
+/** Other data, fitted in the same way. @param {string} text @param {Settings} [settings] @param {Workbook} [workbook] */
+export function replaceText(text, settings = {}, workbook = undefined) {
   // Whatever was chosen on an empty page was meant for this data.
-  replace(work.text ? noted(settings, text, NEW_DATA) : noted(settings, text));
+  const next = work.text ? noted(settings, text, NEW_DATA) : noted(settings, text);
+  replace({ ...next, workbook });
 }
 
 /** Another piece of work altogether. @param {string} text @param {Settings} [settings] */
 export function startAfresh(text, settings = {}) {
-  replace(noted(settings, text, FRESH_START));
+  replace({ ...noted(settings, text, FRESH_START), workbook: undefined });
+}
+
+export const isSettled = () => !work.version && !work.changes;
+
+/** Take the settings that Python has migrated, moved and weeded. @param {Settled} settled */
+export function settle({ settings, memory, notices }) {
+  const { text, workbook } = work;
+  const next = { text, settings, workbook, notices: notices.length ? notices : work.notices };
+  commit(memory ? { ...next, memory } : next, listeners);
+}
+
+export function dismissNotices() {
+  commit({ ...work, notices: undefined }, listeners);
 }
 
 /** @param {"undo" | "redo"} direction */
 export function travel(direction) {
-  const next = history[direction].pop();
+  const next = steps[direction].pop();
   if (!next) return;
-  history[direction === "undo" ? "redo" : "undo"].push(work);
+  steps[direction === "undo" ? "redo" : "undo"].push(work);
+  endGesture();
   commit(next);
 }
 
-/** Take up saved work. Anything typed while it was loading stays in front. @param {Work[]} steps */
-export function resume(steps) {
-  history.undo.unshift(...steps);
-  commit(work.text || !steps.length ? work : /** @type {Work} */ (history.undo.pop()));
+/** Take up saved work. Anything typed while it was loading stays in front. @param {Work} saved @param {Steps} earlier */
+export function resume(saved, earlier) {
+  const isTouched = Boolean(work.text);
+  steps.undo.unshift(...earlier.undo, ...(isTouched ? [saved] : []));
+  if (!isTouched) steps.redo = earlier.redo;
+  commit(isTouched ? work : saved);
 }

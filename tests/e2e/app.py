@@ -83,6 +83,10 @@ class App:
     def set(self, **settings):
         """Through the controls, opening whatever they are folded away in."""
         for name, value in settings.items():
+            if name in ("x", "y"):
+                self.page.select_option(f'#table-head [data-column="{value}"]', name)
+                self.wait()
+                continue
             control = self.page.locator(f"[data-setting={name}], input:not([type])[name={name}]")
             closed = self.page.locator("#figure-dialog:not([open])", has=control).count()
             if closed:

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from bestline.errors import InputError, quoted
 from bestline.reading.selection.kinds import Kind, Profile
+from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.cells import is_missing, is_value
 from bestline.reading.values.dates import SECONDS_PER_DAY, is_moment, read_moment
-from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.numbers import form_of
 from bestline.reading.values.units import is_multiplier
 

@@ -11,9 +11,9 @@ from bestline.analysis import Answer
 from bestline.errors import HiddenLineError
 
 # The kinds of request that are about the data, or about the user's own line.
-_OPEN = {"settle", "prepare", "edit", "points", "play", "guess"}
+_OPEN = {"prepare", "edit", "table", "play", "guess"}
 # The parts of the result that say how the data was read, and ask about it.
-_OPEN_IN_RESULT = {"reading", "message"}
+_OPEN_IN_RESULT = {"reading", "message", "ignored"}
 
 
 def concealed(

@@ -2,131 +2,115 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
 
 from bestline.analysis import Answer
-from bestline.errors import AmbiguityError, InputError, NoDataError
+from bestline.errors import InputError, NoDataError, quoted
+from bestline.page.cells import checked, in_parts, written
+from bestline.page.rewriting import Rewrite, rewritten
+from bestline.page.roles import give_role, pick_error_bars, positions, roles_of, swap
 from bestline.page.session import Request, View
-from bestline.reading.layout.editing import checked_cell, follow_rows, spliced, with_first_point
-from bestline.reading.selection.columns import Roles, assign_roles
-from bestline.reading.selection.kinds import profile_columns
-from bestline.reading.table import Splice
-from bestline.settings import ROW_NUMBER, SETTINGS, Refers, Settings
-from bestline.settings.changes import swapped
+from bestline.page.table import why_left_out
+from bestline.reading.layout.editing import with_first_point
+from bestline.reading.layout.row_body import RowBody
+from bestline.reading.selection.kinds import Profile, profile_columns
 
 
 def edit_view(answer: Answer, request: Request) -> View:
-    """The new text, if it changes, and the settings that change with it."""
+    """The new text, if it changes, the settings that change with it, and any notices."""
     return _EDITS[request["edit"]](answer, request)
 
 
-def _roles(answer: Answer) -> Roles:
-    selection = answer.settings.selection
-    return assign_roles(answer.table, profile_columns(answer.table, selection.dates), selection)
-
-
-def _row_lists(request: Request) -> dict[str, list[int]]:
-    """The settings in use that hold row numbers."""
-    return {
-        name: rows
-        for name, rows in request["settings"].items()
-        if rows and SETTINGS[name].refers is Refers.ROW
-    }
-
-
-def _add(answer: Answer, request: Request) -> View:
-    y = checked_cell(request["y"], "y")
-    try:
-        roles = _roles(answer)
-    except NoDataError:
-        text = with_first_point(answer.text, checked_cell(request["x"], "x"), y)
-        return {"text": text, "change": {"x": None, "y": None}}
-    cells = {roles.y: y}
-    if roles.x is not None:
-        cells[roles.x] = checked_cell(request["x"], "x")
-    return _rewritten(answer, request, answer.table.body.append(cells), {}, growth=1)
-
-
-def _set(answer: Answer, request: Request) -> View:
-    axis = request["axis"]
-    column = getattr(_roles(answer), axis)
-    cell = checked_cell(request["cell"], axis)
-    splices = answer.table.body.replace(_row(answer, request), column, cell)
-    return _rewritten(answer, request, splices, {}, growth=0)
-
-
-def _move(answer: Answer, request: Request) -> View:
-    """A dragged point, whose cells `moves.Move` has written."""
-    row, body = _row(answer, request), answer.table.body
-    splices = [splice for cell in request["cells"] for splice in body.replace(row, *cell)]
-    return _rewritten(answer, request, splices, {}, growth=0)
-
-
-def _remove(answer: Answer, request: Request) -> View:
-    gone = _row(answer, request) + 1
-    change = {
-        name: [row - 1 if row > gone else row for row in rows if row != gone]
-        for name, rows in _row_lists(request).items()
-    }
-    return _rewritten(answer, request, answer.table.body.remove(gone - 1), change, growth=-1)
+def _profiles(answer: Answer) -> list[Profile]:
+    return profile_columns(answer.table, answer.settings.selection.dates)
 
 
 def _row(answer: Answer, request: Request) -> int:
     if not 1 <= request["row"] <= len(answer.table.body):
         raise InputError(f"There is no row {request['row']} any more.")
-    return int(request["row"]) - 1
+    return int(request["row"])
 
 
-def _rewritten(
-    answer: Answer, request: Request, splices: list[Splice], change: View, growth: int
-) -> View:
-    """One point more or less must not change how the rest is read, so pin any guess that would."""
-    text, table, roles = spliced(answer.text, splices), answer.table, _roles(answer)
-    if len(table.body) + growth == 0:
-        return {"text": text, "change": change}
-    columns = {"x": ROW_NUMBER if roles.x is None else roles.x + 1, "y": roles.y + 1}
-    layout = {
-        "orientation": "rows" if table.sideways else "columns",
-        "header": "yes" if table.has_header else None,
-        "table": table.number if len(table.siblings) > 1 else None,
+def _written(answer: Answer, typed: dict[int, str]) -> dict[int, str]:
+    profiles, fitted = _profiles(answer), set()
+    with suppress(InputError):
+        fitted = set(positions(roles_of(answer)).values())
+    if max(typed) >= len(profiles):
+        raise InputError(f"There is no column {max(typed) + 1} any more.")
+    return {
+        c: written(typed[c], answer.table.title(c), profiles[c], c + 1 in fitted) for c in typed
     }
-    before, after = _interpretation(answer), Answer(text, answer.settings)
-    for pins in ({}, columns, columns | layout):
-        after = after.with_settings(Settings.from_flat(request["settings"] | change | pins))
-        with suppress(InputError):
-            as_long = len(after.table.body) == len(table.body) + growth
-            if as_long and _interpretation(after) == before:
-                return {"text": text, "change": change | pins | _conventions(answer, after)}
-    raise InputError(
-        "That would change how the other rows are read. Make the change in the data box."
-    )
 
 
-def _interpretation(answer: Answer) -> tuple[object, ...]:
-    table, roles = answer.table, _roles(answer)
-    return table.sideways, table.number, roles, table.headings[roles.y]
-
-
-def _conventions(before: Answer, after: Answer) -> View:
-    """Keep the decimal mark or the date order, if the edit took away the row that settled it."""
+def _add_point(answer: Answer, request: Request) -> View:
     try:
-        _ = after.points
-    except AmbiguityError as question:
+        roles, profiles = roles_of(answer), _profiles(answer)
+    except NoDataError:
+        x, y = checked(request["x"], "x"), checked(request["y"], "y")
+        return {"text": with_first_point(answer.text, x, y), "change": {"x": None, "y": None}}
+    cells = {roles.y: checked(request["y"], "y", profiles[roles.y])}
+    if roles.x is None:
+        row = _place_of_new_row(answer)
+        if request["x"].strip() not in ("", str(row)):
+            raise InputError(
+                f"x is the row number, so this point's x would be {row} and not "
+                f"{quoted(request['x'].strip())}. Leave x empty."
+            )
+    elif (profile := profiles[roles.x]).parts and roles.y not in profile.parts:
+        cells |= in_parts(checked(request["x"], "x"), profile)
+    else:
+        cells[roles.x] = checked(request["x"], "x", profile)
+    return _with_row(answer, request, cells)
+
+
+def _add_row(answer: Answer, request: Request) -> View:
+    return _with_row(answer, request, {column - 1: cell for column, cell in request["cells"]})
+
+
+def _with_row(answer: Answer, request: Request, typed: dict[int, str]) -> View:
+    body, row, cells = answer.own_table.body, _place_of_new_row(answer), _written(answer, typed)
+    splices = body.insert(row - 1, cells) if isinstance(body, RowBody) else body.append(cells)
+    return rewritten(answer, request["settings"], Rewrite(splices, row, growth=1))
+
+
+def _place_of_new_row(answer: Answer) -> int:
+    """Above any totals that end the table."""
+    row = len(answer.table.body) + 1
+    if isinstance(answer.own_table.body, RowBody):
         with suppress(InputError):
-            for variable in (before.points.y_variable, before.points.x_variable):
-                calendar = asdict(variable.calendar) if variable.calendar else {}
-                known = {"decimal": variable.mark, "date_order": calendar.get("order")}
-                if value := known.get(question.setting):
-                    return {question.setting: value}
-    except InputError:
-        pass
-    return {}
+            labelled, left_out = answer.table.body.labels(), answer.points.left_out
+            aside = {i.row for i in left_out if i.cause == "set aside" or i.row in labelled}
+            while row > 2 and row - 2 in aside:
+                row -= 1
+    return row
+
+
+def _set(answer: Answer, request: Request) -> View:
+    row, typed = _row(answer, request), {column - 1: cell for column, cell in request["cells"]}
+    cells = _written(answer, typed).items()
+    splices = [each for cell in cells for each in answer.table.body.replace(row - 1, *cell)]
+    return rewritten(answer, request["settings"], Rewrite(splices, row))
+
+
+def _move(answer: Answer, request: Request) -> View:
+    """A dragged point, whose cells `moves.Move` has written."""
+    row, body = _row(answer, request), answer.table.body
+    splices = [splice for cell in request["cells"] for splice in body.replace(row - 1, *cell)]
+    return rewritten(answer, request["settings"], Rewrite(splices, row))
+
+
+def _remove(answer: Answer, request: Request) -> View:
+    row = _row(answer, request)
+    rewrite = Rewrite(answer.table.body.remove(row - 1), row, growth=-1)
+    return rewritten(answer, request["settings"], rewrite)
 
 
 def _toggle(answer: Answer, request: Request) -> View:
-    number, selection = _row(answer, request) + 1, answer.settings.selection
+    number, selection = _row(answer, request), answer.settings.selection
     exclude, include = set(selection.exclude), set(selection.include)
-    item = next((item for item in answer.points.left_out if item.row == number - 1), None)
+    item = None
+    # A row may be the very reason why the points cannot be read.
+    with suppress(InputError):
+        item = why_left_out(answer, number - 1)
     if number in exclude:
         exclude.remove(number)
     elif item is None and number in include:
@@ -140,30 +124,14 @@ def _toggle(answer: Answer, request: Request) -> View:
     return {"change": {"exclude": sorted(exclude), "include": sorted(include)}}
 
 
-def _swap(answer: Answer, request: Request) -> View:
-    roles = _roles(answer)
-    if roles.x is None:
-        raise InputError("The row number can only be x.")
-    columns = {"x": roles.x + 1, "y": roles.y + 1}
-    return {"change": swapped(request["settings"] | columns)}
-
-
-def _follow(answer: Answer, request: Request) -> View:
-    """After typing in the data box, keep the same points left out, wherever they moved."""
-    before = Answer(request["before"], answer.settings)
-    change = {
-        name: follow_rows(before.table, answer.table, rows)
-        for name, rows in _row_lists(request).items()
-    }
-    return {"change": change}
-
-
 _EDITS: dict[str, Callable[[Answer, Request], View]] = {
-    "add": _add,
+    "add": _add_point,
+    "add-row": _add_row,
     "set": _set,
     "move": _move,
     "remove": _remove,
     "toggle": _toggle,
-    "swap": _swap,
-    "follow": _follow,
+    "role": give_role,
+    "error-bars": pick_error_bars,
+    "swap": swap,
 }

@@ -32,7 +32,8 @@ def _title(column: str | int, titles: Sequence[str]) -> str:
 def dropped_sentence(why: str, dropped: Mapping[str, Any], titles: Sequence[str] = ()) -> str:
     """'With the new data, Bestline dropped the x range', or nothing."""
     items = [described(name, value, titles) for name, value in dropped.items() if name in SETTINGS]
-    if not items:
-        return ""
-    listed = " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-    return f"{why}, Bestline dropped {listed}."
+    return f"{why}, Bestline dropped {listed(items)}." if items else ""
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -29,11 +29,11 @@ def points_view(answer: Answer) -> View:
     points = answer.points
     faults = [item for item in points.left_out if item.cause in ("unreadable", "set aside")]
     shown = [
-        f"Line {item.line} is left out: {item.reason}."
+        f"Line {item.line} ({points.namer(item.row)}) is left out: {item.reason}."
         for item in faults[:_MOST_FAULTS_BESIDE_RESULT]
     ]
     if len(faults) > len(shown):
-        shown.append(f"So are {len(faults) - len(shown):,} more, listed under the data.")
+        shown.append(f"So are {len(faults) - len(shown):,} more, struck through in the table.")
     shown += _other_tables(answer.table)
     listed = sorted(points.left_out, key=lambda item: item.cause == "range")[:_MOST_LEFT_OUT]
     rest = len(points.left_out) - len(listed)
@@ -46,12 +46,12 @@ def points_view(answer: Answer) -> View:
         "left_out": [
             {
                 "row": item.row + 1,
-                "text": f"Line {item.line}: {item.reason}",
+                "text": f"Line {item.line} ({points.namer(item.row)}): {item.reason}",
                 "restorable": item.restorable,
             }
             for item in sorted(listed)
         ],
-        "more_left_out": f"And {rest:,} more, which the Points tab shows." if rest else "",
+        "more_left_out": f"And {rest:,} more, which the table shows." if rest else "",
         "faults": shown,
         "offers": _offers(answer, points),
     }

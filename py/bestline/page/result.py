@@ -1,24 +1,30 @@
 """The numbers beside the plot, how the data was read, and any message or question."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields
 
 from bestline.analysis import Answer
-from bestline.errors import AmbiguityError, HiddenLineError, InputError
+from bestline.errors import AmbiguityError, HiddenLineError, InputError, RowsError
+from bestline.page.following import table_of
+from bestline.page.notices import described, listed
 from bestline.page.reading import points_view, table_view
 from bestline.page.session import Request, View
+from bestline.page.usable import Ignored
 from bestline.report.sentences import interpret
 from bestline.report.summary import coefficient_cards, key_figures, method_line, variables_line
-from bestline.settings import Layout, Selection, Settings
+from bestline.settings import GROUPS, Refers, Settings
+from bestline.settings.references import Flat, referring
 
 # A question shows where each answer leads, if the text is short enough to fit twice more.
 _LONGEST_PREVIEWED = 200_000
+_MOST_LEFT_OUT_AT_ONCE = 1_000
 
 
 def result_view(answer: Answer, request: Request) -> View:
     view: View = {"reading": None, "result": None, "message": None}
     if not answer.text or answer.text.isspace():
         return view
+    view["ignored"] = [_ignored_view(answer, request, each) for each in request["ignored"]]
     try:
         view["reading"] = table_view(answer)
         view["reading"] |= points_view(answer)
@@ -30,18 +36,56 @@ def result_view(answer: Answer, request: Request) -> View:
         changes: list[tuple[str, View]] = []
         if isinstance(error, AmbiguityError):
             changes = [(choice.label, {error.setting: choice.value}) for choice in error.choices]
+        elif isinstance(error, RowsError):
+            changes = _leaving_out(answer, error.rows)
         elif not view["reading"] or "x" not in view["reading"]:
-            changes = _way_out(request)
+            changes = _way_out(answer, request["settings"])
         choices = [_choice_view(answer, request, *change) for change in changes]
         view["message"] = {"text": str(error), "choices": choices}
     return view
 
 
-def _way_out(request: Request) -> list[tuple[str, View]]:
-    """A choice made for an earlier state of the text may be why it cannot be read now."""
-    names = [field.name for group in (Layout, Selection) for field in fields(group)]
-    reset = {name: None for name in names if name in request["settings"]}
-    return [("Undo my choices about how it is read", reset)] if reset else []
+def _ignored_view(answer: Answer, request: Request, ignored: Ignored) -> View:
+    table = table_of(answer)
+    titles = table.headings if table else ()
+    named = listed([described(name, request["settings"][name], titles) for name in ignored.names])
+    remove = {"label": "Remove", "change": dict.fromkeys(ignored.names)}
+    text = f"{ignored.reason} For now, Bestline does without {named}."
+    return {"names": ignored.names, "reason": ignored.reason, "text": text, "choices": [remove]}
+
+
+def _leaving_out(answer: Answer, rows: Sequence[int]) -> list[tuple[str, View]]:
+    numbers = {row + 1 for row in rows}
+    if not 0 < len(numbers) <= min(_MOST_LEFT_OUT_AT_ONCE, len(answer.points) - 2):
+        return []
+    label = "Leave it out" if len(numbers) == 1 else f"Leave these {len(numbers):,} points out"
+    return [(label, {"exclude": sorted(numbers.union(answer.settings.selection.exclude))})]
+
+
+def _way_out(answer: Answer, flat: Flat) -> list[tuple[str, View]]:
+    """A choice made for an earlier state of the text may be why it cannot be read now.
+
+    Undo one if that is enough, and else as few kinds as will do.
+    """
+    reading = {each.name for group in ("layout", "selection") for each in GROUPS[group]}
+    conventions, columns = (
+        [name for name in referring(flat, *kinds) if name in reading]
+        for kinds in ((Refers.TEXT, Refers.HEADINGS), (Refers.COLUMN,))
+    )
+    singly = [[name] for name in conventions + columns if len(answer.text) <= _LONGEST_PREVIEWED]
+    for names in (*singly, conventions, conventions + columns, list(referring(flat, Refers.ROW))):
+        reset = dict.fromkeys(names)
+        if reset and _can_be_read(answer.text, flat | reset):
+            return [("Undo my choices about how it is read", reset)]
+    return []
+
+
+def _can_be_read(text: str, flat: Flat) -> bool:
+    try:
+        _ = Answer(text, Settings.from_flat(flat)).points
+    except InputError as error:
+        return isinstance(error, AmbiguityError)
+    return True
 
 
 def _choice_view(answer: Answer, request: Request, label: str, change: View) -> View:

@@ -9,9 +9,8 @@ from typing import Any
 from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.page.concealment import concealed
-from bestline.saved import VERSION, migrate
+from bestline.page.usable import Ignored, usable
 from bestline.settings import Settings
-from bestline.settings.changes import after_changes
 
 Request = dict[str, Any]
 View = dict[str, Any]
@@ -31,10 +30,10 @@ _HANDLERS = {
     "move-worst-line": "worst_lines.moved_view",
     "paste-unknowns": "predict.pasted_view",
     "report": "exports.report_view",
-    "points": "tabs.points_view",
+    "table": "table.table_view",
     "working": "working.working_view",
     "edit": "edits.edit_view",
-    "settle": "session.settled_view",
+    "settle": "settle.settled_view",
     "export": "exports.export_view",
 }
 
@@ -42,6 +41,8 @@ _HANDLERS = {
 class Session:
     def __init__(self) -> None:
         self._answer = Answer("", Settings())
+        self._judged: tuple[str, Request] | None = None
+        self._usable: tuple[Settings, list[Ignored]] = Settings(), []
 
     def handle(self, message: str, text: str | None = None) -> str:
         """`text` is the data, sent only when it has changed. Bad input becomes a 'problem'."""
@@ -53,13 +54,24 @@ class Session:
             import_module(f"bestline.page.{module}"), name
         )
         try:
-            request["settings"] = _settled(request, self._answer.text)
-            self._answer = self._answer.with_settings(Settings.from_flat(request["settings"]))
+            if request["kind"] == "settle":
+                return _to_json(handler(self._answer, request))
+            self._take_settings(request)
             if self._answer.settings.model.hide_best:
                 return _to_json(concealed(handler, self._answer, request))
             return _to_json(handler(self._answer, request))
         except InputError as error:
             return _to_json({"problem": str(error)})
+
+    def _take_settings(self, request: Request) -> None:
+        if "changes" in request or "version" in request:
+            from bestline.page.settle import settle
+
+            request["settings"] = settle(self._answer, request).settings
+        if self._judged != (judged := (self._answer.text, request["settings"])):
+            self._usable, self._judged = usable(self._answer, request["settings"]), judged
+        settings, request["ignored"] = self._usable
+        self._answer = self._answer.with_settings(settings)
 
     def open_file(self, content: bytes, sheet: str | None) -> str:
         """The file's text becomes the data, so the page need not send it back."""
@@ -71,17 +83,6 @@ class Session:
             return _to_json({"problem": str(error)})
         self._answer = Answer(opened.text, Settings())
         return _to_json(opened)
-
-
-def _settled(request: Request, text: str) -> dict[str, Any]:
-    """The page notes what happened to its settings, and leaves the consequences to Python."""
-    kept = after_changes(request["settings"], request.get("changes", ()))
-    # Rows are numbered for the text as it was before any typing that they have yet to follow.
-    return migrate(request.get("version", VERSION), request.get("before", text), kept)
-
-
-def settled_view(_answer: Answer, request: Request) -> View:
-    return {"settings": request["settings"]}
 
 
 def _to_json(view: object) -> str:

@@ -109,4 +109,9 @@ def _take_up_waiting(settled: Settled, answer: Answer) -> None:
 
 
 def settled_view(answer: Answer, request: Request) -> View:
-    return vars(settle(answer, request))
+    settled = settle(answer, request)
+    # Settings that cannot be are refused here as in any other request.
+    Settings.from_flat(settled.settings)
+    return vars(settled) | {
+        "memory": {key: held for key, held in settled.memory.items() if held} or None
+    }

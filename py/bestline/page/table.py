@@ -121,13 +121,12 @@ def table_view(answer: Answer, request: Request) -> View:
         "columns": columns,
         "by_row_number": None in read,
         "rows": [_row_view(answer, row, lines[row], columns, read) for row in numbers],
-        "count": len(body),
         "page": page,
         "pages": pages,
         "measures": None,
     }
-    if request.get("measures") and not answer.settings.display.hide_best:
-        from bestline.page.tabs import measures_of_rows
+    if request.get("measures"):
+        from bestline.page.measures import measures_of_rows
 
         with suppress(InputError):
             view["measures"] = measures_of_rows(answer.line, numbers)

@@ -34,6 +34,13 @@ def _is_typed(declared: Setting) -> bool:
 
 
 def _fit(answer: Answer) -> object:
+    # Among several lines, a fault in the settings would pass for each line's own.
+    try:
+        _ = answer.lines[0].sample
+    except SettingsError:
+        raise
+    except InputError:
+        pass
     return answer.fit
 
 

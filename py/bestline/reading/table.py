@@ -1,7 +1,7 @@
 """A table of cells, which remembers where in the text each one came from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # Replace text[start:end] with a string.
 Splice = tuple[int, int, str]
+# text[start:end] belongs to this row.
+Extent = tuple[int, int, int]
 # In place of a table's number.
 ALL_TABLES = 0
 # How a sheet's text records what the workbook hides: a last cell on a row, and a last line.
@@ -37,6 +39,10 @@ class Body(ABC):
     @abstractmethod
     def labels(self) -> dict[int, str]:
         """The rows that begin with what may be a summary's label."""
+
+    @abstractmethod
+    def extents(self) -> Iterable[Extent]:
+        """Where each row stands in the text, in as many pieces as it has."""
 
     @abstractmethod
     def replace(self, row: int, column: int, cell: str) -> list[Splice]: ...

@@ -1,6 +1,6 @@
 """What new data, a choice or a swap does to the other settings. All of it is as declared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bestline.settings.declaration import Refers, Setting
@@ -10,7 +10,7 @@ from bestline.settings.groups import SETTINGS
 NEW_DATA = "new-data"
 FRESH_START = "fresh-start"
 
-_PARTS_OF_THE_DATA = (Refers.TEXT, Refers.COLUMN, Refers.ROW, Refers.X, Refers.Y)
+_PARTS_OF_THE_DATA = (Refers.TEXT, Refers.HEADINGS, Refers.COLUMN, Refers.ROW, Refers.X, Refers.Y)
 
 
 def after_changes(flat: Mapping[str, Any], changes: Sequence[str]) -> dict[str, Any]:
@@ -28,15 +28,24 @@ def after_changes(flat: Mapping[str, Any], changes: Sequence[str]) -> dict[str, 
     return kept
 
 
-def swapped(flat: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that change when x and y trade places. None is a setting that goes."""
-    change = {}
+def swapped(
+    flat: Mapping[str, Any], inverse: Callable[[str], str | None]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The settings that change when x and y trade places, and those that lose their meaning."""
+    change, dropped = {}, {}
     for name, declared in SETTINGS.items():
         if isinstance(declared.swap, str):
             change[name] = flat.get(declared.swap)
-        elif declared.swap and flat.get(name) is not None:
-            change[name] = declared.swap(flat[name])
-    return change
+        elif (value := flat.get(name)) is not None:
+            if declared.is_ratio:
+                change[name] = inverse(value)
+            elif declared.swap:
+                change[name] = declared.swap(value)
+            elif declared.refers in (Refers.X, Refers.Y):
+                change[name] = None
+            if change.get(name, value) is None:
+                dropped[name] = value
+    return change, dropped
 
 
 def _outdated(flat: Mapping[str, Any], change: str) -> set[str]:

@@ -1,5 +1,6 @@
 """How a setting is declared: a field of a group, made with `setting`."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
@@ -13,6 +14,7 @@ class Refers(Enum):
     """What gives a setting's value its meaning. When that changes, the setting is dropped."""
 
     TEXT = "this text or its conventions"
+    HEADINGS = "the values under these headings"
     COLUMN = "a column"
     ROW = "data rows, counted from 1"
     X = "the x column, or a value on it"
@@ -30,6 +32,8 @@ class Setting:
     choices: tuple[str, ...] | Callable[[], Iterable[str]] = ()
     # Words that may stand in place of a column.
     keywords: tuple[str, ...] = ()
+    # In a notice that it was dropped, if not by its name.
+    called: str = ""
 
     # It outlasts what it refers to, because the next run of an experiment wants it too.
     lasting: bool = False
@@ -40,8 +44,10 @@ class Setting:
     # It goes when a change drops the last of these settings.
     needs: tuple[str, ...] = ()
     # When x and y are swapped: the setting that it trades values with, or a function from its
-    # value to its new value. Without either, it stays.
+    # value to its new value. Without either it stays, unless it refers to x or y.
     swap: str | Callable[[Any], Any] | None = None
+    # A swap turns it into its reciprocal.
+    is_ratio: bool = False
 
     page_only: bool = False
     # The command's option, if not the name. Settings that share an option take a value each.
@@ -90,6 +96,11 @@ def setting(help: str, refers: Refers = Refers.ANALYSIS, **details: Any) -> Any:
     """A group's field. The arguments are those of `Setting`."""
     declared = Setting(help, refers, **details)
     return field(default=declared.default, metadata={"setting": declared})
+
+
+def only_if_zero(typed: str) -> str | None:
+    """For `swap`: the origin is the origin either way round."""
+    return typed if re.fullmatch(r"[-+]?0*[.,]?0+", typed) else None
 
 
 def declared_in(group: type) -> tuple[Setting, ...]:

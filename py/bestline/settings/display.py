@@ -10,7 +10,7 @@ from bestline.settings.declaration import Refers, setting
 def _guess(help: str) -> Any:
     """It goes when an axis changes, or the line on view."""
     axes = ("x", "x_transform", "y_transform", "line")
-    return setting(help, Refers.Y, dropped_by=axes, swap=lambda _: None, page_only=True)
+    return setting(help, Refers.Y, dropped_by=axes, page_only=True)
 
 
 def _limit(help: str, axis: str, swap: str, metavar: str) -> Any:
@@ -42,6 +42,7 @@ class Display:
     line: str | int | None = setting(
         "of several lines, the one to give in full: its name, or its position counted from 1",
         Refers.TEXT,
+        called="the choice of line",
         dropped_by=("group", "where", "more_y", "replicates"),
         needs=("group", "more_y", "split"),
         metavar="NAME",
@@ -50,9 +51,21 @@ class Display:
         "draw the chosen line without the others", Refers.TEXT, default=False, page_only=True
     )
     means: bool = setting("draw the readings at each x as their mean ± SD", default=False)
-    title: str | None = setting("the figure's title", Refers.TEXT)
-    x_label: str | None = setting("the x axis's label", Refers.X, swap="y_label")
-    y_label: str | None = setting("the y axis's label", Refers.Y, swap="x_label")
+    title: str | None = setting("the figure's title", Refers.TEXT, called="the figure’s title")
+    x_label: str | None = setting(
+        "the x axis's label",
+        Refers.X,
+        called="the x-axis label",
+        dropped_by=("x_transform",),
+        swap="y_label",
+    )
+    y_label: str | None = setting(
+        "the y axis's label",
+        Refers.Y,
+        called="the y-axis label",
+        dropped_by=("y_transform",),
+        swap="x_label",
+    )
     original_units: bool = setting(
         "draw a transformed fit as a curve in the units of the data", default=False
     )
@@ -72,9 +85,7 @@ class Display:
         choices=("x-intercept", "y-intercept", "both"),
         swap=lambda end: {"x-intercept": "y-intercept", "y-intercept": "x-intercept"}.get(end, end),
     )
-    extend_to: str | None = setting(
-        "extend the line to this x", Refers.X, swap=lambda _: None, metavar="X"
-    )
+    extend_to: str | None = setting("extend the line to this x", Refers.X, metavar="X")
     hide_equation: bool = setting("leave the equation out of the legend", default=False)
     show_r_squared: bool = setting("put R² in the legend", default=False)
     show_uncertainties: bool = setting("put the standard errors in the legend", default=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bestline.fitting.methods import METHODS
 from bestline.fitting.transforms import TRANSFORMS
-from bestline.settings.declaration import Refers, setting
+from bestline.settings.declaration import Refers, only_if_zero, setting
 
 FIND_SPLIT = "auto"
 
@@ -16,10 +16,18 @@ class Model:
         default="least-squares",
         choices=METHODS.keys,
     )
-    intercept: str | None = setting("fix the intercept", Refers.Y, lasting=True, metavar="B")
+    intercept: str | None = setting(
+        "fix the intercept",
+        Refers.Y,
+        called="the fixed intercept",
+        lasting=True,
+        swap=only_if_zero,
+        metavar="B",
+    )
     variance_ratio: str | None = setting(
         "for Deming: var(x error) / var(y error), 1 by default",
         dropped_by=("method",),
+        is_ratio=True,
         metavar="R",
     )
     x_transform: str | None = setting(
@@ -33,7 +41,6 @@ class Model:
         Refers.X,
         default=(),
         keywords=(FIND_SPLIT,),
-        swap=lambda _: None,
         metavar="X",
     )
     # It is here, and not in Display, so that nothing worked out from the fit outlasts it.

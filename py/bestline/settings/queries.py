@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bestline.settings.declaration import Refers, setting
+from bestline.settings.declaration import Refers, only_if_zero, setting
 from bestline.settings.selection import SIGMA_Y
 
 MAX_QUERIES = 1_000
@@ -34,7 +34,6 @@ def _own_line(help: str, option: str, metavar: str) -> Any:
         help,
         Refers.Y,
         dropped_by=("worst_lines", "x", "x_transform", "y_transform"),
-        swap=lambda _: None,
         option_name=option,
         metavar=metavar,
     )
@@ -43,16 +42,19 @@ def _own_line(help: str, option: str, metavar: str) -> Any:
 @dataclass(frozen=True)
 class Queries:
     confidence: str = setting(
-        "the level of every interval, 0.95 by default", default="0.95", metavar="LEVEL"
+        "the level of every interval, 0.95 by default",
+        called="the confidence level",
+        default="0.95",
+        metavar="LEVEL",
     )
     alternative: str = setting(
         "what the slope's test looks for; two-sided by default",
         default="two-sided",
         choices=("two-sided", "greater", "less"),
     )
-    expected_slope: str | None = setting("test the slope against this", metavar="M")
+    expected_slope: str | None = setting("test the slope against this", is_ratio=True, metavar="M")
     expected_intercept: str | None = setting(
-        "test the intercept against this", Refers.Y, lasting=True, metavar="B"
+        "test the intercept against this", Refers.Y, lasting=True, swap=only_if_zero, metavar="B"
     )
     derive: tuple[str | QuantityRow, ...] = setting(
         "work a quantity out from the slope and intercept, such as 'g (m/s²) = 4 pi^2/slope; 9.81'",
@@ -62,7 +64,12 @@ class Queries:
         metavar='"NAME [(UNIT)] = FORMULA [; ACCEPTED]"',
     )
     predict: tuple[str, ...] = setting(
-        "predict y at this x", Refers.X, default=(), lasting=True, metavar="X"
+        "predict y at this x",
+        Refers.X,
+        called="the predictions",
+        default=(),
+        lasting=True,
+        metavar="X",
     )
     unknowns: tuple[str | UnknownRow, ...] = setting(
         "find x from these readings of y, with a name and a dilution if there are any",
@@ -77,6 +84,7 @@ class Queries:
     reading_sigma: str | None = setting(
         "a new reading's uncertainty, in a weighted fit",
         Refers.Y,
+        called="a new reading’s σ",
         lasting=True,
         dropped_by=("reading_weight",),
         needs=_WEIGHTING,
@@ -84,6 +92,7 @@ class Queries:
     )
     reading_weight: str | None = setting(
         "a new reading's weight, in a weighted fit",
+        called="a new reading’s weight",
         dropped_by=("reading_sigma",),
         needs=_WEIGHTING,
         metavar="W",

@@ -14,10 +14,6 @@ WEIGHT_RULES = tuple(_RULE_AFTER_SWAP)
 SIGMA_Y = ("sigma_y", "sigma_y_value")
 
 
-def _dropped(_value: object) -> None:
-    return None
-
-
 @dataclass(frozen=True)
 class Condition:
     column: str | int
@@ -37,22 +33,31 @@ class Selection:
     decimal: str | None = setting(
         "the decimal mark, where a cell such as 1,200 is ambiguous",
         Refers.TEXT,
+        called="the decimal mark",
         choices=("point", "comma"),
     )
-    date_order: str | None = setting("day or month first", Refers.TEXT, choices=("dmy", "mdy"))
+    date_order: str | None = setting(
+        "day or month first",
+        Refers.TEXT,
+        called="the order of day and month",
+        choices=("dmy", "mdy"),
+    )
     clock: str | None = setting(
         "whether 12:30 is hours and minutes, minutes and seconds, or on a 12-hour clock",
-        Refers.TEXT,
+        Refers.HEADINGS,
+        called="the kind of clock",
         choices=("h:m", "m:s", "12h"),
     )
     dates: str | None = setting(
         "whether cells such as 10/7 and 202312, or Year and Month columns, are dates",
-        Refers.TEXT,
+        Refers.HEADINGS,
+        called="your answer about dates",
         choices=("yes", "no"),
     )
     missing: str | None = setting(
         "numbers that stand for a missing value, between spaces; 'none' for no others",
-        Refers.TEXT,
+        Refers.HEADINGS,
+        called="the missing-value code",
         metavar="CODES",
     )
     formulas: tuple[str, ...] = setting(
@@ -71,6 +76,7 @@ class Selection:
     x: str | int | None = setting(
         "a header's text, a position counted from 1, or 'row' for the row number",
         Refers.COLUMN,
+        called="the x column",
         moves=(Refers.X,),
         swap="y",
         metavar="COL",
@@ -78,40 +84,67 @@ class Selection:
     y: str | int | None = setting(
         "a header's text, or a position counted from 1",
         Refers.COLUMN,
+        called="the y column",
         moves=(Refers.Y,),
         swap="x",
         metavar="COL",
     )
     more_y: tuple[str | int, ...] = setting(
-        "further columns of y, with a line for each", Refers.COLUMN, default=(), continues="y"
+        "further columns of y, with a line for each",
+        Refers.COLUMN,
+        called="the further y columns",
+        default=(),
+        continues="y",
     )
     replicates: bool = setting(
         "fit one line through all the columns of y", default=False, needs=("more_y",)
     )
     group: str | int | None = setting(
-        "fit a line for each value of this column", Refers.COLUMN, metavar="COL"
+        "fit a line for each value of this column",
+        Refers.COLUMN,
+        called="the grouping",
+        metavar="COL",
     )
     where: tuple[Condition, ...] = setting(
         "fit only the rows with this value",
         Refers.COLUMN,
+        called="the filter",
         default=(),
         metavar="COL=VALUE",
         parse=condition,
     )
-    x_name: str | None = setting("the name and unit of x", Refers.X, swap="y_name", page_only=True)
-    y_name: str | None = setting("the name and unit of y", Refers.Y, swap="x_name", page_only=True)
+    x_name: str | None = setting(
+        "the name and unit of x", Refers.X, called="the name of x", swap="y_name", page_only=True
+    )
+    y_name: str | None = setting(
+        "the name and unit of y", Refers.Y, called="the name of y", swap="x_name", page_only=True
+    )
     x_from: str | None = setting(
-        "the lowest x to fit", Refers.X, swap=_dropped, option_name="x-range", metavar="LO"
+        "the lowest x to fit",
+        Refers.X,
+        called="the start of the x range",
+        option_name="x-range",
+        metavar="LO",
     )
     x_to: str | None = setting(
-        "the highest x to fit", Refers.X, swap=_dropped, option_name="x-range", metavar="HI"
+        "the highest x to fit",
+        Refers.X,
+        called="the end of the x range",
+        option_name="x-range",
+        metavar="HI",
     )
     exclude: tuple[int, ...] = setting(
-        "leave a data row out", Refers.ROW, default=(), metavar="ROW", parse=int
+        "leave a data row out",
+        Refers.ROW,
+        called="the left-out rows",
+        default=(),
+        metavar="ROW",
+        parse=int,
     )
     include: tuple[int, ...] = setting(
         "put back a row that was set aside, such as a total",
         Refers.ROW,
+        called="the rows that were put back",
         default=(),
         metavar="ROW",
         parse=int,
@@ -119,6 +152,7 @@ class Selection:
     sigma_x: str | int | None = setting(
         "the uncertainty of x; with that of y, a York fit",
         Refers.COLUMN,
+        called="the error bars of x",
         dropped_by=("sigma_x_value",),
         swap="sigma_y",
         metavar="COL",
@@ -126,6 +160,7 @@ class Selection:
     sigma_y: str | int | None = setting(
         "the uncertainty of y",
         Refers.COLUMN,
+        called="the error bars of y",
         dropped_by=("sigma_y_value",),
         swap="sigma_x",
         metavar="COL",
@@ -133,6 +168,7 @@ class Selection:
     more_sigma_y: tuple[str | int, ...] = setting(
         "the uncertainty of each further y",
         Refers.COLUMN,
+        called="the further error bars",
         default=(),
         dropped_by=("more_y", "sigma_y", "sigma_y_value"),
         continues="sigma_y",
@@ -140,6 +176,7 @@ class Selection:
     sigma_x_value: str | None = setting(
         "one uncertainty for every x, or a percentage of each",
         Refers.X,
+        called="the σ of every x",
         lasting=True,
         dropped_by=("sigma_x",),
         needs=SIGMA_Y,
@@ -149,6 +186,7 @@ class Selection:
     sigma_y_value: str | None = setting(
         "one uncertainty for every y, or a percentage of each",
         Refers.Y,
+        called="the σ of every y",
         lasting=True,
         dropped_by=("sigma_y",),
         swap="sigma_x_value",
@@ -156,6 +194,7 @@ class Selection:
     )
     sigma_kind: str | None = setting(
         "take uncertainties as given (the default), rescale them, or only draw them",
+        called="the kind of error bars",
         choices=("absolute", "relative", "shown"),
         needs=SIGMA_Y,
     )

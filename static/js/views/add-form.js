@@ -1,8 +1,9 @@
 // Add a point. Points typed before Python is ready wait their turn.
-import { onClick, one } from "../dom.js";
-import { edit, tryEdit } from "../edits.js";
+import { one } from "../dom.js";
+import { edit } from "../edits.js";
 import { explain } from "../problems.js";
 import { isStarting } from "../python.js";
+import { turnTo } from "./table.js";
 
 /** @type {HTMLInputElement[]} */
 const [x, y] = [one("#x"), one("#y")];
@@ -21,7 +22,7 @@ async function add() {
     ? `Waiting for Python: ${[...waiting].map(spelled).join(", ")}`
     : "";
   try {
-    await edit("add", point);
+    turnTo({ row: await edit("add", point) });
     if (note.textContent.startsWith("Waiting")) note.textContent = "";
   } catch (error) {
     const earlier = note.textContent.startsWith("Waiting") ? "" : `${note.textContent} `;
@@ -35,7 +36,8 @@ export function startAddForm() {
   one("#add-form").addEventListener("submit", (event) => {
     event.preventDefault();
     if (document.activeElement === x && x.value && !y.value) y.focus();
-    else add();
+    // The second click of a double one finds the form empty.
+    else if (x.value || y.value) add();
+    else x.focus();
   });
-  onClick("#swap", () => tryEdit("swap"));
 }

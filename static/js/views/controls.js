@@ -1,5 +1,6 @@
 // Every [data-setting] control shows and changes the setting that it names.
 import { all, one } from "../dom.js";
+import { tryEdit } from "../edits.js";
 import { choose, onChange, work } from "../work.js";
 
 /** @typedef {HTMLInputElement & { dataset: { setting: string } }} Control */
@@ -63,7 +64,9 @@ export function startControls() {
       ]);
       // Safari does not focus a checkbox that is clicked, and the focus is what keeps it open.
       one("input", option).focus();
-      choose(Object.fromEntries(values));
+      const { edit } = one("input", option).dataset;
+      if (ticked && edit) tryEdit(edit);
+      else choose(Object.fromEntries(values));
     });
   }
   onChange(showSettings);

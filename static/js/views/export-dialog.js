@@ -30,7 +30,7 @@ async function exported(name) {
 /** @param {() => Promise<unknown>} refresh */
 async function print(refresh) {
   await showReportWorking(/** @type {HTMLInputElement} */ (one("#print-working")).checked);
-  if (["working", "points"].includes(openTabName())) selectTab("statistics");
+  if (["working"].includes(openTabName())) selectTab("statistics");
   await refresh();
   await showPaperBlocks();
   dialog.close();

@@ -1,10 +1,10 @@
 // matplotlib's figures, and pointing at their points.
 import { all, element, one, showParagraphs } from "../dom.js";
-import { tryEdit } from "../edits.js";
 import { ask } from "../python.js";
 import { fresh } from "./blocks.js";
 
-const REACH_PX = 16;
+/** @typedef {{ x: number, y: number, row: number, label: string }} Spot */
+
 /** Height over width, and the least and greatest height. @type {Record<string, number[]>} */
 const SHAPES = {
   fit: [0.76, 320, 440],
@@ -56,7 +56,7 @@ export async function showFigure(figure, signal, details = {}) {
   signal.throwIfAborted();
   swapImage(fresh(canvas), image);
   canvas.style.minHeight = "";
-  one(".pointer", figure).hidden = true;
+  figure.dispatchEvent(new Event("drawn"));
   showParagraphs(one(".figure-notes", figure), drawing.notes);
   drawings.set(figure, drawing);
   return drawing;
@@ -70,36 +70,15 @@ export function clearFigure(figure) {
   drawings.delete(figure);
 }
 
-/** The point under the pointer, and where it is in the figure. @param {HTMLElement} figure @param {MouseEvent} event */
-function pointAt(figure, event) {
+/** Its points, in pixels from its corner. @param {HTMLElement} figure @returns {Spot[]} */
+export function spotsIn(figure) {
   const [drawing, canvas] = [drawings.get(figure), one(".canvas", figure)];
-  if (!drawing || canvas.classList.contains("stale")) return undefined;
-  const box = canvas.getBoundingClientRect();
-  const [left, top, width, height] = drawing.frame.map(
-    (length) => (length * box.width) / drawing.width,
-  );
-  return drawing.targets
-    .map(([u, v, row, label]) => {
-      const [x, y] = [left + u * width, top + (1 - v) * height];
-      const distance = Math.hypot(event.clientX - box.x - x, event.clientY - box.y - y);
-      return { x, y, row, label, distance };
-    })
-    .filter(({ distance }) => distance < REACH_PX)
-    .sort((a, b) => a.distance - b.distance)[0];
-}
-
-/** @param {HTMLElement} figure @param {MouseEvent} event */
-function namePoint(figure, event) {
-  const [point, tip] = [pointAt(figure, event), one(".pointer", figure)];
-  tip.hidden = !point;
-  figure.classList.toggle("pointing", Boolean(point));
-  if (!point) return;
-  tip.textContent = point.label;
-  const left = Math.min(
-    Math.max(point.x - tip.offsetWidth / 2, 0),
-    figure.clientWidth - tip.offsetWidth,
-  );
-  Object.assign(tip.style, { left: `${left}px`, top: `${point.y}px` });
+  if (!drawing || canvas.classList.contains("stale")) return [];
+  const scale = canvas.getBoundingClientRect().width / drawing.width;
+  const [left, top, width, height] = drawing.frame.map((length) => length * scale);
+  return drawing.targets.map(([u, v, row, label]) => {
+    return { x: left + u * width, y: top + (1 - v) * height, row, label };
+  });
 }
 
 export function startFigures() {
@@ -108,15 +87,8 @@ export function startFigures() {
   for (const figure of all("[data-figure]")) {
     figure.append(template.content.cloneNode(true));
     figure.prepend(Object.assign(element("div"), { className: "figure-notes notice no-print" }));
-    const [canvas, save] = [one(".canvas", figure), one(".save", figure)];
+    const save = one(".save", figure);
     save.dataset.saves = figure.dataset.figure;
     save.ariaLabel = `Save the ${figure.dataset.figure} figure`;
-    canvas.addEventListener("pointermove", (event) => namePoint(figure, event));
-    canvas.addEventListener("click", (event) => namePoint(figure, event));
-    canvas.addEventListener("mouseleave", (event) => namePoint(figure, event));
   }
-  one("#plot .canvas").addEventListener("click", (event) => {
-    const point = pointAt(one("#plot"), event);
-    if (point) tryEdit("toggle", { row: point.row });
-  });
 }

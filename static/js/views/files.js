@@ -4,7 +4,8 @@ import { inOrder } from "../edits.js";
 import { explain, Problem } from "../problems.js";
 import { readFile } from "../python.js";
 import { fromFile, isSavedWork } from "../saved-format.js";
-import { onChange, replace, replaceText, work } from "../work.js";
+import { takeOver } from "../storage.js";
+import { onChange, replaceText, work } from "../work.js";
 import { holdMessage } from "./status.js";
 
 // One byte past Python's limit is enough for it to refuse the file by name.
@@ -12,24 +13,21 @@ const MOST_BYTES_READ = 100_000_001;
 
 /** @type {HTMLSelectElement} */
 const sheetPicker = one("#sheet");
-/** @type {{ content: Uint8Array, start: string } | undefined} */
-let workbook;
 
 /** @param {Uint8Array} content @param {string[]} wanted */
 async function show(content, ...wanted) {
   const { text, sheets, sheet, settings } = await readFile(content, ...wanted);
   if (!/\S/.test(text) && sheets.length < 2)
     throw new Problem("There is no data: the file is empty.");
-  workbook = sheets.length > 1 ? { content, start: text.slice(0, 20) } : undefined;
-  sheetPicker.replaceChildren(
-    ...sheets.map((name) => new Option(name, name, false, name === sheet)),
-  );
-  replaceText(text, settings);
+  replaceText(text, settings, sheet && sheets.length > 1 ? { content, sheets, sheet } : undefined);
 }
 
 /** @param {() => Promise<void>} opening */
 function attempt(opening) {
-  inOrder(opening).catch((error) => holdMessage(explain(error)));
+  inOrder(opening).catch((error) => {
+    holdMessage(explain(error));
+    showSheets();
+  });
 }
 
 /** @param {File | undefined} file */
@@ -38,9 +36,17 @@ function open(file) {
   attempt(async () => {
     const unreadable = () =>
       Promise.reject(new Problem(`${file.name} could not be read. Is it a folder?`));
-    if (await isSavedWork(file).catch(unreadable)) replace(await fromFile(file));
+    if (await isSavedWork(file).catch(unreadable)) takeOver(await fromFile(file));
     else await show(new Uint8Array(await file.slice(0, MOST_BYTES_READ).arrayBuffer()));
   });
+}
+
+function showSheets() {
+  const { sheets = [], sheet } = work.workbook ?? {};
+  one("#sheet-picker").hidden = !sheet;
+  sheetPicker.replaceChildren(
+    ...sheets.map((name) => new Option(name, name, false, name === sheet)),
+  );
 }
 
 export function startFiles() {
@@ -53,12 +59,10 @@ export function startFiles() {
   picker.addEventListener("change", take);
   take();
   sheetPicker.addEventListener("change", () => {
-    const [content, sheet] = [workbook?.content, sheetPicker.value];
+    const [content, sheet] = [work.workbook?.content, sheetPicker.value];
     if (content) attempt(() => show(content, sheet));
   });
-  onChange(() => {
-    one("#sheet-picker").hidden = !workbook || !work.text.startsWith(workbook.start);
-  });
+  onChange(showSheets);
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;

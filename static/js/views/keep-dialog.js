@@ -1,10 +1,11 @@
 // Links, files and the work saved in this browser.
 import { fromTemplate, one } from "../dom.js";
+import { settleSettings } from "../edits.js";
 import { copy, saveAs } from "../hand-over.js";
 import { explain } from "../problems.js";
 import { fromLink, isLink, toLink, wrap } from "../saved-format.js";
-import { eraseAll, hasStorage, isSaving, loadWork, otherWork } from "../storage.js";
-import { replace, work } from "../work.js";
+import { eraseAll, hasStorage, isSaving, loadWork, otherWork, takeOver } from "../storage.js";
+import { work } from "../work.js";
 import { reportOn } from "./dialogs.js";
 import { holdMessage } from "./status.js";
 
@@ -17,7 +18,7 @@ export async function openLink() {
   const fragment = location.hash;
   if (!isLink(fragment)) return;
   try {
-    replace(await fromLink(fragment));
+    takeOver(await fromLink(fragment));
     // The work is saved now, and a reload must not put the link over later edits.
     if (isSaving()) history.replaceState(null, "", location.pathname + location.search);
   } catch (error) {
@@ -36,7 +37,7 @@ async function listOtherWork() {
   one("#saved-work").replaceChildren(...items.map(({ item }) => item));
   for (const { id, item } of items) {
     reportOn(one("button", item), async () => {
-      replace(await loadWork(id));
+      takeOver(await loadWork(id));
       dialog.close();
       return "";
     });
@@ -58,6 +59,7 @@ export function startKeepDialog() {
     return "Copied. Anyone with the link can see this data.";
   });
   reportOn(one("#save-work"), async () => {
+    if (work.before) await settleSettings();
     saveAs(
       "work.bestline.json",
       new Blob([JSON.stringify(wrap(work))], { type: "application/json" }),

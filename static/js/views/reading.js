@@ -29,7 +29,6 @@ export function showReading(reading) {
   // The overrides stay in reach even when one of them is why nothing can be read.
   one("#reading").hidden = !one("#welcome").hidden;
   one("#reading").dataset.mark = reading?.mark ?? "";
-  one("#columns").hidden = !reading;
   one("#reading-line").textContent = reading?.line ?? "How the data is read";
   one("#left-out").replaceChildren(...(reading?.left_out.map(leftOutItem) ?? []));
   one("#more-left-out").textContent = reading?.more_left_out ?? "";
@@ -38,8 +37,6 @@ export function showReading(reading) {
   for (const picker of /** @type {HTMLSelectElement[]} */ (all("[data-columns]"))) {
     offer(picker, reading?.columns ?? []);
   }
-  for (const name of /** @type {const} */ (["x", "y", "table"])) {
-    one(`[data-setting=${name}]`).dataset.automatic = String(reading?.[name] ?? "");
-  }
+  one("[data-setting=table]").dataset.automatic = String(reading?.table ?? "");
   showSettings();
 }

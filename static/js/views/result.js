@@ -1,6 +1,6 @@
 // The equation and the key figures.
 import { all, fromTemplate, one, showParagraphs } from "../dom.js";
-import { change } from "../work.js";
+import { choose } from "../work.js";
 import { fresh, showCell } from "./blocks.js";
 import { choiceButton } from "./status.js";
 
@@ -39,7 +39,7 @@ export function showResult(result, reading) {
   one("#key-figures").replaceChildren(...(result?.figures.map(keyFigure) ?? []));
   showParagraphs(one("#faults"), reading?.faults ?? []);
   const offers = reading?.offers.map((offer) =>
-    choiceButton({ ...offer, action: () => change(offer.change) }),
+    choiceButton({ ...offer, action: () => choose(offer.change) }),
   );
   one("#offers").replaceChildren(...(offers ?? []));
   showParagraphs(fresh(one("#sentences")), result?.sentences ?? []);

@@ -31,7 +31,7 @@ export function reveal(row) {
   else if (own.bottom > bottom) grid.scrollTop += own.bottom - bottom + own.height;
 }
 
-/** @param {TableColumn} column */
+/** @param {Omit<TableColumn, "is_used">} column */
 function headCell({ number, title, unit, role, is_text }) {
   const cell = fromTemplate("head", { title: unit ? `${title} (${unit})` : title });
   /** @type {HTMLSelectElement} */
@@ -139,7 +139,8 @@ function showRows(view) {
 /** @param {Reading | null} reading @param {AbortSignal} [signal] */
 export async function showTable(reading, signal) {
   /** @type {TableView | null} */
-  const view = reading && (await ask("table", { ...wanted, measures: measuresBox.checked }, signal));
+  const view =
+    reading && (await ask("table", { ...wanted, measures: measuresBox.checked }, signal));
   one("#table").hidden = !view;
   one("#table").inert = false;
   removed.length = 0;

@@ -6,7 +6,6 @@ import { work } from "../work.js";
 import { fresh, showBlocks, showBlocksOrProblem } from "./blocks.js";
 import { showFigure } from "./figure.js";
 import { showPlay } from "./play-tab.js";
-import { showPoints } from "./points-tab.js";
 import { showWorking, startWorkingTab } from "./working-tab.js";
 
 /** @type {Record<string, (signal: AbortSignal) => Promise<void>>} */
@@ -31,7 +30,6 @@ const TABS = {
     one("#new-reading").hidden = !weighted;
     for (const [name, part] of Object.entries(sections)) showBlocksOrProblem(`#${name}`, part);
   },
-  points: showPoints,
 };
 const NAMES = Object.keys(TABS);
 

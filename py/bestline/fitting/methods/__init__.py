@@ -1,6 +1,6 @@
 """The methods, a module each. A new one is its module and an entry in METHODS."""
 
-from bestline.errors import InputError, quoted
+from bestline.errors import InputError, SettingsError, quoted
 from bestline.fitting.data import Data, FitOptions
 from bestline.fitting.method import Method, Option
 from bestline.fitting.methods.deming import DEMING
@@ -14,6 +14,8 @@ METHODS: dict[str, tuple[Method, ...]] = {
     "deming": (DEMING,),
     "theil-sen": (THEIL_SEN,),
 }
+_SIGMA_X = ("sigma_x", "sigma_x_value")
+_SIGMA_Y = ("sigma_y", "sigma_y_value", "more_sigma_y", "sigma_kind")
 
 
 def choose_method(data: Data, options: FitOptions) -> Method:
@@ -27,17 +29,21 @@ def choose_method(data: Data, options: FitOptions) -> Method:
     )
     refused = given.difference(method.accepts)
     if "weights" in given and given & {"sigma_x", "sigma_y"}:
-        raise InputError("Weights and uncertainties do not go together: use one.")
+        raise SettingsError("Weights and uncertainties do not go together: use one.", "weights")
     if refused & {"weights", "sigma_x", "sigma_y"}:
-        raise InputError(f"Weights and uncertainties do not go together with {method.title}.")
+        message = f"Weights and uncertainties do not go together with {method.title}."
+        raise SettingsError(message, "weights", *_SIGMA_X, *_SIGMA_Y)
     if "sigma_x" in given and "sigma_y" not in given:
-        raise InputError("An uncertainty in x needs an uncertainty in y as well.")
+        raise SettingsError("An uncertainty in x needs an uncertainty in y as well.", *_SIGMA_X)
     if "intercept" in refused:
-        raise InputError(f"A fixed intercept does not go together with {method.title}.")
+        message = f"A fixed intercept does not go together with {method.title}."
+        raise SettingsError(message, "intercept")
     if "variance_ratio" in refused:
-        raise InputError(f"A variance ratio goes only with {_accepting('variance_ratio')}.")
+        message = f"A variance ratio goes only with {_accepting('variance_ratio')}."
+        raise SettingsError(message, "variance_ratio")
     if options.sigma_kind and "sigma_y" not in given:
-        raise InputError("The sigma kind, absolute or relative, needs an uncertainty in y.")
+        message = "The sigma kind, absolute or relative, needs an uncertainty in y."
+        raise SettingsError(message, "sigma_kind")
     return method
 
 

@@ -1,6 +1,6 @@
 """The text's rows with the computed columns after them, which can be read but not edited."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +9,7 @@ from bestline.errors import InputError, quoted
 from bestline.exact import context, to_decimal
 from bestline.reading.formulas.computed import Computed
 from bestline.reading.shapes import Shaped
-from bestline.reading.table import Body, Splice
+from bestline.reading.table import Body, Extent, Splice
 
 _DIGITS = 7
 _EXACT_DIGITS = 15
@@ -46,6 +46,9 @@ class ComputedBody(Body):
 
     def labels(self) -> dict[int, str]:
         return self._own.labels()
+
+    def extents(self) -> Iterable[Extent]:
+        return self._own.extents()
 
     def replace(self, row: int, column: int, cell: str) -> list[Splice]:
         self._require_own(column)

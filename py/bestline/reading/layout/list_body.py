@@ -1,7 +1,7 @@
 """Tables whose points share lines: lists, pairs in brackets, and rows turned sideways."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain
@@ -10,7 +10,7 @@ from bestline.errors import InputError, quoted
 from bestline.reading.layout.splitters import Span, trimmed
 from bestline.reading.limits import check_rows
 from bestline.reading.shapes import Shaped
-from bestline.reading.table import Body, Splice
+from bestline.reading.table import Body, Extent, Splice
 from bestline.reading.values.order import direction_of
 from bestline.reading.values.summary_labels import may_be_summary
 
@@ -60,6 +60,9 @@ class ListBody(Body):
 
     def labels(self) -> dict[int, str]:
         return {row: cell for row, cell in enumerate(self.column(0).texts) if may_be_summary(cell)}
+
+    def extents(self) -> Iterable[Extent]:
+        return ((*span, row) for spans in self.spans for row, span in enumerate(spans))
 
     def replace(self, row: int, column: int, cell: str) -> list[Splice]:
         start, end = trimmed(self.text, *self.spans[column][row])

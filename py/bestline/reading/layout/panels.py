@@ -1,11 +1,11 @@
 """A table that continues beside itself, as in a book: Year, Value, Year, Value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bestline.errors import InputError
 from bestline.reading.shapes import Shaped
-from bestline.reading.table import Body, Splice, Table
+from bestline.reading.table import Body, Extent, Splice, Table
 from bestline.reading.values.summary_labels import may_be_summary
 
 
@@ -68,6 +68,13 @@ class _PanelBody(Body):
 
     def labels(self) -> dict[int, str]:
         return {row: cell for row, cell in enumerate(self.column(0).texts) if may_be_summary(cell)}
+
+    def extents(self) -> Iterable[Extent]:
+        """A cell stands wherever a change to it would go."""
+        cells = (
+            (row, column) for row, (_, p) in enumerate(self.places) for column in range(len(p))
+        )
+        return ((a, b, row) for row, c in cells for a, b, _ in self.replace(row, c, ""))
 
     def replace(self, row: int, column: int, cell: str) -> list[Splice]:
         inner_row, panel = self.places[row]

@@ -1,15 +1,15 @@
 """The usual table: one row on each line."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from bestline.reading.layout.source import Source
 from bestline.reading.layout.splitters import Ruled, Span, Splitter, trimmed
 from bestline.reading.shapes import Shaped
-from bestline.reading.table import Body, Splice
+from bestline.reading.table import Body, Extent, Splice
 from bestline.reading.values.cells import is_value, is_word
 from bestline.reading.values.summary_labels import may_be_summary
 
@@ -21,7 +21,7 @@ def as_cell(text: str, splitter: Splitter) -> str:
     if not (splitter.shows_blanks or text):
         return "NA"
     splits = splitter.joiner in text if splitter.shows_blanks else splitter.width(text) > 1
-    return f'"{text}"' if splits else text
+    return '"' + text.replace('"', '""') + '"' if splits or text.startswith('"') else text
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,10 @@ class RowBody(Body):
             return None
         return dict(zip(columns, spans, strict=True))
 
+    def extents(self) -> Iterable[Extent]:
+        starts = list(accumulate((len(t) + 1 for t in self.source.records.texts), initial=0))
+        return ((starts[p], starts[p + 1] - 1, row) for row, p in enumerate(self.positions))
+
     def replace(self, row: int, column: int, cell: str) -> list[Splice]:
         line, offset = self.rows.texts[row], self.source.offset(self.positions[row])
         whole = self._field(line, column)
@@ -132,7 +136,11 @@ class RowBody(Body):
         return [(offset, offset + len(self.rows.texts[row]) + 1, "")]
 
     def append(self, cells: Mapping[int, str]) -> list[Splice]:
-        end = self.source.offset(self.positions[-1]) + len(self.rows.texts[-1])
+        return self.insert(len(self), cells)
+
+    def insert(self, row: int, cells: Mapping[int, str]) -> list[Splice]:
+        """On the line after the row before it."""
+        end = self.source.offset(self.positions[row - 1]) + len(self.rows.texts[row - 1])
         return [(end, end, "\n" + self._line(cells))]
 
     def _line(self, cells: Mapping[int, str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bestline.errors import shortened
 from bestline.reading.selection.columns import Roles
@@ -28,6 +29,10 @@ class Namer:
     profiles: Sequence[Profile]
     roles: Roles
 
+    @cached_property
+    def label_column(self) -> int | None:
+        return label_column(self.profiles, self.roles)
+
     def __call__(self, row: int) -> str:
         """'Ann: 4, 30', or '4,5; 30' where a value has a comma of its own."""
         x, y = self.roles.cells(self.table, row)
@@ -35,6 +40,6 @@ class Namer:
             x = " ".join(self.table.body.cell(row, part) for part in parts)
         between = "; " if "," in x + y else ", "
         values = between.join(shortened(cell) or "blank" for cell in (x, y))
-        column = label_column(self.profiles, self.roles)
+        column = self.label_column
         label = "" if column is None else shortened(self.table.body.cell(row, column))
         return f"{label}: {values}" if label else values

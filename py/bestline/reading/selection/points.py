@@ -15,6 +15,7 @@ from bestline.reading.selection.columns import Roles, assign_roles, find_column
 from bestline.reading.selection.kinds import Profile, profile_columns
 from bestline.reading.selection.labels import Labels, filtered_out, read_labels
 from bestline.reading.selection.missing_codes import coded_rows
+from bestline.reading.selection.naming import Namer
 from bestline.reading.selection.roles import read_axis, read_uncertainty, read_weights
 from bestline.reading.selection.summaries import summary_rows
 from bestline.reading.table import Table
@@ -59,6 +60,7 @@ class Points:
     row_lines: Sequence[int]
     profiles: Sequence[Profile]
     roles: Roles
+    namer: Namer
     groups: Labels | None
     # The formulas that the points come from, as they were understood.
     formulas: Sequence[str]
@@ -147,6 +149,7 @@ def select_points(table: Table, selection: Selection) -> Points:
         row_lines=lines,
         profiles=profiles,
         roles=roles,
+        namer=Namer(table, profiles, roles),
         groups=groups,
         formulas=_formulas(table, [column for column, _ in read]),
     )
