@@ -13,9 +13,10 @@ from bestline.fitting.fit import Fit, fit_sample
 from bestline.fitting.methods import choose_method
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
-from bestline.inference.findings import Finding
+from bestline.inference.findings import Checks, Finding
 from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
+from bestline.inference.serial import Serial, measure_serial
 from bestline.inference.worst_lines import WorstLines, worst_lines
 from bestline.notation import NOTATIONS, Notation
 from bestline.reading.selection.labels import Labels, positions_of
@@ -24,6 +25,8 @@ from bestline.source import Source
 from bestline.stages import Stages, stage
 
 if TYPE_CHECKING:
+    from bestline.inference.checking.notable import Notable
+    from bestline.inference.checking.straightening import Pair
     from bestline.inference.diagnostics import Diagnostics
     from bestline.inference.replicates import LackOfFit
     from bestline.quantities import Quantity
@@ -99,10 +102,35 @@ class Line:
 
     @stage("selection", "model")
     def findings(self) -> list[Finding]:
-        from bestline.inference.checks import run_checks
-
         groups = [Finding("groups", self.reversal[1])] if self.reversal else []
-        return [*groups, *run_checks(self.fit, self.diagnostics)]
+        return [*groups, *self.checks.findings]
+
+    @stage("selection", "model")
+    def serial(self) -> Serial | None:
+        """None unless x is time, in a long and even series."""
+        return measure_serial(self.fit) if self.source.x_is_time else None
+
+    @stage("selection", "model")
+    def checks(self) -> Checks:
+        from bestline.inference.checking.run import run_checks
+
+        return run_checks(self.fit, self.diagnostics, self.serial)
+
+    @stage("selection", "model")
+    def notable_points(self) -> "list[Notable]":
+        from bestline.inference.checking.notable import notable_points
+
+        return notable_points(self.fit, self.diagnostics)
+
+    @stage("selection", "model")
+    def straightening(self) -> "Pair | None":
+        from bestline.inference.checking.straightening import straightening
+
+        outliers = {i for found in self.findings if found.kind == "outlier" for i in found.indices}
+        is_dated = self.source.x_variable.calendar or (
+            self.source.x_is_time and self.data.x.low > 1000
+        )
+        return straightening(self.fit.sample, outliers, x_has_zero=not is_dated)
 
     @stage("selection", "model", "queries")
     def predictor(self) -> Predictor:
@@ -125,7 +153,7 @@ class Line:
     @property
     def named_points(self) -> list[int]:
         """Those that the verdict names, by their place among the fitted points."""
-        return sorted({index for finding in self.findings for index in finding.indices})
+        return sorted({index for finding in self.checks.findings for index in finding.indices})
 
     @property
     def notation(self) -> Notation:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bestline.errors import name_lines
 from bestline.fitting.data import Data
+from bestline.reading.headings import names_time
 from bestline.reading.selection.labels import Labels
 from bestline.reading.selection.points import LeftOut, Points
 from bestline.reading.values.variable import Variable
@@ -43,6 +44,10 @@ class Source:
     def heading_of(self, index: int) -> str:
         """Of a point's column, where y has several."""
         return self.headings[index] if self.headings else self.heading
+
+    @property
+    def x_is_time(self) -> bool:
+        return self.x_variable.calendar is not None or names_time(self.x_variable.label)
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]

@@ -12,10 +12,11 @@ import { prepareToPrint } from "./views/paper.js";
 import { isSameButForGuess } from "./views/play-tab.js";
 import { showReading } from "./views/reading.js";
 import { showPaperPlot, showReportData } from "./views/report.js";
-import { showResult, showVerdict } from "./views/result.js";
+import { showResult } from "./views/result.js";
 import { setState, showMessage } from "./views/status.js";
 import { showTable } from "./views/table.js";
 import { openTabName, showOpenTab } from "./views/tabs.js";
+import { showVerdict } from "./views/verdict.js";
 import { showWorstHandles, showWorstLines } from "./views/worst-lines.js";
 import { choose, replace, work } from "./work.js";
 

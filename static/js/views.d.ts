@@ -113,9 +113,9 @@ interface Overview {
 }
 
 interface Verdict {
-  findings: string[];
+  findings: { kind: string; message: string; offers: Choice[] }[];
+  /** Empty where there are findings. */
   quiet: string;
-  checked: boolean;
 }
 
 /** Its place in the frame from 0 to 1, its data row, and what to call it. */

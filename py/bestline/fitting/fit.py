@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import lcm
 
 from bestline.errors import InputError
-from bestline.exact import sqrt
+from bestline.exact import Column, sqrt
 from bestline.fitting.data import TooFewPointsError
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
@@ -56,6 +57,17 @@ class Fit:
 
     def at(self, x: Fraction) -> Fraction:
         return self.slope * x + self.intercept
+
+    def residuals(self) -> Column:
+        x, y = self.sample.x, self.sample.y
+        if self.sse == 0:
+            return Column([0] * self.n)
+        step = self.slope / x.denominator
+        common = lcm(y.denominator, step.denominator, self.intercept.denominator)
+        of_y, of_x = common // y.denominator, int(step * common)
+        constant = int(self.intercept * common)
+        pairs = zip(x.numerators, y.numerators, strict=True)
+        return Column([b * of_y - a * of_x - constant for a, b in pairs], common)
 
     @property
     def residual_variance(self) -> Fraction | None:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
 
 import numpy as np
 
 from bestline.arrays import Floats, to_floats
-from bestline.exact import Column, sqrt
+from bestline.exact import sqrt
 from bestline.fitting.fit import Fit
 
 # Up to here, residuals are exact even where floats would do.
@@ -34,24 +33,18 @@ class Diagnostics:
     cooks_distance: Floats
 
 
-def has_leverage(fit: Fit) -> bool:
-    """It belongs to least squares, and needs weights whose products fit in a float."""
+def weights_fit_floats(fit: Fit) -> bool:
+    """Whether their products do."""
     weights = fit.sample.weights
-    return fit.sample.is_least_squares and not (weights and weights.high > 10**60 * weights.low)
+    return not (weights and weights.high > 10**60 * weights.low)
 
 
-def exact_residuals(fit: Fit) -> Column:
-    x, y = fit.sample.x, fit.sample.y
-    if fit.sse == 0:
-        return Column([0] * fit.n)
-    step = fit.slope / x.denominator
-    common = lcm(y.denominator, step.denominator, fit.intercept.denominator)
-    of_y, of_x, constant = common // y.denominator, int(step * common), int(fit.intercept * common)
-    pairs = zip(x.numerators, y.numerators, strict=True)
-    return Column([b * of_y - a * of_x - constant for a, b in pairs], common)
+def has_leverage(fit: Fit) -> bool:
+    return fit.sample.is_least_squares and weights_fit_floats(fit)
 
 
-def diagnose(fit: Fit) -> Diagnostics:
+def scaled_residuals(fit: Fit) -> tuple[Floats, Floats, Fraction]:
+    """The position, residuals and residual unit of `Diagnostics`."""
     sample = fit.sample
     pivot = Fraction(0) if fit.is_fixed else fit.sums.mean_x
     reach = max(sample.x.high - pivot, pivot - sample.x.low)
@@ -59,9 +52,13 @@ def diagnose(fit: Fit) -> Diagnostics:
     unit = sqrt(fit.sums.squared_error(fit.slope, fit.intercept) / fit.sums.w) or Fraction(1)
     if fit.n > _ALWAYS_EXACT and fit.sse != 0 and sample.y.high - sample.y.low < 10**4 * unit:
         heights = to_floats(sample.y, fit.at(pivot), unit)
-        residuals = heights - float(fit.slope * reach / unit) * position
-    else:
-        residuals = to_floats(exact_residuals(fit), unit=unit)
+        return position, heights - float(fit.slope * reach / unit) * position, unit
+    return position, to_floats(fit.residuals(), unit=unit), unit
+
+
+def diagnose(fit: Fit) -> Diagnostics:
+    sample = fit.sample
+    position, residuals, unit = scaled_residuals(fit)
     weights = np.ones(fit.n)
     if sample.weights:
         weights = to_floats(sample.weights, unit=sample.weights.high)

@@ -12,3 +12,10 @@ class Finding:
     indices: tuple[int, ...] = ()
     # Which of its kind it is, where that changes the wording.
     variant: str = ""
+
+
+@dataclass(frozen=True)
+class Checks:
+    # Which of 'curvature', 'outlier', 'spread', 'chi-squared' and 'serial' were looked for.
+    made: list[str]
+    findings: list[Finding]

@@ -6,7 +6,7 @@ from bestline.page.session import Request, View
 from bestline.report.blocks import Block, row
 from bestline.report.statistics import statistics_blocks
 from bestline.report.variables import named_equation
-from bestline.report.verdict import remarks
+from bestline.report.verdict import quiet_line, remarks
 
 _MOST_INFLUENTIAL = 10
 
@@ -16,20 +16,14 @@ def statistics_view(answer: Answer, _: Request) -> View:
 
 
 def verdict_view(answer: Answer, _: Request) -> View:
-    from bestline.inference.checks import MIN_POINTS, can_check
-
-    quiet = "No sign of curvature, outliers or uneven spread."
-    if not can_check(answer.fit):
-        quiet = f"The automatic checks need a least-squares fit of {MIN_POINTS} points or more."
-    return {
-        "findings": [remark.message for remark in remarks(answer.line)],
-        "quiet": quiet,
-        "checked": can_check(answer.fit),
-    }
+    found = remarks(answer.line)
+    return {"findings": found, "quiet": "" if found else quiet_line(answer.line)}
 
 
 def checks_view(answer: Answer, request: Request) -> View:
     import numpy as np
+
+    from bestline.report.notable import notable_blocks
 
     line = answer.line
     found, least_squares = line.diagnostics, line.sample.is_least_squares
@@ -51,7 +45,7 @@ def checks_view(answer: Answer, request: Request) -> View:
         )
     return {
         **verdict_view(answer, request),
-        "blocks": [Block(title, ("Line", *MEASURES), rows, notes)],
+        "blocks": [*notable_blocks(line), Block(title, ("Line", *MEASURES), rows, notes)],
         "figures": ["residuals", "normal", "influence"]
         if least_squares
         else ["residuals", "normal"],

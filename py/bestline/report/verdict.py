@@ -5,9 +5,29 @@ from dataclasses import dataclass
 from typing import Any
 
 from bestline.errors import quoted
+from bestline.fitting.transforms import IDENTITY, TRANSFORMS
 from bestline.inference.findings import Finding
+from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
-from bestline.report.rounding import p_clause
+from bestline.report.rounding import p_clause, show
+from bestline.report.summary import on_degrees
+
+_FEWEST_CHECKED = 5
+_FEW = 10
+_MOST_LEFT_OUT = 20
+_CHECK_NAMES = {
+    "curvature": "a curve",
+    "outlier": "outliers",
+    "spread": "uneven spread",
+    "chi-squared": "a poor χ²",
+    "serial": "serial correlation",
+}
+_CURVES = {
+    "bend": "The points follow a curve, not a line ({p}).",
+    "s-shape": "The points follow an S-shaped curve, not a line ({p}).",
+    "wander": "The points stray from the line in runs ({p}), so it misses their shape, and its "
+    "intervals are too narrow.",
+}
 
 
 @dataclass(frozen=True)
@@ -40,14 +60,102 @@ def remarks(line: Line) -> list[Remark]:
     return found
 
 
+def quiet_line(line: Line) -> str:
+    """For when nothing is found: which checks ran, and how much they could see."""
+    fit, made = line.fit, line.checks.made
+    if fit.df and is_only_rounding(fit):
+        how = "exactly on the line" if fit.sums.on_one_line else "on the line to within rounding"
+        return f"The points lie {how}, so there is no scatter to check."
+    if not made:
+        if fit.n < _FEWEST_CHECKED:
+            return "No checks were made: the points are too few to tell much."
+        return "No checks were made, because these x values or weights do not allow them."
+    names = [_CHECK_NAMES[name] for name in made]
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    sentences = [f"Checked for {listed}: nothing significant."]
+    if fit.n < _FEW:
+        sentences.append(f"{fit.n} points are too few to tell much.")
+    if count := len(line.notable_points):
+        sentences.append(f"Checks lists {count:,} notable {'point' if count == 1 else 'points'}.")
+    return " ".join(sentences)
+
+
+def verdict_sentences(line: Line) -> list[str]:
+    return [remark.message for remark in remarks(line)] or [quiet_line(line)]
+
+
+def _p(finding: Finding) -> str:
+    return p_clause(finding.p or 0.0)
+
+
+def _curvature(line: Line, finding: Finding) -> Worded:
+    sentence = _CURVES[finding.variant].format(p=_p(finding))
+    if line.straightening is None:
+        return sentence, []
+    of_x, of_y = line.straightening
+    x, y = (
+        (TRANSFORMS[name] if name else IDENTITY).label(variable.name)
+        for name, variable in ((of_x, line.source.x_variable), (of_y, line.source.y_variable))
+    )
+    change: dict[str, Any] = {"x_transform": of_x, "y_transform": of_y}
+    # These were chosen for the present axes, and would mean something else on the new ones.
+    if line.fit.is_fixed:
+        change["intercept"] = None
+    if line.sample.options.weight_rule:
+        change["weights"] = None
+    pair = f"{y} against {x}"
+    return f"{sentence} A plot of {pair} is straighter.", [Offer(f"Fit {pair}", change)]
+
+
+def _outliers(line: Line, finding: Finding) -> Worded:
+    source, count = line.source, len(finding.indices)
+    rows = {source.rows[index] + 1 for index in finding.indices}
+    if count == 1:
+        sentence = f"The point on {_place(line, finding)} is an outlier ({_p(finding)}). It is"
+    else:
+        places = source.name_points(finding.indices)
+        sentence = f"The points on {places} are outliers ({_p(finding)}). They are"
+    sentence += " still in the fit."
+    # A row of replicates holds good readings too.
+    if source.headings or count > _MOST_LEFT_OUT:
+        return sentence, []
+    change = {"exclude": sorted(rows.union(line.settings.selection.exclude))}
+    return sentence, [Offer("Leave it out" if count == 1 else "Leave them out", change)]
+
+
+def _place(line: Line, finding: Finding) -> str:
+    source, index = line.source, finding.indices[0]
+    place = source.place_of(source.rows[index])
+    return f"{place} ({source.headings[index]})" if source.headings else place
+
+
+def _chi_squared(line: Line, finding: Finding) -> Worded:
+    fit = line.fit
+    sentence = (
+        f"The line misses by more than the error bars allow: χ² = {show(fit.chi_squared or 0, 3)} "
+        f"{on_degrees(fit)} ({_p(finding)})."
+    )
+    if any(other.kind in ("curvature", "lack-of-fit", "outlier") for other in line.findings):
+        return sentence, []
+    offer = Offer("Rescale the errors by the scatter", {"sigma_kind": "relative"})
+    return f"{sentence} The standard errors are too small.", [offer]
+
+
+def _serial(line: Line, _: Finding) -> Worded:
+    serial = line.serial
+    assert serial
+    sentence = f"Neighbouring points in time are alike (serial correlation {show(serial.lag1, 2)})"
+    if serial.widening is None:
+        return f"{sentence}, so much that no honest interval can be given for the slope.", []
+    worth = f"these {serial.n:,} are worth about {round(serial.effective_n):,}"
+    return f"{sentence}, so {worth}. The slope's interval is widened to allow for it.", []
+
+
 def _plainly(sentence: str) -> Callable[[Line, Finding], Worded]:
     def word(line: Line, finding: Finding) -> Worded:
-        source = line.source
-        return sentence.format(
-            x=line.sample.x_transform.label(source.x_variable.name),
-            p=p_clause(finding.p or 0.0),
-            place=source.place_of(source.rows[finding.indices[0]]) if finding.indices else "",
-        ), []
+        x = line.sample.x_transform.label(line.source.x_variable.name)
+        place = _place(line, finding) if finding.indices else ""
+        return sentence.format(x=x, p=_p(finding), place=place), []
 
     return word
 
@@ -65,12 +173,15 @@ def _groups(line: Line, _: Finding) -> Worded:
 
 _WORDING: dict[str, Callable[[Line, Finding], Worded]] = {
     "groups": _groups,
-    "curvature": _plainly("The points bend away from the line ({p})."),
+    "curvature": _curvature,
     "lack-of-fit": _plainly(
         "Replicates agree with each other better than with the line (lack of fit, {p}), so the "
         "relation may be curved."
     ),
-    "outlier": _plainly("The point on {place} is an outlier ({p}). It is still in the fit."),
+    "outlier": _outliers,
+    "chi-squared": _chi_squared,
+    "serial": _serial,
+    "intercept": _plainly("The points' own line does not pass through the fixed intercept ({p})."),
     "influence": _plainly(
         "The point on {place} decides the line almost alone, because its x is so far from the rest."
     ),

@@ -3,6 +3,7 @@ import { all, fromTemplate, one, showParagraphs } from "../dom.js";
 import { choose } from "../work.js";
 import { fresh, showCell } from "./blocks.js";
 import { choiceButton } from "./status.js";
+import { showVerdict } from "./verdict.js";
 
 // Announce the result once typing pauses, and not at every keystroke.
 const PAUSE_MS = 600;
@@ -51,12 +52,4 @@ export function showResult(result, reading) {
     const spoken = result ? `${result.equation}. ${reading?.line}.` : "";
     if (one("#announcement").textContent !== spoken) one("#announcement").textContent = spoken;
   }, PAUSE_MS);
-}
-
-/** @param {Verdict | undefined} verdict */
-export function showVerdict(verdict) {
-  const place = fresh(one("#verdict"));
-  const troubled = Boolean(verdict?.findings.length);
-  place.classList.toggle("notice", troubled);
-  showParagraphs(place, verdict?.checked ? (troubled ? verdict.findings : [verdict.quiet]) : []);
 }

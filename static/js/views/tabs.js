@@ -20,7 +20,7 @@ const TABS = {
   async checks(signal) {
     /** @type {Verdict & { blocks: Block[], figures: string[] }} */
     const { findings, quiet, blocks, figures } = await ask("checks", {}, signal);
-    showParagraphs(fresh(one("#findings")), findings.length ? findings : [quiet]);
+    showParagraphs(fresh(one("#findings")), quiet ? [quiet] : findings.map(({ message }) => message));
     showBlocks("#checks-blocks", blocks);
     for (const figure of all("#checks [data-figure]")) figure.hidden = !figures.includes(figure.id);
     for (const name of figures) await showFigure(one(`#${name}`), signal);

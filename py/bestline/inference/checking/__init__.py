@@ -1,0 +1,1 @@
+"""The checks behind the verdict. They work in floats, and need numpy."""

@@ -1,0 +1,93 @@
+"""A stray end point looks like a curve, and a curve's end like a stray point. Let them compete."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from bestline.arrays import Indices
+from bestline.inference.checking.curves import Curve, find_curve, p_despite_drift
+from bestline.inference.checking.outliers import Suspects, find_suspects, p_together
+from bestline.inference.checking.residuals import Residuals
+
+# The families overlap, so clean data falls below this about half as often.
+_FEW, _LEVEL_OF_FEW, _LEVEL = 8, 0.05, 0.03
+# A second finding on top of the first has to be plain.
+_SECOND_LEVEL = 0.001
+_HIDDEN_LEVEL, _MOST_HIDDEN = 0.005, 30
+# A curve must be this many times likelier than outliers that are significant themselves.
+_CURVE_HANDICAP = 3
+# An outlier on a curve is this many times further from it than its neighbours are.
+_SPIKE = 3
+# An end that leaves under this share of the error to the curve is not part of the curve.
+_OVERWHELMED = 0.01
+
+
+@dataclass(frozen=True)
+class Explanation:
+    # What is left over for the other checks.
+    rest: Residuals
+    curve: Curve | None = None
+    outliers: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    outliers_p: float | None = None
+
+
+def explain(r: Residuals, drifts: bool) -> Explanation:
+    """`drifts` says that the residuals are serially correlated."""
+    suspects = find_suspects(r)
+    curve = _if_significant(find_curve(r), r, drifts, _LEVEL_OF_FEW if len(r) < _FEW else _LEVEL)
+    if suspects is None:
+        return Explanation(r, curve)
+    if curve:
+        rest = r.without(suspects.indices)
+        handicap = _CURVE_HANDICAP if suspects.are_outliers else 1
+        if (handicap * curve.p, curve.sse) < (p_together(r, suspects, rest), rest.sse):
+            return _on_a_curve(r, curve, r)
+    if not suspects.are_outliers:
+        return _hidden_by_a_spike(r, drifts) or Explanation(r)
+    rest = r.without(suspects.indices)
+    if hidden := _if_significant(find_curve(rest), rest, drifts, _SECOND_LEVEL):
+        return _on_a_curve(r, hidden, rest, with_ends=rest.sse < _OVERWHELMED * r.sse)
+    return Explanation(rest, None, suspects.indices, suspects.p)
+
+
+def _if_significant(curve: Curve | None, r: Residuals, drifts: bool, level: float) -> Curve | None:
+    if curve and drifts and curve.p < level:
+        curve, level = replace(curve, p=p_despite_drift(curve, r)), level / 2
+    return curve if curve and curve.p < level else None
+
+
+def _hidden_by_a_spike(r: Residuals, drifts: bool) -> Explanation | None:
+    """Among a few points, a curve and an outlier can each make the other look like scatter."""
+    if len(r) > _MOST_HIDDEN or r.is_rounding:
+        return None
+    # A spike is where the points turn most sharply, whatever the curve.
+    turns = np.abs(np.diff(r.e[r.order], 2))
+    if turns.max() < _SPIKE * np.sort(turns)[(len(turns) - 1) // 3]:
+        return None
+    rest = r.without(r.order[[turns.argmax() + 1]])
+    curve = _if_significant(find_curve(rest), rest, drifts, _HIDDEN_LEVEL / len(r))
+    return _on_a_curve(r, curve, rest) if curve else None
+
+
+def _on_a_curve(
+    r: Residuals, curve: Curve, fitted_to: Residuals, with_ends: bool = False
+) -> Explanation:
+    """The curve is only roughly the right one, so only a lone spike is an outlier from it."""
+    left = curve.removed_from(r, fitted_to)
+    suspects = find_suspects(left)
+    if suspects and suspects.are_outliers and suspects.p < _SECOND_LEVEL:
+        spikes = _spikes(r, left, suspects, with_ends)
+        if len(spikes):
+            return Explanation(left.without(spikes), curve, spikes, suspects.p)
+    return Explanation(left, curve)
+
+
+def _spikes(r: Residuals, left: Residuals, suspects: Suspects, with_ends: bool) -> Indices:
+    indices = suspects.indices
+    places = np.argsort(r.order)[indices]
+    before, after = r.order[np.maximum(places - 1, 0)], r.order[np.minimum(places + 1, len(r) - 1)]
+    steps = [left.e[indices] - left.e[side] for side in (before, after)]
+    is_lone = np.minimum(*np.abs(steps)) > _SPIKE * np.abs(left.e[before] - left.e[after])
+    sticks_out = (r.e[indices] - r.e[before]) * (r.e[indices] - r.e[after]) > 0
+    is_end = (before == indices) | (after == indices)
+    return indices[np.where(is_end, with_ends, is_lone & sticks_out)]

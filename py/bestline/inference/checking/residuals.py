@@ -1,0 +1,168 @@
+"""The points' distances from a free least-squares line, which every check starts from."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bestline.arrays import Floats, Indices, to_floats
+from bestline.exact import Column
+from bestline.fitting.fit import Fit
+from bestline.inference.checking.floats import steepness
+from bestline.inference.diagnostics import ROUNDING, Diagnostics
+from bestline.inference.distributions import chi_squared_tail, f_tail
+from bestline.inference.precision import last_place, significant_digits
+
+_FAR = Fraction(10**100)
+# A column with this many digits may have been rounded to that many, and not to a fixed place.
+_COMPUTED_Y_DIGITS, _COMPUTED_X_DIGITS = 6, 9
+# Error bars are believed while χ² is within this many standard deviations of its mean.
+BELIEVABLE = 2.5
+# Rounding alone can put a point this share of the last place away from a fitted line.
+ROUNDING_REACH = 0.65
+
+
+@dataclass(frozen=True)
+class Residuals:
+    # From 0 to 1 across the data.
+    x: Floats
+    e: Floats
+    w: Floats
+    # The step to which each point was rounded, in the units of e.
+    grain: Floats
+    # How far the data starts from x = 0, in widths of the data.
+    offset: float = 0.0
+    # The variance of a point of weight 1, where the error bars give it.
+    variance: float | None = None
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def df(self) -> int:
+        return len(self) - 2
+
+    @cached_property
+    def sse(self) -> float:
+        return float((self.w * self.e * self.e).sum())
+
+    @cached_property
+    def centred_x(self) -> Floats:
+        return self.x - float((self.w * self.x).sum() / self.w.sum())
+
+    @cached_property
+    def spread_of_x(self) -> float:
+        return float((self.w * self.centred_x**2).sum())
+
+    @cached_property
+    def order(self) -> Indices:
+        return np.argsort(self.x, kind="stable")
+
+    @property
+    def is_rounding(self) -> bool:
+        return bool((np.abs(self.e) <= ROUNDING_REACH * self.grain).all())
+
+    def off_line(self, values: Floats) -> Floats:
+        """What is left of the values, or of each row of them, after their own best line."""
+        level: Floats = values - (self.w * values).sum(-1, keepdims=True) / self.w.sum()
+        if not self.spread_of_x:
+            return level
+        tilt: Floats = (self.w * self.centred_x * level).sum(-1, keepdims=True) / self.spread_of_x
+        return level - tilt * self.centred_x
+
+    def refitted(self) -> "Residuals":
+        return replace(self, e=self.off_line(self.e))
+
+    def take(self, kept: Indices | slice) -> "Residuals":
+        x, e, w, grain = (values[kept] for values in (self.x, self.e, self.w, self.grain))
+        return replace(self, x=x, e=e, w=w, grain=grain)
+
+    def without(self, indices: Indices) -> "Residuals":
+        return (
+            self.take(np.delete(np.arange(len(self)), indices)).refitted() if len(indices) else self
+        )
+
+    def thinned(self, most: int) -> "Residuals":
+        return (
+            self
+            if len(self) <= most
+            else self.take(slice(0, None, len(self) // most | 1)).refitted()
+        )
+
+    def known_variance(self, sse: float, df: int) -> float | None:
+        """That of the error bars, if this much scatter bears them out."""
+        return self.variance if self.variance and abs(self.excess(sse, df)) < BELIEVABLE else None
+
+    def excess(self, sse: Any, df: Any) -> Any:
+        """χ² as a normal deviate (Wilson and Hilferty), for numbers or arrays."""
+        return ((sse / self.variance / df) ** (1 / 3) - 1 + 2 / (9 * df)) / (2 / (9 * df)) ** 0.5
+
+    def tail(self, explained: float, terms: int, rest: float, df: int) -> float:
+        """The chance that so many terms explain this much: by the error bars, or by the rest."""
+        if variance := self.known_variance(rest, df):
+            return chi_squared_tail(Fraction(explained / variance), terms)
+        return f_test(explained, terms, rest, df)
+
+
+def f_test(explained: float, terms: int, rest: float, df: int) -> float:
+    rest = max(rest, ROUNDING**2 * explained)
+    return f_tail(Fraction(explained / terms / (rest / df)), terms, df) if explained > 0 else 1.0
+
+
+def residuals_of(fit: Fit, points: Diagnostics) -> Residuals:
+    sample, unit = fit.sample, points.residual_unit
+    position, width = points.position, sample.x.high - sample.x.low
+    grain = _rounding_of_y(fit, unit) + _rounding_of_x(fit, unit)
+    weights, variance = _weights(fit, points)
+    return Residuals(
+        to_floats(sample.x, sample.x.low, width)
+        if fit.is_fixed
+        else (position - position.min()) / np.ptp(position),
+        points.residuals,
+        weights,
+        np.broadcast_to(grain + ROUNDING * np.abs(points.residuals).max(), fit.n),
+        float(max(-_FAR, min(sample.x.low / width, _FAR))),
+        _bounded(variance / unit**2) if sample.absolute else None,
+    ).refitted()
+
+
+def _bounded(value: Fraction) -> float:
+    return float(max(1 / _FAR, min(value, _FAR)))
+
+
+def _weights(fit: Fit, points: Diagnostics) -> tuple[Floats, Fraction]:
+    """The weights, and the variance that a weight of 1 stands for."""
+    sample = fit.sample
+    if not (sample.x_variance and sample.y_variance):
+        return points.weights, 1 / sample.weights.high if sample.weights else Fraction(1)
+    # An error in x moves a point off the line by that much times the slope.
+    unit = sample.y_variance.high + fit.slope**2 * sample.x_variance.high
+    variances = to_floats(sample.y_variance, unit=unit) + 1e-60
+    if fit.slope:
+        variances += to_floats(sample.x_variance, unit=unit / fit.slope**2)
+    return variances.min() / variances, unit * Fraction(variances.min())
+
+
+def _rounding_of_y(fit: Fit, unit: Fraction) -> Floats:
+    """Through a transform, the last place of a small value may be worth more than a large one's."""
+    y, transform = fit.sample.data.y, fit.sample.y_transform
+    size = max(-y.low, y.high) or Fraction(1)
+    step = np.maximum(_bounded(last_place(y) / size), _last_digits(y, size, _COMPUTED_Y_DIGITS))
+    if transform.is_identity:
+        return step * _bounded(size / unit)
+    values = to_floats(y, unit=size) * _bounded(size)
+    return np.nan_to_num(steepness(transform, values), posinf=0) * step * _bounded(size / unit)
+
+
+def _rounding_of_x(fit: Fit, unit: Fraction) -> Floats | float:
+    """A value such as 3 or 0.25 was set, and only a long one was rounded."""
+    x = fit.sample.x
+    size = max(-x.low, x.high)
+    return _last_digits(x, size, _COMPUTED_X_DIGITS) * _bounded(size * abs(fit.slope) / unit)
+
+
+def _last_digits(column: Column, unit: Fraction, fewest: int) -> Floats | float:
+    digits = significant_digits(column)
+    return np.abs(to_floats(column, unit=unit)) * 10.0 ** (1 - digits) if digits >= fewest else 0.0

@@ -1,0 +1,36 @@
+"""How finely the numbers were written. Their rounding is not scatter, and no sign of trouble."""
+
+from fractions import Fraction
+
+from bestline.exact import Column, context, to_decimal
+from bestline.fitting.fit import Fit
+
+# A float holds this many digits, however many it is printed with.
+_FLOAT_DIGITS = 15
+_SAMPLED = 40
+
+
+def is_only_rounding(fit: Fit) -> bool:
+    """Whether the points leave the line by no more than the error of arithmetic in floats."""
+    x, y = fit.sample.x, fit.sample.y
+    size = max(-y.low, y.high) + abs(fit.slope) * max(-x.low, x.high)
+    height = y.high - y.low
+    error = max(height / 10**12, min(height / 10**6, 5 * size / 10**_FLOAT_DIGITS))
+    return fit.sse == 0 or fit.sums.squared_error(fit.slope, fit.intercept) <= fit.sums.w * error**2
+
+
+def last_place(column: Column) -> Fraction:
+    """0.01, for a column that is written to two decimals."""
+    places = (k for k in range(_FLOAT_DIGITS) if 10**k % column.denominator == 0)
+    return Fraction(1, next((10**k for k in places), column.denominator))
+
+
+def significant_digits(column: Column) -> int:
+    """The most that a value with a fractional part is written with, judged by a sample."""
+    values = (column[i] for i in range(0, len(column), len(column) // _SAMPLED + 1))
+    written = (
+        to_decimal(value, _FLOAT_DIGITS + 2).normalize(context())
+        for value in values
+        if value.denominator > 1
+    )
+    return min(_FLOAT_DIGITS, max((len(each.as_tuple().digits) for each in written), default=0))

@@ -1,0 +1,53 @@
+"""The table of points that are worth a look, with the line without each."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bestline.inference.checking.notable import FAR, line_without
+from bestline.line import Line
+from bestline.report.blocks import Block, Cell, figure, row
+from bestline.report.rounding import show
+
+_MOST_LISTED = 8
+_NAMED = {"outlier": "an outlier", "influence": "far out in x"}
+
+
+def notable_blocks(line: Line) -> list[Block]:
+    reasons = {
+        index: _NAMED[finding.kind]
+        for finding in line.findings
+        if finding.kind in _NAMED
+        for index in finding.indices
+    }
+    for point in line.notable_points:
+        reasons.setdefault(point.index, "far from the line" if point.is_far else "moves the slope")
+    if not reasons:
+        return []
+    fit, indices = line.fit, list(reasons)
+    rows = [row("With every point", "", figure(fit.slope), figure(fit.intercept), "")]
+    rows += [
+        row(f"Without {line.source.name_points([index])}", reasons[index], *_without(line, [index]))
+        for index in indices[:_MOST_LISTED]
+    ]
+    if len(indices) > 1:
+        together = "both" if len(indices) == 2 else f"all {len(indices):,}"
+        rows.append(row(f"Without {together}", "", *_without(line, indices)))
+    notes = [
+        f"Far from the line is a studentized residual over {FAR}, which chance gives now and then. "
+        "Every one of these points is still in the fit."
+    ]
+    if any(kind.kind == "curvature" for kind in line.findings):
+        notes.append("The ends of a curve are far from any line, and need not be at fault.")
+    columns = ("", "The point", "Slope", "Intercept", "Change in slope")
+    return [Block("Notable points", columns, rows, notes)]
+
+
+def _without(line: Line, indices: Sequence[int]) -> list[Cell]:
+    other, slope = line_without(line.fit, indices), line.fit.slope
+    if other is None:
+        return row("not worked out", "", "")
+    return row(*map(figure, other), _change((other[0] - slope) / slope) if slope else "")
+
+
+def _change(share: Fraction) -> str:
+    return f"{'+' if share > 0 else ''}{show(100 * share, 2)}%"
