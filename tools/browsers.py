@@ -29,6 +29,7 @@ _OTHERS = {
     "WebKitWebDriver": ["webkit2gtk-driver"],
     "Xvfb": ["xvfb"],
     "soffice": ["libreoffice-calc"],
+    "pdflatex": ["texlive-latex-base"],
 }
 
 

@@ -21,6 +21,14 @@ class InputError(ValueError):
         return twin
 
 
+class NoPointsError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This needs the points themselves, and totals do not say where they are. "
+            "Paste the points in place of the totals to use it."
+        )
+
+
 class NoDataError(InputError):
     """The text has no table yet."""
 

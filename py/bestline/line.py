@@ -25,6 +25,7 @@ from bestline.source import Source
 from bestline.stages import Stages, stage
 
 if TYPE_CHECKING:
+    from bestline.fitting.totals import Totals
     from bestline.inference.checking.notable import Notable
     from bestline.inference.checking.straightening import Pair
     from bestline.inference.diagnostics import Diagnostics
@@ -40,6 +41,8 @@ class Line:
     source: Source = field(repr=False)
     settings: Settings
     stages: Stages = field(default_factory=dict, repr=False, compare=False)
+    # What was given in place of points, if that is how the line was found.
+    totals: "Totals | None" = None
 
     @stage("selection", "model")
     def sample(self) -> Sample:

@@ -139,21 +139,32 @@ interface Drawing {
   on_paper?: string;
 }
 
+interface Share {
+  removed: number;
+  total_label: string;
+  removed_label: string;
+  left_label: string;
+  has_squares: boolean;
+}
+
 interface Step {
   text: string;
   symbols: string[];
   numbers: string[];
+  table: Block | null;
+  proved_in: string | null;
+  share: Share | null;
+  has_anchors: boolean;
 }
 
 interface Working {
   routes: { name: string; title: string }[];
   route: string;
-  credit: string;
+  title: string;
+  introduction: string;
+  subject: string;
   steps: Step[];
-  tables: Block[];
-  can_guess: boolean;
-  slope: string;
-  intercept: string;
+  first_year: string;
 }
 
 interface TableColumn {

@@ -1,12 +1,14 @@
 """Read the working's LaTeX back into sympy, sharing no code with what wrote it."""
 
 import re
+from decimal import Decimal
 
 import sympy
 
 _TOKEN = re.compile(
     r"\\frac\{\\partial E\}\{\\partial [^{}]+\}|\\overline\{[^{}]+\}|\\sum_\{i\}|\\det H|\\hat\{y\}"
-    r"|\\sum(?: [wxyuXYe](?:\^2)?(?![_\w]))+|\{b'\}\^\*|[a-zA-Z](?:_(?:\w|\{\w+\}))?'?(?:\^\*)?"
+    r"|\\mathrm\{\w+\}(?:_\{\w\})?|\\sigma_[xy]"
+    r"|\\sum(?: [wxyutXYe](?:\^2)?(?![_\w]))+|\{b'\}\^\*|[a-zA-Z](?:_(?:\w|\{\w+\}))?'?(?:\^\*)?"
     r"|\d+(?:\.\d+)?(?: \\times 10\^\{-?\d+\})?|\\[a-z]+|[-+(){}^]"
 )
 ELIDED = sympy.Symbol("elided")
@@ -15,6 +17,18 @@ ELIDED = sympy.Symbol("elided")
 def number(token):
     mantissa, _, power = token.partition(r" \times 10^")
     return sympy.Rational(mantissa) * sympy.Integer(10) ** int(power.strip("{}") or 0)
+
+
+def holds(value, printed):
+    """Whether the value rounds to what is printed. A short number counts as four digits."""
+    if r"\frac" in printed:
+        return abs(value - Reader(printed, None).value) <= abs(value) / 10**30
+    size = printed.removeprefix("-")
+    mantissa, _, power = size.partition(r" \times 10^")
+    unit = sympy.Integer(10) ** (int(power.strip("{}") or 0) - len(mantissa.partition(".")[2]))
+    leading = Decimal(mantissa).adjusted() + int(power.strip("{}") or 0) if number(size) else -1
+    unit = min(unit, sympy.Integer(10) ** (leading - 3))
+    return abs(value - Reader(printed, None).value) <= unit * sympy.Rational(501, 1000)
 
 
 def split_chain(line):
@@ -27,6 +41,7 @@ class Reader:
     """`meaning` gives each symbol's value, and `total` adds an expression up over the points."""
 
     def __init__(self, latex, meaning, total=None):
+        latex = re.sub(r"\\[bB]ig[lr]", "", latex)
         self.tokens = _TOKEN.findall(latex)
         assert not _TOKEN.sub("", latex).replace("\\,", "").strip(), latex
         self.meaning, self.total = meaning, total

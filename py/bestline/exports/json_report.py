@@ -159,7 +159,7 @@ def _working(line: Line) -> dict[str, Any]:
             "symbols": _stacked(step.symbols),
             "numbers": _stacked(step.numbers),
         }
-        for route in derive(line.sample, line.fit, line.notation).routes
+        for route in derive(line)
         for step in route.steps
     ]
     return {"working": steps}

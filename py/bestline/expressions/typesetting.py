@@ -65,7 +65,9 @@ class Typesetter:
 
     def _base(self, tree: Tree) -> str:
         text = self.whole(tree)
-        is_simple = not isinstance(tree, Apply) and not re.search(r"^-|\\sum|\\times|[\^']", text)
+        is_simple = not isinstance(tree, Apply) and not re.search(
+            r"^-|\\(?:sum|times|frac)|[\^']", text
+        )
         return text if is_simple else self._bracketed(text)
 
     def _quotient(self, top: Tree, bottom: Tree) -> str:
@@ -77,7 +79,9 @@ class Typesetter:
         return rf"{self._base(top)} \div {self._base(bottom)}"
 
     def _is_symbolic(self, tree: Tree) -> bool:
-        return any(not re.match(r"-?\d", self.whole(name)) for name in names_in(tree))
+        return any(
+            not re.match(r"-?(?:\d|\\frac\{\d)", self.whole(name)) for name in names_in(tree)
+        )
 
     def _product(self, tree: Tree) -> str:
         # Numbers go first, as in 7m.

@@ -12,6 +12,7 @@ from bestline.figures.dressing import sized, titled
 from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import guess_plot
 from bestline.figures.look import Look
+from bestline.figures.share_plots import best_squares_plot, flat_squares_plot
 from bestline.figures.sheet import Sheet, to_svg
 from bestline.figures.split_handles import SplitHandles, split_handles
 from bestline.figures.strip import add_strip
@@ -26,6 +27,8 @@ _PLAIN = {
     "influence": influence_plot,
     "guess": guess_plot,
     "contours": contour_plot,
+    "flat-squares": flat_squares_plot,
+    "best-squares": best_squares_plot,
 }
 NAMES = ("fit", *_PLAIN, "bowl")
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
+from typing import TYPE_CHECKING
 
 from bestline.errors import InputError
 from bestline.exact import Column, sqrt
@@ -10,6 +11,9 @@ from bestline.fitting.data import TooFewPointsError
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
 from bestline.progress import announce
+
+if TYPE_CHECKING:
+    from bestline.fitting.totals import Totals
 
 
 class VerticalLineError(InputError):
@@ -46,6 +50,8 @@ class Fit:
     # The sum of squares that R² compares the SSE with.
     total: Fraction | None = None
     chi_squared: Fraction | None = None
+    # What was given in place of points.
+    totals: "Totals | None" = None
 
     @property
     def n(self) -> int:

@@ -11,9 +11,10 @@ from bestline.exports.contents import line_blocks, summary_block
 from bestline.exports.html_report import html_report
 from bestline.exports.json_report import SECTIONS, figures
 from bestline.exports.json_writer import Records
+from bestline.exports.latex import working_as_latex
 from bestline.exports.script import python_script
 from bestline.exports.text_report import text_report
-from bestline.exports.working import working_as_latex, working_as_markdown
+from bestline.exports.working import working_as_markdown
 from bestline.library.options import is_many, read_options
 from bestline.line import Line
 from bestline.report.rounding import show_share
@@ -38,7 +39,7 @@ class Working(list[Record]):
         return working_as_markdown(self._line, route)
 
     def latex(self, route: str | None = None) -> str:
-        """Every route, or the one with this name, for a document that uses amsmath."""
+        """Every route, or the one with this name, as a document for pdfLaTeX."""
         return working_as_latex(self._line, route)
 
     def __str__(self) -> str:

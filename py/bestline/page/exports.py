@@ -3,11 +3,12 @@
 from bestline.analysis import Answer
 from bestline.exports import spreadsheet
 from bestline.exports.contents import screen_blocks, summary_block
+from bestline.exports.latex import latex_advice, working_as_latex
 from bestline.exports.points_csv import points_csv
 from bestline.exports.results import results
 from bestline.exports.script import python_script
 from bestline.exports.script_lines import family_script
-from bestline.exports.working import working_as_latex, working_as_markdown
+from bestline.exports.working import working_as_markdown
 from bestline.page.session import Request, View
 from bestline.progress import announce
 from bestline.report.comparison import comparison_sentence
@@ -32,7 +33,8 @@ def export_view(answer: Answer, request: Request) -> View:
         "working-latex": lambda: working_as_latex(line, route),
         "working-markdown": lambda: working_as_markdown(line, route),
     }
-    return {"text": writers[request["name"]]()}
+    advice = latex_advice(line) if request["name"] == "working-latex" else ""
+    return {"text": writers[request["name"]](), "advice": advice}
 
 
 def _script(answer: Answer) -> str:

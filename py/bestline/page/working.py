@@ -1,29 +1,26 @@
 """The Working tab."""
 
 from bestline.analysis import Answer
-from bestline.fitting.fit import VerticalLineError
 from bestline.page.session import Request, View
+from bestline.report.rounding import show_datum
+from bestline.report.summary import variables_line
+from bestline.working.coding import first_year
 from bestline.working.derivation import derive
 
 
 def working_view(answer: Answer, request: Request) -> View:
     line = answer.line
-    try:
-        fit = line.fit
-    except VerticalLineError:
-        if not line.sample.is_least_squares:
-            raise
-        fit = None
-    derivation = derive(line.sample, fit, line.notation)
-    route = next((r for r in derivation.routes if r.name == request["route"]), derivation.routes[0])
-    can_guess = fit is not None and fit.sample.is_least_squares and not fit.is_fixed
+    routes = derive(line)
+    route = next((each for each in routes if each.name == request["route"]), routes[0])
+    year, variables = first_year(line), variables_line(line)
+    subject = [f"This is the line for {line.source.name}."] if line.source.name else []
+    subject += [f"Here {variables}."] if variables else []
     return {
-        "routes": [{"name": each.name, "title": each.title} for each in derivation.routes],
+        "routes": [{"name": each.name, "title": each.title} for each in routes],
         "route": route.name,
-        "credit": route.credit,
+        "title": route.title,
+        "introduction": route.introduction,
+        "subject": " ".join(subject),
         "steps": route.steps,
-        "tables": derivation.tables,
-        "can_guess": can_guess,
-        "slope": line.notation.slope,
-        "intercept": line.notation.intercept,
+        "first_year": show_datum(year) if year else "",
     }

@@ -51,6 +51,10 @@ class Display:
         "draw the chosen line without the others", Refers.TEXT, default=False, page_only=True
     )
     means: bool = setting("draw the readings at each x as their mean ± SD", default=False)
+    no_fractions: bool = setting("write the working in decimals only", Refers.USER, default=False)
+    uncoded_years: bool = setting(
+        "in the working, do not count years from the first", Refers.USER, default=False
+    )
     title: str | None = setting("the figure's title", Refers.TEXT, called="the figure’s title")
     x_label: str | None = setting(
         "the x axis's label",

@@ -1,40 +1,38 @@
-"""The textbook check: deviations from the means."""
+"""Measure from the means, and the error falls apart into one problem for each unknown."""
 
-from bestline.working.means import add_intercept
+from bestline.working.common import add_deviations, add_error, add_intercept, add_slope, close
 from bestline.working.problem import Problem
-from bestline.working.sheet import Sheet, Step
+from bestline.working.sheet import Sheet
+from bestline.working.step import Step
+
+AT_THE_MEANS = "n*(mean_y - m*mean_x - b)**2"
 
 
 def deviations(problem: Problem) -> list[Step]:
-    sheet = problem.sheet()
-    problem.add_sums(sheet, "sum_x", "sum_y")
-    problem.add_means(sheet, "x", "y")
-    sheet.work_out(
-        "Add up the squares and the products of the deviations from the means.",
-        {
-            "Sxx": "Sum((x - mean_x)**2)",
-            "Sxy": "Sum((x - mean_x)*(y - mean_y))",
-            "Syy": "Sum((y - mean_y)**2)",
-        },
+    sheet, m, b = problem.sheet(), problem.m, problem.b
+    add_error(sheet)
+    add_deviations(problem, sheet)
+    add_split_error(sheet)
+    sheet.step(
+        f"Only the last term holds {b}. It is a square, so it is least when it is zero, and some "
+        f"{b} always makes it so. What is left is a parabola in {m}, lowest where it is level.",
+        ["mean_y - m*mean_x - b = 0", "dE_dm = 2*m*Sxx - 2*Sxy = 0"],
     )
-    text = "The slope is the sum of products over the sum of squares."
-    if not problem.sums.centred.yy:
-        text += " The correlation r is undefined here, so it cannot be used as a check."
-    if problem.add_slope(sheet, text, "Sxy", "Sxx"):
-        if problem.sums.centred.yy:
-            _by_correlation(problem, sheet)
-        add_intercept(problem, sheet)
-    return problem.close(sheet)
+    text = "So the slope is the sum of products over the sum of squares."
+    if add_slope(problem, sheet, text, "Sxy", "Sxx"):
+        add_intercept(problem, sheet, "With the last term zero,")
+    return close(problem, sheet)
 
 
-def _by_correlation(problem: Problem, sheet: Sheet) -> None:
-    sheet.spelling |= {"r": "r", "s_x": f"s_{problem.x_letter}", "s_y": f"s_{problem.y_letter}"}
-    definitions = {
-        "r": "Sxy/sqrt(Sxx*Syy)",
-        "s_x": "sqrt(Sxx/(n - 1))",
-        "s_y": "sqrt(Syy/(n - 1))",
-    }
-    for name, formula in definitions.items():
-        sheet.let(name, formula)
-    sheet.work_out("The same sums give the correlation and the standard deviations.", definitions)
-    sheet.work_out("As a check, the slope is r scaled by their ratio.", {"M": "r*(s_y/s_x)"})
+def add_split_error(sheet: Sheet) -> None:
+    sheet.step(
+        "Rewrite each residual with deviations from the means. The last bracket is the same for "
+        "every point.",
+        ["E = Sum((Group(y - mean_y) - m*(x - mean_x) + (mean_y - m*mean_x - b))**2)"],
+        [],
+    )
+    sheet.step(
+        "Expand the squares. Deviations from a mean add up to zero, so their products with the "
+        "last bracket vanish.",
+        [f"E = Syy - 2*m*Sxy + m**2*Sxx + {AT_THE_MEANS}"],
+    )

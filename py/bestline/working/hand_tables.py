@@ -1,84 +1,82 @@
-"""The tables that students fill in by hand."""
+"""The tables that students fill in by hand. Each row and each total holds on a calculator."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
 
+from bestline.exact import Column
+from bestline.expressions.expression import Expression
+from bestline.expressions.tree import Apply, Tree
 from bestline.report.blocks import Block, row
-from bestline.report.rounding import DIGITS, rounded, show
-from bestline.working.problem import Problem
+from bestline.working.numerals import FractionStyle, Numerals
 
 _MOST_ROWS = 20
-_EXACT_DIGITS = 16
+_FIRST_ROWS = 8
 
 
-def _entry(value: Fraction, digits: int = DIGITS) -> str:
-    exact = rounded(value, _EXACT_DIGITS) == value
-    return show(value, _EXACT_DIGITS) if exact else f"≈ {show(value, digits)}"
+class Heading(NamedTuple):
+    name: str
+    title: str
+    # In the columns to its left and the constants. The data's own columns have none.
+    formula: str = ""
+    total: Fraction | None = None
 
 
-def _table(
+class Constant(NamedTuple):
+    name: str
+    title: str
+    value: Fraction
+
+
+def hand_table(
     title: str,
-    columns: Sequence[str],
-    n: int,
-    entries: Callable[[int], Sequence[Fraction]],
-    totals: Sequence[Fraction | None],
-    with_means: bool,
+    headings: Sequence[Heading],
+    data: Mapping[str, Column],
+    style: FractionStyle,
+    constants: Sequence[Constant] = (),
 ) -> Block:
-    whole = n <= _MOST_ROWS
-    shown = range(n) if whole else [*range(8), n - 2, n - 1]
-    rows = [row(f"{i + 1:,}", *map(_entry, entries(i))) for i in shown]
-    if not whole:
-        rows.insert(-2, row(*["⋮"] * (len(columns) + 1)))
-    divisors = {"Total": 1, "Mean": n} if with_means else {"Total": 1}
-    for label, divisor in divisors.items():
-        rows.append(row(label, *("" if t is None else _entry(t / divisor, 10) for t in totals)))
-    return Block(title, ("i", *columns), rows)
+    n = len(data["x"])
+    shown = range(n) if n <= _MOST_ROWS else [*range(_FIRST_ROWS), n - 2, n - 1]
+    numerals = Numerals({each.name: each.value for each in constants}, style)
+    for index in shown:
+        _fill_row(numerals, headings, data, index)
+    for heading in headings:
+        if heading.total is not None:
+            numerals.values[f"total_{heading.name}"] = heading.total
+            if n <= _MOST_ROWS:
+                entries: list[Tree] = [f"{heading.name}_{index}" for index in shown]
+                added = reduce(lambda left, right: Apply("+", (left, right)), entries)
+                numerals.claim(Expression(added), f"total_{heading.name}")
+    numerals.settle()
+    rows = [row(f"{i + 1:,}", *(numerals.text(f"{h.name}_{i}") for h in headings)) for i in shown]
+    if n > _MOST_ROWS:
+        rows.insert(-2, row(*["⋮"] * (len(headings) + 1)))
+    totals = ("" if h.total is None else numerals.text(f"total_{h.name}") for h in headings)
+    columns = ("i", *(heading.title for heading in headings))
+    return Block(title, columns, [*rows, row("Σ", *totals)], _notes(numerals, constants))
 
 
-def hand_tables(problem: Problem) -> list[Block]:
-    first, *others = _tables(problem)
-    origin = f"{'−' if problem.shift > 0 else '+'} {show(abs(problem.shift), 60)}"
-    legend = problem.legend + (f"u is {problem.given_x} {origin}." if problem.shift else "")
-    return [replace(first, notes=[legend.strip()] if legend else []), *others]
+def _fill_row(
+    numerals: Numerals, headings: Sequence[Heading], data: Mapping[str, Column], index: int
+) -> None:
+    in_row = {heading.name: Expression(f"{heading.name}_{index}") for heading in headings}
+    for heading in headings:
+        cell = f"{heading.name}_{index}"
+        if heading.formula:
+            formula = Expression.parse(heading.formula).substitute(**in_row)
+            numerals.values[cell] = formula.at(numerals.values)
+            numerals.claim(formula, cell)
+        else:
+            numerals.values[cell] = data[heading.name][index]
 
 
-def _tables(problem: Problem) -> list[Block]:
-    sample, sums, n = problem.sample, problem.sums, len(problem.sample)
-    x, y, weights = problem.x_letter, problem.y_letter, sample.weights
-    names = [x, y, f"{x}²", f"{x}{y}", f"{y}²"]
-    totals = [sums.x, sums.y, sums.xx, sums.xy, sums.yy]
-
-    def products(i: int, x0: Fraction = Fraction(0), y0: Fraction = Fraction(0)) -> list[Fraction]:
-        a, b = problem.x[i] - x0, sample.y[i] - y0
-        return [a, b, a * a, a * b, b * b]
-
-    if weights:
-        return [
-            _table(
-                "The table of weighted sums",
-                [x, y, "w", *(f"w{name}" for name in names[:4])],
-                n,
-                lambda i: [
-                    *products(i)[:2],
-                    weights[i],
-                    *(weights[i] * p for p in products(i)[:4]),
-                ],
-                [None, None, sums.w, *totals[:4]],
-                with_means=False,
-            )
-        ]
-    tables = [_table("The table of sums", names, n, products, totals, with_means=True)]
-    if sample.fixed_intercept is None:
-        dx, dy, centred = f"{x} − {x}\u0304", f"{y} − {y}\u0304", sums.centred
-        tables.append(
-            _table(
-                "The table of deviations",
-                [dx, dy, f"({dx})²", f"({dx})({dy})", f"({dy})²"],
-                n,
-                lambda i: products(i, sums.mean_x, sums.mean_y),
-                [centred.x, centred.y, centred.xx, centred.xy, centred.yy],
-                with_means=False,
-            )
-        )
-    return tables
+def _notes(numerals: Numerals, constants: Sequence[Constant]) -> list[str]:
+    used = [
+        f"{each.title} {'=' if numerals.is_exact(each.name) else '≈'} {numerals.text(each.name)}"
+        for each in constants
+    ]
+    notes = [f"With {' and '.join(used)}."] if used else []
+    if not all(map(numerals.is_exact, numerals.values)):
+        notes.append("Long decimals are rounded.")
+    return [" ".join(notes)] if notes else []

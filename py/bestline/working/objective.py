@@ -4,15 +4,16 @@ from fractions import Fraction
 from string import Template
 
 from bestline.report.rounding import latex, rounded
+from bestline.working.common import close
 from bestline.working.problem import Problem
-from bestline.working.sheet import Step
+from bestline.working.step import Step
 
 
 def objective(problem: Problem) -> list[Step]:
     minimised, notation = problem.sample.method.minimises, problem.notation
     letters = {
-        "x": problem.x_letter,
-        "y": problem.y_letter,
+        "x": problem.x,
+        "y": problem.y,
         "m": notation.slope_latex,
         "b": notation.intercept_latex,
     }
@@ -22,7 +23,7 @@ def objective(problem: Problem) -> list[Step]:
         [Template(formula).substitute(letters) for formula in minimised.formulas],
         [_stated(letter, value) for letter, value in constants.items()],
     )
-    return [step, *problem.close(problem.sheet())]
+    return [step, *close(problem, problem.sheet())]
 
 
 def _stated(letter: str, value: Fraction) -> str:

@@ -1,69 +1,107 @@
-"""The data as the working sees it: its letters, its sums, and the steps that all routes share."""
+"""The data as the working sees it: its letters, its sums, and a sheet to work them on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import floor
 
 from bestline.exact import Column
-from bestline.fitting.fit import Fit
+from bestline.fitting.fit import Fit, VerticalLineError
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
+from bestline.line import Line
 from bestline.notation import Notation
-from bestline.report.equation import coefficients, right_side
-from bestline.report.rounding import DIGITS, latex, magnitude
-from bestline.working.sheet import Sheet, Step
+from bestline.report.equation import coefficients
+from bestline.working.coding import Coding, choose_coding
+from bestline.working.numerals import (
+    DECIMALS,
+    FEWEST_DIGITS,
+    FOR_DECIMAL_DATA,
+    FOR_WHOLE_NUMBERS,
+    FractionStyle,
+    Numerals,
+)
+from bestline.working.sheet import Sheet
 
-# Past this ratio of Σx² to Sxx, a ten-digit calculator has too few digits left for the slope.
-_FAR_FROM_ZERO = 10**7
-SUM_TERMS = {"sum_x": "x", "sum_y": "y", "sum_xx": "x**2", "sum_xy": "x*y", "sum_yy": "y**2"}
-
-
-def round_origin(x: Column) -> Fraction:
-    """A round number just below the data."""
-    step = Fraction(10) ** magnitude(x.high - x.low)
-    return floor(x.low / step) * step
+IN_FULL = 60
 
 
 @dataclass(frozen=True)
 class Problem:
-    sample: Sample
-    # None where every x is the same.
-    fit: Fit | None
-    notation: Notation
+    line: Line
+
+    @property
+    def sample(self) -> Sample:
+        return self.line.sample
+
+    @property
+    def notation(self) -> Notation:
+        return self.line.notation
 
     @cached_property
-    def _unshifted(self) -> Sums:
-        return (
-            self.fit.sums
-            if self.fit
-            else Sums.of(self.sample.x, self.sample.y, self.sample.weights)
-        )
+    def fit(self) -> Fit | None:
+        """None where every x is the same. Each route then goes as far as it can."""
+        try:
+            return self.line.fit
+        except VerticalLineError:
+            if not self.sample.is_least_squares:
+                raise
+            return None
 
     @cached_property
+    def _uncoded(self) -> Sums:
+        sample = self.sample
+        return self.fit.sums if self.fit else Sums.of(sample.x, sample.y, sample.weights)
+
+    @cached_property
+    def coding(self) -> Coding | None:
+        return choose_coding(self.line, self._uncoded, self.given_x)
+
+    @property
     def shift(self) -> Fraction:
-        far = self._unshifted.xx > _FAR_FROM_ZERO * self._unshifted.centred.xx
-        free = self.fit and not self.fit.is_fixed and self.sample.is_least_squares
-        return round_origin(self.sample.x) if far and free else Fraction(0)
+        return self.coding.origin if self.coding else Fraction(0)
 
     @cached_property
     def sums(self) -> Sums:
-        return self._unshifted.about(self.shift, Fraction(0))
+        return self._uncoded.about(self.shift, Fraction(0))
 
     @cached_property
-    def x(self) -> Column:
-        return self.sample.x.minus(self.shift) if self.shift else self.sample.x
+    def columns(self) -> dict[str, Column]:
+        sample = self.sample
+        if self.line.totals:
+            return {}
+        columns = {"x": sample.x.minus(self.shift) if self.coding else sample.x, "y": sample.y}
+        return columns | {"w": sample.weights} if sample.weights else columns
+
+    @cached_property
+    def style(self) -> FractionStyle:
+        if self.line.settings.display.no_fractions:
+            return DECIMALS
+        if totals := self.line.totals:
+            are_whole = all(value.denominator == 1 for value in totals.given.values())
+        else:
+            are_whole = self.sample.x.denominator == self.sample.y.denominator == 1
+        return FOR_WHOLE_NUMBERS if are_whole else FOR_DECIMAL_DATA
+
+    @property
+    def has_two_points(self) -> bool:
+        return bool(self.fit and self.fit.n == 2 and not self.fit.is_fixed)
+
+    @property
+    def is_flat(self) -> bool:
+        """Every y is the same."""
+        totals = self.line.totals
+        return totals.values.get("Syy") == 0 if totals else not self.sums.centred.yy
 
     @property
     def given_x(self) -> str:
         return "x" if self.sample.x_transform.is_identity else "X"
 
     @property
-    def x_letter(self) -> str:
-        return "u" if self.shift else self.given_x
+    def x(self) -> str:
+        return self.coding.letter if self.coding else self.given_x
 
     @property
-    def y_letter(self) -> str:
+    def y(self) -> str:
         return "y" if self.sample.y_transform.is_identity else "Y"
 
     @property
@@ -72,28 +110,22 @@ class Problem:
 
     @property
     def b(self) -> str:
-        return f"{self.notation.intercept}′" if self.shift else self.notation.intercept
+        return f"{self.notation.intercept}′" if self.coding else self.notation.intercept
 
     def weighted(self, term: str) -> str:
         return f"w*{term}" if self.sample.weights else term
 
     def sheet(self) -> Sheet:
-        """A fresh worksheet, opened with the shift if there is one."""
-        columns = {"x": self.x, "y": self.sample.y}
-        if self.sample.weights:
-            columns["w"] = self.sample.weights
-        sheet = Sheet(self._spelling(), self._values(), columns)
+        """A fresh worksheet, opened with the coding of x if there is one."""
+        numerals = Numerals(self._values(), self.style, {"origin": IN_FULL})
         if self.fit:
-            for name, shown in zip(("M", "B_given"), coefficients(self.fit), strict=True):
-                sheet.digits[name] = max(DIGITS, len(shown.as_tuple().digits))
-            sheet.digits["B"] = DIGITS if self.shift else sheet.digits["B_given"]
-        if self.shift:
-            sheet.digits["origin"] = 60
-            sheet.step(
-                f"{self.given_x} is so far from zero that a calculator would lose the digits that "
-                f"matter, so work in u, which has the same slope, and shift back at the end.",
-                ["u = given_x - origin"],
-            )
+            slope, intercept = (len(each.as_tuple().digits) for each in coefficients(self.fit))
+            numerals.digits["M"] = max(FEWEST_DIGITS, slope)
+            given = IN_FULL if self.fit.is_fixed else max(FEWEST_DIGITS, intercept)
+            numerals.digits["B_given" if self.coding else "B"] = given
+        sheet = Sheet(self._spelling(), numerals, self.columns)
+        if self.coding:
+            sheet.step(self.coding.reason, ["coded_x = given_x - origin"])
         return sheet
 
     def _values(self) -> dict[str, Fraction]:
@@ -103,18 +135,16 @@ class Problem:
             values[f"sum_{name}"] = getattr(sums, name)
             values[f"mean_{name}"] = getattr(sums, name) / sums.w
         values |= {"Sxx": centred.xx, "Sxy": centred.xy, "Syy": centred.yy}
-        if self.fit:
-            values |= {
-                "M": self.fit.slope,
-                "B": self.fit.at(self.shift),
-                "B_given": self.fit.intercept,
-            }
+        if totals := self.line.totals:
+            values |= totals.values
+        if fit := self.fit:
+            values |= {"M": fit.slope, "B": fit.at(self.shift), "B_given": fit.intercept}
         return values
 
     def _spelling(self) -> dict[str, str]:
-        x, y, w = self.x_letter, self.y_letter, "w " if self.sample.weights else ""
+        x, y, w = self.x, self.y, "w " if self.sample.weights else ""
         m, given_b = self.notation.slope_latex, self.notation.intercept_latex
-        b = f"{given_b}'" if self.shift else given_b
+        b = f"{given_b}'" if self.coding else given_b
         products = {"x": x, "y": y, "xx": f"{x}^2", "xy": f"{x} {y}", "yy": f"{y}^2"}
         return {
             **{f"sum_{name}": rf"\sum {w}{product}" for name, product in products.items()},
@@ -122,73 +152,11 @@ class Problem:
             **{"Sxx": f"S_{{{x}{x}}}", "Sxy": f"S_{{{x}{y}}}", "Syy": f"S_{{{y}{y}}}"},
             **{"x": f"{x}_i", "y": f"{y}_i", "w": "w_i", "n": r"\sum w" if w else "n"},
             **{"m": m, "b": b, "M": m, "B": b, "B_given": given_b, "E": "E", "zero": "0"},
-            **{"u": "u", "given_x": self.given_x, "origin": f"{self.given_x}_0"},
+            **{"coded_x": x, "given_x": self.given_x, "origin": f"{self.given_x}_0"},
+            **{"s_x": f"s_{x}", "s_y": f"s_{y}", "var_x": "s_x^2", "var_y": "s_y^2"},
+            **{"sigma_x": r"\sigma_x", "sigma_y": r"\sigma_y", "cov": r"\mathrm{cov}"},
+            **{"SSE": r"\mathrm{SSE}", "SST": r"\mathrm{SST}", "R2": "R^2"},
+            "SE": rf"\mathrm{{SE}}_{{{m}}}",
             "dE_dm": rf"\frac{{\partial E}}{{\partial {m}}}",
             "dE_db": rf"\frac{{\partial E}}{{\partial {b}}}",
         }
-
-    def add_sums(self, sheet: Sheet, *names: str) -> None:
-        terms = {name: f"Sum({self.weighted(SUM_TERMS[name])})" for name in names}
-        if self.sample.weights and self.sample.fixed_intercept is None:
-            terms = {"n": "Sum(w)", **terms}
-        points = (
-            "the one point" if len(self.sample) == 1 else f"the n = {len(self.sample):,} points"
-        )
-        sheet.step(
-            f"Add up the columns of the table over {points}.",
-            [f"{name} = {term.replace('Sum', 'Terms')}" for name, term in terms.items()],
-            [f"{name} = {{{term}}} = {{{name}}}" for name, term in terms.items()],
-        )
-
-    def add_means(self, sheet: Sheet, *names: str) -> None:
-        means = {f"mean_{name}": f"sum_{name}/n" for name in names}
-        sheet.work_out("Divide each sum by n to get its mean, written with a bar.", means)
-
-    def add_slope(self, sheet: Sheet, text: str, top: str, bottom: str) -> bool:
-        """The step that divides. False if it cannot, because every x is the same."""
-        sheet.let("top", top)
-        sheet.let("bottom", bottom)
-        if self.fit is None:
-            sheet.step(
-                "Every x is the same, so the number that the slope would be divided by is zero: "
-                "the points lie on a vertical line, and no slope is best.",
-                [f"{bottom} = 0"],
-                [f"{bottom} = {{{bottom}}} = {{bottom}}"],
-            )
-            return False
-        if not self.sums.centred.yy and not self.fit.is_fixed:
-            text += " Every y is the same, so the top is zero and the line is flat."
-        elif len(self.sample) == 2 and not self.fit.is_fixed:
-            text += " With two points, this is the rise over the run between them."
-        quotient = f"({top})/({bottom})"
-        halfway = "" if top in sheet.values else " = {top/bottom}"
-        sheet.step(text, [f"M = {quotient}"], [f"M = {{{quotient}}}{halfway} = {{M}}"])
-        return True
-
-    def close(self, sheet: Sheet) -> list[Step]:
-        """Shift back, and end at the line."""
-        if self.fit is None:
-            return sheet.finish()
-        if self.shift:
-            text = f"Shift back from u to {self.given_x}: only the intercept changes."
-            sheet.work_out(text, {"B_given": "B - M*origin"})
-        names = ("M", "B_given" if self.shift else "B")
-        steps = sheet.finish()
-        x, y = (
-            self.given_x,
-            self.notation.response_latex.replace("y", self.y_letter),
-        )
-        terms = [f"{sheet.spelling[names[0]]} {x}", sheet.spelling[names[1]]]
-        general = " + ".join(terms[::-1] if self.notation.intercept_first else terms)
-        relation = "=" if all(map(sheet.is_exact, names)) else r"\approx"
-        line = right_side(sheet.shown(names[0]), sheet.shown(names[1]), x, self.notation, latex)
-        steps.append(Step("This is the line.", [f"{y} = {general}"], [f"{y} {relation} {line}"]))
-        return [replace(steps[0], text=self.legend + steps[0].text), *steps[1:]]
-
-    @property
-    def legend(self) -> str:
-        transforms = ((self.sample.x_transform, "x"), (self.sample.y_transform, "y"))
-        named = [
-            f"{axis.upper()} is {t.label(axis)}" for t, axis in transforms if not t.is_identity
-        ]
-        return f"Here {' and '.join(named)}. " if named else ""

@@ -1,4 +1,4 @@
-"""A worksheet: steps written as formulas, shown with just enough digits to follow by calculator.
+"""A worksheet: steps written as formulas, which are both typeset and evaluated.
 
 A line is a chain such as "m = {top/bottom} = {M}". A part in braces is shown in numbers, and the
 others in symbols. m and b are the unknowns, and M and B their values.
@@ -6,107 +6,74 @@ others in symbols. m and b are the unknowns, and M and B their values.
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from decimal import Decimal
-from fractions import Fraction
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Any
 
 from bestline.exact import Column
-from bestline.expressions.arithmetic import DomainError
 from bestline.expressions.expression import Expression
-from bestline.report.rounding import DIGITS, is_short_fraction, latex, magnitude, rounded
+from bestline.report.rounding import latex
+from bestline.working.numerals import Numerals, fraction_latex
+from bestline.working.step import Step
 
-_EXACT_DIGITS = 12
-_MOST_DIGITS = 300
 _LONGEST_FULL_SUM = 6
-# Just over a half, so that a value which falls exactly on a tie can still pass.
-_HALF_A_UNIT = Fraction(501, 1000)
-
-
-@dataclass(frozen=True)
-class Step:
-    text: str
-    symbols: list[str]
-    numbers: list[str]
+# These are what was asked for, so a fraction is followed by its decimal.
+_ANSWERS = ("M", "B", "B_given", "R2", "r")
 
 
 @dataclass
 class Sheet:
     spelling: dict[str, str]
-    values: dict[str, Fraction]
-    # The data that Sum(...) runs over.
+    numerals: Numerals
+    # The data that Sum(...) runs over. Totals have none.
     columns: Mapping[str, Column]
-    digits: dict[str, int] = field(default_factory=dict)
-    _steps: list[tuple[str, Sequence[str], Sequence[str]]] = field(default_factory=list)
-    _claims: list[tuple[Expression, str]] = field(default_factory=list)
+    _steps: list[Step] = field(default_factory=list)
 
     def let(self, name: str, formula: str) -> None:
         """Name an intermediate result, which must follow from what is shown of its inputs."""
-        self.values[name] = _parse(formula).at(self.values)
-        self._claims.append((_parse(formula), name))
+        self.numerals.values[name] = _parse(formula).at(self.numerals.values)
+        self.numerals.claim(_parse(formula), name)
 
-    def step(self, text: str, symbols: Sequence[str], numbers: Sequence[str] = ()) -> None:
+    def again(self, name: str) -> str:
+        """A second name for a check to arrive at, so that it needs no more digits than its own."""
+        twin = f"{name}_again"
+        self.numerals.values[twin] = self.numerals.values[name]
+        self.spelling[twin] = self.spelling[name]
+        return twin
+
+    def step(
+        self, text: str, symbols: Sequence[str], numbers: Sequence[str] | None = None, **extras: Any
+    ) -> None:
         """With no `numbers`, the same lines are shown again with the data's values in them."""
-        lines = numbers or [self._substituted(line) for line in symbols]
-        self._steps.append((text, symbols, lines))
-        for line in lines:
+        if numbers is None:
+            numbers = [_substituted(line) for line in symbols if self.columns or "Sum(" not in line]
+        self._steps.append(Step(text, list(symbols), list(numbers), **extras))
+        known = self.numerals.values.keys()
+        for line in numbers:
             *parts, (result, _) = self._parts(line)
-            if result.name in self.values:
-                closed = (part for part, shown in parts if shown and self._is_closed(part))
-                self._claims += [(part, result.name) for part in closed]
+            for part, in_numbers in parts:
+                if in_numbers and result.name in known and part.names <= known:
+                    self.numerals.claim(part, str(result.name))
 
-    def work_out(self, text: str, definitions: Mapping[str, str]) -> None:
+    def work_out(self, text: str, definitions: Mapping[str, str], **extras: Any) -> None:
         """A step that gives each named quantity its formula and then its value."""
+        for name, formula in definitions.items():
+            if name not in self.numerals.values:
+                self.let(name, formula)
         symbols = [f"{name} = {formula}" for name, formula in definitions.items()]
         numbers = [f"{name} = {{{formula}}} = {{{name}}}" for name, formula in definitions.items()]
-        self.step(text, symbols, numbers)
+        self.step(text, symbols, numbers, **extras)
 
     def finish(self) -> list[Step]:
-        while lacking := {n for claim in self._claims for n in self._needs_digits(*claim)}:
-            for name in lacking:
-                self.digits[name] += 1 + self.digits[name] // 20
+        self.numerals.settle()
         return [
-            Step(text, list(map(self._line, symbols)), list(map(self._line, numbers)))
-            for text, symbols, numbers in self._steps
+            replace(
+                step,
+                symbols=list(map(self._line, step.symbols)),
+                numbers=list(map(self._line, step.numbers)),
+            )
+            for step in self._steps
         ]
-
-    def shown(self, name: str) -> Decimal:
-        value, digits = self.values[name], self.digits.get(name, DIGITS)
-        whole = rounded(value, max(digits, _EXACT_DIGITS))
-        if whole == value:
-            return whole
-        self.digits[name] = max(digits, min(magnitude(value) + 1, _EXACT_DIGITS))
-        return rounded(value, self.digits[name])
-
-    def is_exact(self, name: str) -> bool:
-        return name not in self.values or self.shown(name) == self.values[name]
-
-    def _needs_digits(self, formula: Expression, result: str) -> set[str]:
-        """The inputs to show more fully, if a calculator would not get the result from them."""
-        inputs = {
-            name
-            for name in formula.names
-            if not self.is_exact(name) and self.digits[name] < _MOST_DIGITS
-        }
-        if not inputs:
-            return set()
-        target = self.shown(result)
-        try:
-            found = formula.at({name: Fraction(self.shown(name)) for name in formula.names})
-        except DomainError:
-            return inputs
-        if target:
-            digits = max(self.digits.get(result, DIGITS), len(target.as_tuple().digits))
-            allowed = _HALF_A_UNIT * Fraction(10) ** (target.adjusted() + 1 - digits)
-        else:
-            sizes = {name: abs(self.values[name]) for name in formula.names}
-            allowed = formula.without_signs().at(sizes) / 10**DIGITS
-        return inputs if abs(found - Fraction(target)) > allowed else set()
-
-    def _substituted(self, line: str) -> str:
-        first, *rest = line.split(" = ")
-        lone = _parse(first).name is not None
-        return " = ".join([first if lone else f"{{{first}}}", *(f"{{{part}}}" for part in rest)])
 
     def _parts(self, line: str) -> list[tuple[Expression, bool]]:
         return [
@@ -114,17 +81,14 @@ class Sheet:
             for part in line.split(" = ")
         ]
 
-    def _is_closed(self, formula: Expression) -> bool:
-        return formula.names <= self.values.keys()
-
     def _spelled_out(self, formula: str) -> Expression:
         """Write a closing Sum(...) term by term, leaving out the middle of a long one."""
         front, found, term = formula.partition("Sum(")
         if not found:
             return _parse(formula)
-        n, short = len(self.columns["x"]), len(term) < 26 and not {"m", "b"} & set(_words(term))
+        n, short = len(self.columns["x"]), len(term) < 30 and not {"m", "b"} & set(_words(term))
         first = 3 if len(term) < 8 else 2 if len(term) < 30 else 1
-        whole = n <= (_LONGEST_FULL_SUM if short else first + 1)
+        whole = n <= (_LONGEST_FULL_SUM if short else max(3, first + 1) if first > 1 else 2)
         terms = [self._term(term[:-1], i) for i in (range(n) if whole else [*range(first), n - 1])]
         if not whole:
             terms.insert(-1, "etc")
@@ -132,26 +96,39 @@ class Sheet:
 
     def _term(self, formula: str, index: int) -> str:
         for name in self.columns.keys() & set(_words(formula)):
-            self.values[f"{name}_{index}"] = self.columns[name][index]
+            self.numerals.values[f"{name}_{index}"] = self.columns[name][index]
             formula = re.sub(rf"\b{name}\b", f"{name}_{index}", formula)
         return f"Group({formula})" if " " in formula.split("(")[0] else formula
 
     def _line(self, line: str) -> str:
+        numerals, parts = self.numerals, self._parts(line)
         pieces: list[tuple[str, bool]] = []
-        parts = self._parts(line)
         for position, (formula, in_numbers) in enumerate(parts, 1):
-            names = formula.names & self.values.keys() if in_numbers else set()
-            numbers = {name: latex(self.shown(name)) for name in names}
+            names = formula.names & numerals.values.keys() if in_numbers else set()
             is_result = position == len(parts) and not parts[0][0].names & {"m", "b"}
-            if is_result and formula.name and names and not formula.name.startswith("sum_"):
-                pieces += _as_fraction(self.values[formula.name], numbers[formula.name])
+            if is_result and formula.name and names:
+                pieces += self._result(formula.name, is_reached_exactly=pieces[-1][1])
+                continue
+            numbers = {name: numerals.latex(name) for name in names}
             piece = formula.latex({"etc": r"\cdots"} | self.spelling | numbers)
-            pieces.append((piece, all(map(self.is_exact, names))))
+            pieces.append((piece, all(map(numerals.is_exact, names))))
         pieces = list(dict.fromkeys(pieces))
         written = pieces[0][0]
         for (_, was_exact), (text, is_exact) in pairwise(pieces):
             written += (" = " if was_exact and is_exact else r" \approx ") + text
-        return written if len(pieces) > 1 else f"{written} = {written}"
+        return _tall_brackets(written if len(pieces) > 1 else f"{written} = {written}")
+
+    def _result(self, name: str, is_reached_exactly: bool) -> list[tuple[str, bool]]:
+        """An answer is first cancelled down, as in 240/50 = 24/5 = 4.8."""
+        numerals = self.numerals
+        value, decimal = numerals.values[name], numerals.decimal(name)
+        if name not in _ANSWERS:
+            return [(numerals.latex(name), numerals.is_exact(name))]
+        # Nobody needs telling that 12.37 is 1237/100.
+        is_telling = numerals.style.keeps(value) or value.denominator <= 16
+        if is_reached_exactly and is_telling and numerals.style.is_small(value):
+            return [(fraction_latex(value), True), (latex(decimal), decimal == value)]
+        return [(latex(decimal), decimal == value)]
 
 
 def _parse(formula: str) -> Expression:
@@ -162,10 +139,20 @@ def _words(formula: str) -> list[str]:
     return re.findall(r"\w+", formula)
 
 
-def _as_fraction(value: Fraction, decimal: str) -> list[tuple[str, bool]]:
-    # Nobody needs telling that 12.37 is 1237/100.
-    plain = len(decimal) < 14 and Fraction(decimal.partition(" ")[0]) == value
-    if not is_short_fraction(value) or (plain and value.denominator > 16):
-        return []
-    sign = "-" if value < 0 else ""
-    return [(rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}", True)]
+def _substituted(line: str) -> str:
+    first, *rest = line.split(" = ")
+    lone = _parse(first).name is not None
+    return " = ".join([first if lone else f"{{{first}}}", *(f"{{{part}}}" for part in rest)])
+
+
+def _tall_brackets(line: str) -> str:
+    r"""Brackets round a fraction grow to hold it. Unlike \left and \right, these let a line wrap."""
+    characters, opened = list(line), list[int]()
+    for end, character in enumerate(line):
+        if character == "(":
+            opened.append(end)
+        elif character == ")" and r"\frac" in line[(start := opened.pop()) : end]:
+            # Inside another fraction, a fraction is set small.
+            size = "big" if line.count("{", 0, start) > line.count("}", 0, start) else "Big"
+            characters[start], characters[end] = rf"\{size}l(", rf"\{size}r)"
+    return "".join(characters)

@@ -3,8 +3,13 @@
 It also serves weighted fits, where Σw stands in for n, and fits with a fixed intercept.
 """
 
+from bestline.working.common import add_error, add_slope, add_sums, close
 from bestline.working.problem import Problem
-from bestline.working.sheet import Sheet, Step
+from bestline.working.sheet import Sheet
+from bestline.working.step import Step
+
+FIXED_SLOPE = ("sum_xy - B*sum_x", "sum_xx")
+_RESIDUAL = "(y - m*x - b)"
 
 
 def sums(problem: Problem) -> list[Step]:
@@ -13,7 +18,20 @@ def sums(problem: Problem) -> list[Step]:
         _free(problem, sheet)
     else:
         _fixed(problem, sheet)
-    return problem.close(sheet)
+    return close(problem, sheet)
+
+
+def add_derivatives(problem: Problem, sheet: Sheet) -> None:
+    weighted, plain = problem.weighted, not problem.sample.weights
+    sheet.step(
+        f"Where E is least, no small change of {problem.m} or {problem.b} can lower it. So "
+        "differentiate by each in turn with the chain rule, and set both to zero.",
+        [
+            f"dE_dm = -2*Sum({weighted('x')}*{_RESIDUAL}) = 0",
+            f"dE_db = -2*Sum({_RESIDUAL.strip('()') if plain else weighted(_RESIDUAL)}) = 0",
+        ],
+        proved_in="minimum",
+    )
 
 
 def _error_sentence(problem: Problem) -> str:
@@ -27,19 +45,16 @@ def _error_sentence(problem: Problem) -> str:
 
 
 def _free(problem: Problem, sheet: Sheet) -> None:
-    m, b, weighted = problem.m, problem.b, problem.weighted
-    residual, plain = "(y - m*x - b)", not problem.sample.weights
-    sheet.step(f"{_error_sentence(problem)}.", [f"E = Sum({weighted(residual)}**2)"])
+    m, b = problem.m, problem.b
+    if problem.sample.weights:
+        sheet.step(f"{_error_sentence(problem)}.", [f"E = Sum(w*{_RESIDUAL}**2)"])
+    else:
+        add_error(sheet)
+    add_derivatives(problem, sheet)
+    add_sums(problem, sheet, "sum_x", "sum_y", "sum_xx", "sum_xy")
     sheet.step(
-        f"Differentiate by the chain rule, once for {m} and once for {b}, and set each to zero.",
-        [
-            f"dE_dm = -2*Sum({weighted('x')}*{residual}) = 0",
-            f"dE_db = -2*Sum({weighted(residual.strip('()') if plain else residual)}) = 0",
-        ],
-    )
-    problem.add_sums(sheet, "sum_x", "sum_y", "sum_xx", "sum_xy")
-    sheet.step(
-        "Divide by −2 and split each sum into those.",
+        "Divide both derivatives by −2, and split each into those sums. These are called the "
+        "normal equations.",
         ["sum_xy - m*sum_xx - b*sum_x = 0", "sum_y - m*sum_x - b*n = 0"],
     )
     sheet.step(f"The second equation gives {b} in terms of {m}.", ["b = (sum_y - m*sum_x)/n"])
@@ -49,14 +64,13 @@ def _free(problem: Problem, sheet: Sheet) -> None:
         f"Put that in the first, multiply by {count}, and collect the terms in {m}.",
         [f"m*({bottom}) = {top}"],
     )
-    if problem.add_slope(sheet, f"Divide to leave {m} alone.", top, bottom):
+    if add_slope(problem, sheet, f"Divide to leave {m} alone.", top, bottom):
         sheet.work_out(f"Put {m} back to find {b}.", {"B": "(sum_y - M*sum_x)/n"})
 
 
 def _fixed(problem: Problem, sheet: Sheet) -> None:
     m, weighted = problem.m, problem.weighted
     residual = "(y - m*x - B)"
-    sheet.digits["B"] = 60
     sheet.step(
         f"{_error_sentence(problem)}; {problem.b} is fixed, so only {m} can change it.",
         [f"E = Sum({weighted(residual)}**2)"],
@@ -65,6 +79,6 @@ def _fixed(problem: Problem, sheet: Sheet) -> None:
         f"Differentiate by {m} with the chain rule, and set the result to zero.",
         [f"dE_dm = -2*Sum({weighted('x')}*{residual}) = 0"],
     )
-    problem.add_sums(sheet, "sum_x", "sum_xx", "sum_xy")
+    add_sums(problem, sheet, "sum_x", "sum_xx", "sum_xy")
     sheet.step("Divide by −2 and split the sum into those.", ["sum_xy - m*sum_xx - B*sum_x = 0"])
-    problem.add_slope(sheet, f"Solve for {m}.", "sum_xy - B*sum_x", "sum_xx")
+    add_slope(problem, sheet, f"Solve for {m}.", *FIXED_SLOPE)

@@ -5,8 +5,8 @@ import { copy, saveAs } from "../hand-over.js";
 import { ask } from "../python.js";
 import { reportOn } from "./dialogs.js";
 import { showPaperBlocks } from "./paper.js";
-import { showReportWorking } from "./report.js";
-import { openTabName, selectTab } from "./tabs.js";
+import { showReport } from "./report.js";
+import { openTabName } from "./tabs.js";
 import { chosenRoute } from "./working-tab.js";
 
 const LONGEST_SHOWN = 200_000;
@@ -19,20 +19,20 @@ const dialog = one("#export-dialog");
 const mark = one("#export-mark");
 /** @type {HTMLTextAreaElement} */
 const copied = one("#copied");
+/** @type {HTMLInputElement} */
+const withWorking = one("#print-working");
 
-/** @param {string} name @returns {Promise<string>} */
-async function exported(name) {
+/** @param {string} name @returns {Promise<{ text: string, advice: string }>} */
+function exported(name) {
   const details = { name, mark: mark.value, route: chosenRoute() };
   // In order with the edits, which also gives a long export the progress bar and Cancel.
-  return (await inOrder(() => ask("export", details))).text;
+  return inOrder(() => ask("export", details));
 }
 
 /** @param {() => Promise<unknown>} refresh */
 async function print(refresh) {
-  await showReportWorking(/** @type {HTMLInputElement} */ (one("#print-working")).checked);
-  if (["working"].includes(openTabName())) selectTab("statistics");
   await refresh();
-  await showPaperBlocks();
+  await showReport(withWorking.checked);
   dialog.close();
   window.print();
   return "";
@@ -46,12 +46,14 @@ export function startExportDialog(refresh) {
   });
   dialog.addEventListener("open", () => {
     copied.hidden = true;
+    if (openTabName() === "working") withWorking.checked = true;
     const local = (0.5).toLocaleString().includes(",") ? "comma" : "point";
     if (!markWasChosen) mark.value = one("#reading").dataset.mark === "comma" ? "comma" : local;
   });
   for (const button of all("[data-copy]")) {
     reportOn(button, async () => {
-      const text = exported(button.dataset.copy ?? "").then((value) => {
+      const reply = exported(button.dataset.copy ?? "");
+      const text = reply.then(({ text: value }) => {
         Object.assign(copied, {
           hidden: value.length > LONGEST_SHOWN,
           value: value.slice(0, LONGEST_SHOWN),
@@ -59,13 +61,13 @@ export function startExportDialog(refresh) {
         return value;
       });
       await copy("text/plain", text, "Select the text below and copy it.");
-      return "Copied.";
+      return `Copied. ${(await reply).advice}`.trim();
     });
   }
   reportOn(one("#download-points"), async () => {
     saveAs(
       "bestline-points.csv",
-      new Blob([BYTE_ORDER_MARK, await exported("points")], { type: "text/csv" }),
+      new Blob([BYTE_ORDER_MARK, (await exported("points")).text], { type: "text/csv" }),
     );
     return "Saved as bestline-points.csv.";
   });

@@ -1,8 +1,9 @@
 // The parts of the printed report that the screen does not show.
-import { element, one } from "../dom.js";
+import { all, element, one } from "../dom.js";
 import { ask } from "../python.js";
 import { blockElement } from "./blocks.js";
 import { swapImage, toImage } from "./figure.js";
+import { drawSquares, releaseSquares } from "./share.js";
 import { loadKatex, stepElement } from "./steps.js";
 import { chosenRoute } from "./working-tab.js";
 
@@ -19,7 +20,7 @@ export function showReportData(reading) {
     element("h3", "Data"),
     ...lines.map((line) => element("p", line)),
   );
-  one("#report-working").replaceChildren();
+  clearReport();
 }
 
 /** A dark plot has a light twin for paper. @param {Drawing | undefined} drawing */
@@ -32,11 +33,25 @@ export async function showPaperPlot(drawing) {
   else if (image) URL.revokeObjectURL(image.src);
 }
 
-/** @param {boolean} wanted */
-export async function showReportWorking(wanted) {
-  const place = one("#report-working");
-  place.replaceChildren();
-  if (!wanted) return;
+/** Fill the report, whichever tab is open. It lasts until the user goes on. @param {boolean} withWorking */
+export async function showReport(withWorking) {
+  clearReport();
+  const { blocks } = await ask("report", {});
+  if (withWorking) await showReportWorking();
+  one("#report-blocks").replaceChildren(...blocks.map(blockElement));
+  for (const cell of all("#report-blocks [data-stat]")) delete cell.dataset.stat;
+  // On a phone, afterprint comes before the page has been laid out for paper.
+  for (const event of ["pointerdown", "keydown"]) {
+    addEventListener(event, clearReport, { once: true });
+  }
+}
+
+function clearReport() {
+  releaseSquares(one("#report-working"));
+  for (const part of all("#report-blocks, #report-working")) part.replaceChildren();
+}
+
+async function showReportWorking() {
   /** @type {[Working, Awaited<ReturnType<typeof loadKatex>>]} */
   const [working, katex] = await Promise.all([
     ask("working", { route: chosenRoute() }),
@@ -44,13 +59,13 @@ export async function showReportWorking(wanted) {
   ]);
   const steps = Object.assign(element("ol"), { className: "steps" });
   steps.append(...working.steps.map((step) => stepElement(katex, step)));
-  place.append(
-    element("h2", "Working"),
-    ...working.tables.map(blockElement),
+  await drawSquares(steps);
+  one("#report-working").replaceChildren(
+    element("h2", `Working: ${working.title}`),
+    element("p", `${working.introduction} ${working.subject}`),
     steps,
-    element("p", working.credit),
   );
-  // Nothing on screen uses these fonts yet, and printing does not wait for them.
+  // Nothing on screen need use these fonts yet, and printing does not wait for them.
   const used = [...document.fonts].filter(({ family }) => /Main|Math|Size/.test(family));
   await Promise.all(used.map((font) => font.load()));
 }

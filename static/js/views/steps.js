@@ -1,6 +1,8 @@
 // The steps of the working, typeset by KaTeX, which is fetched when first needed.
 import { all, element, fromTemplate, one } from "../dom.js";
 import { Failure } from "../problems.js";
+import { blockElement } from "./blocks.js";
+import { shareElement } from "./share.js";
 
 const SMALLEST_SCALE = 0.72;
 
@@ -37,7 +39,7 @@ function loadStyle() {
 }
 
 /** @param {typeof import("katex").default} katex @param {Step} step */
-export function stepElement(katex, { text, symbols, numbers }) {
+export function stepElement(katex, { text, symbols, numbers, table, share }) {
   /** @param {string} latex */
   const typeset = (latex) => {
     const line = Object.assign(element("div"), { className: "math" });
@@ -51,13 +53,32 @@ export function stepElement(katex, { text, symbols, numbers }) {
   const step = fromTemplate("step", { text });
   one(".symbols", step).append(...symbols.map(typeset));
   one(".numbers", step).append(...numbers.map(typeset));
+  if (table) one(".symbols", step).before(blockElement(table));
+  if (share) step.append(shareElement(share));
   return step;
+}
+
+/** A table that is too wide continues below, with its first column again. @param {HTMLElement} scroller */
+function fitTable(scroller) {
+  const rows = all("tr", scroller);
+  const rest = /** @type {HTMLElement} */ (scroller.cloneNode(true));
+  const whole = rows[0].children.length;
+  while (scroller.scrollWidth > scroller.clientWidth && rows[0].children.length > 2) {
+    for (const row of rows) row.lastElementChild?.remove();
+  }
+  const kept = rows[0].children.length;
+  if (kept === whole) return;
+  for (const cell of all(`tr > :nth-child(n + 2):nth-child(-n + ${kept})`, rest)) cell.remove();
+  rest.ariaLabel = `${scroller.ariaLabel}, continued`;
+  scroller.after(rest);
+  fitTable(rest);
 }
 
 /** Shrink what cannot wrap. The rare line that is still too wide scrolls by itself. @param {HTMLElement} steps */
 export async function fitLines(steps) {
   steps.getBoundingClientRect();
   await document.fonts.ready;
+  for (const scroller of all(".scroller", steps)) fitTable(scroller);
   const scales = all(".math", steps).map(
     (line) => /** @type {const} */ ([line, line.clientWidth / line.scrollWidth]),
   );

@@ -17,16 +17,17 @@ def numbers(found):
     return [line for step in found["steps"] for line in step["numbers"]]
 
 
+def tables(found):
+    blocks = filter(None, (step["table"] for step in found["steps"]))
+    return [[[cell["text"] for cell in row] for row in block["rows"]] for block in blocks]
+
+
 def test_the_tables_that_students_fill_in():
-    sums, deviations = (
-        [[c["text"] for c in row] for row in t["rows"]] for t in working(MARKS)["tables"]
-    )
+    (sums,), (deviations, residuals) = tables(working(MARKS)), tables(working(MARKS, "scatter"))
     assert sums[1] == ["2", "2", "60", "4", "120", "3600"]
-    assert sums[-2:] == [
-        ["Total", "15", "310", "55", "978", "19494"],
-        ["Mean", "3", "62", "11", "195.6", "3898.8"],
-    ]
-    assert deviations[-1] == ["Total", "0", "0", "10", "48", "274"]
+    assert sums[-1] == ["Σ", "15", "310", "55", "978", "19494"]
+    assert deviations[-1] == ["Σ", "", "", "0", "0", "10", "48", "274"]
+    assert residuals[0] == ["1", "1", "52", "52.4", "−0.4", "0.16"]
 
 
 def test_fractions_stand_beside_decimals_and_rounding_is_marked():
@@ -34,13 +35,53 @@ def test_fractions_stand_beside_decimals_and_rounding_is_marked():
         r"m = \frac{5 \cdot 978 - 15 \cdot 310}{5 \cdot 55 - 15^2}"
         r" = \frac{240}{50} = \frac{24}{5} = 4.8" in numbers(working(MARKS, "sums"))
     )
-    assert numbers(working("0,0\n3,1", "sums"))[-1] == r"y \approx 0.333333x"
+    assert numbers(working("0,0\n3,1", "sums"))[-1] == r"y \approx 0.3333x"
+
+
+def test_small_fractions_stay_fractions_unless_decimals_are_asked_for():
+    text = "1,2\n2,1\n4,3"
+    assert r"b = 2 - \frac{3}{7} \cdot \frac{7}{3} = 1" in numbers(working(text))
+    assert tables(working(text, "deviations"))[0][0][3:6] == ["−4/3", "0", "16/9"]
+    assert numbers(working(text))[-2:] == [r"y = \frac{3}{7}x + 1", r"y \approx 0.4286x + 1"]
+    assert r"b \approx 2 - 0.4286 \cdot 2.333 \approx 1" in numbers(
+        working(text, "deviations", no_fractions=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "settings", "coded"),
+    [
+        ("", {}, True),
+        ("Year,Sales\n", {}, True),
+        ("", {"uncoded_years": True}, False),
+        ("Mass (g),Length\n", {}, False),
+        ("", {"intercept": "0"}, False),
+    ],
+)
+def test_years_are_counted_from_the_first(heading, settings, coded):
+    found = working(f"{heading}2015,12\n2016,15\n2018,19", **settings)
+    assert (numbers(found)[0] == "t = x - 2015") == coded
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_says_its_idea_and_source_and_starts_from_the_error(route):
+    found = working(MARKS, route)
+    assert "It follows" in found["introduction"]
+    assert found["steps"][0]["symbols"][0].startswith("E = ")
+
+
+def test_r_squared_is_pictured_as_a_share_of_syy():
+    found = working(MARKS, "scatter")
+    assert r"R^2 = \frac{274 - 43.6}{274} = \frac{576}{685} \approx 0.8409" in numbers(found)
+    (share,) = filter(None, (step["share"] for step in found["steps"]))
+    assert share["removed"] == pytest.approx(1 - 43.6 / 274)
+    assert {step["proved_in"] for step in found["steps"]} == {None, "deviations"}
 
 
 def test_long_sums_and_tables_are_elided():
     found = working(as_text(range(1, 101), range(100, 0, -1)))
     assert r"\sum x = 1 + 2 + 3 + \cdots + 100 = 5050" in numbers(found)
-    assert len(found["tables"][0]["rows"]) == 13
+    assert len(tables(found)[0]) == 12
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -80,9 +121,9 @@ def test_the_notation_of_the_course(notation, line):
 @pytest.mark.parametrize(
     ("settings", "routes"),
     [
-        ({}, ROUTES),
-        ({"sigma_y": "sy"}, ["sums"]),
-        ({"intercept": "0"}, ["sums"]),
+        ({}, [*ROUTES, "scatter"]),
+        ({"sigma_y": "sy"}, ["sums", "scatter"]),
+        ({"intercept": "0"}, ["sums", "scatter"]),
         ({"method": "deming"}, ["objective"]),
     ],
 )

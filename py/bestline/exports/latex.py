@@ -1,0 +1,111 @@
+"""The working as a LaTeX document, which needs only amsmath and keeps inside article's margins."""
+
+import re
+from collections.abc import Sequence
+
+from bestline.exports.latex_text import engine_needed, latex_text
+from bestline.line import Line
+from bestline.report.blocks import Block
+from bestline.report.summary import variables_line
+from bestline.report.variables import named_equation
+from bestline.working.derivation import Route, chosen_routes
+from bestline.working.step import Share, Step
+
+# In digits' widths: the text inside a list, and the gap between two columns.
+_TABLE_WIDTH = 62
+_COLUMN_GAP = 2.6
+_LONGEST_RUN = 40
+_OPENING = r"""\begin{flushleft}
+% A line of mathematics that wraps at the margin, as a displayed one would not.
+\newcommand{\mathline}[1]{\par\smallskip{\lineskiplimit=4pt\lineskip=4pt\hangindent=3em
+  \quad$\displaystyle #1$\par}}"""
+_SHARE = r"""\par\medskip{{\setlength{{\fboxsep}}{{0pt}}\fbox{{\makebox[0.9\linewidth][l]{{%
+\rule{{{width:.3f}\linewidth}}{{2ex}}}}}}}}\par
+{{\small {caption}}}"""
+
+
+def latex_advice(line: Line) -> str:
+    """What to tell someone whose headings pdfLaTeX cannot set."""
+    needed = engine_needed(variables_line(line))
+    return needed[0] if needed else ""
+
+
+def working_as_latex(line: Line, route: str | None = None) -> str:
+    variables = variables_line(line)
+    advice, packages = engine_needed(variables) or ("Compile this with pdfLaTeX.", "")
+    preamble = [
+        f"% {advice}",
+        "% For a document of your own that uses amsmath, copy just the flushleft block.",
+        r"\documentclass{article}",
+        r"\usepackage{amsmath}",
+        packages,
+        r"\begin{document}",
+        _OPENING,
+    ]
+    parts = ["\n".join(filter(None, preamble))]
+    if variables:
+        parts.append(latex_text(f"Here {variables}."))
+    parts += map(_route, chosen_routes(line, route))
+    if variables:
+        named = named_equation(line)
+        response = latex_text(named.response)
+        is_short = len(named.response) < _LONGEST_RUN // 2
+        hatted = rf"$\widehat{{\text{{{response}}}}}$" if is_short else f"predicted {response}"
+        parts.append(f"In the variables' names, {hatted} = {latex_text(named.right_side)}.")
+    return "\n\n".join([*parts, "\\end{flushleft}\n\\end{document}\n"])
+
+
+def _route(route: Route) -> str:
+    opening = [rf"\subsection*{{{route.title}}}", latex_text(route.introduction)]
+    return "\n".join([*opening, r"\begin{enumerate}", *map(_step, route.steps), r"\end{enumerate}"])
+
+
+def _step(step: Step) -> str:
+    parts = [rf"\item {latex_text(step.text)}"]
+    if step.table:
+        parts += _tables(step.table)
+    parts += [rf"\mathline{{{_breakable(line)}}}" for line in step.symbols + step.numbers]
+    if step.share:
+        parts.append(_share(step.share))
+    return "\n".join(parts)
+
+
+def _breakable(latex: str) -> str:
+    """TeX breaks a line after a sign, and a number that is longer than a line needs more."""
+    runs = re.sub(rf"\d{{{_LONGEST_RUN}}}(?=\d)", r"\g<0>\\allowbreak ", latex)
+    return re.sub(r"(?<=\)) (?=\(|\\[bB]igl)", r"\\allowbreak ", runs)
+
+
+def _share(share: Share) -> str:
+    caption = f"{share.total_label}. Black: {share.removed_label}. White: {share.left_label}."
+    return _SHARE.format(width=0.9 * share.removed, caption=latex_text(caption))
+
+
+def _tables(table: Block) -> list[str]:
+    """A table that is too wide continues below, with its first column again."""
+    rows = [list(table.columns), *([cell.text for cell in row] for row in table.rows)]
+    first, *columns = zip(*rows, strict=True)
+    groups = [[first]]
+    for column in columns:
+        if len(groups[-1]) > 1 and _width([*groups[-1], column]) > _TABLE_WIDTH:
+            groups.append([first])
+        groups[-1].append(column)
+    notes = [rf"{{\small {latex_text(note)}\par}}" for note in table.notes]
+    return [*map(_tabular, groups), *notes]
+
+
+def _width(columns: Sequence[Sequence[str]]) -> float:
+    return sum(max(map(_length, column)) + _COLUMN_GAP for column in columns)
+
+
+def _length(text: str) -> float:
+    return len(text) + 0.6 * text.count("−")
+
+
+def _tabular(columns: Sequence[Sequence[str]]) -> str:
+    rows = zip(*columns, strict=True)
+    head, *body, total = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
+    is_too_wide = _width(columns) > _TABLE_WIDTH
+    kinds = "l" + (r"p{0.8\linewidth}" if is_too_wide else "r" * (len(columns) - 1))
+    opening = rf"\par\medskip\begin{{tabular}}{{{kinds}}}"
+    return "\n".join([opening, head, r"\hline", *body, r"\hline", total, r"\end{tabular}\par"])

@@ -1,0 +1,123 @@
+"""Every printed line and table holds on a calculator that is given only the printed digits."""
+
+import random
+import re
+from itertools import combinations
+
+import pytest
+import sympy
+
+from bestline.working.derivation import derive
+from tests.oracle.latex_reader import Reader, holds, split_chain
+from tests.support import MARKS, TIMESTAMPS, WITH_ERRORS, as_text, line_of, random_columns
+
+YEARS = "2015,12\n2016,15\n2018,19\n2020,22\n2023,30"
+NUMBER = re.compile(r"-?(?:\d+(?:\.\d+)?(?: \\times 10\^\{-?\d+\})?|\\frac\{\d+\}\{\d+\})")
+
+
+def is_arithmetic(side):
+    return not re.search(
+        "[a-zA-Z]", re.sub(r"\\(?:frac|sqrt|cdot |div|times|[bB]ig[lr])", "", side)
+    )
+
+
+def check_line(line):
+    """Returns how many of its sides could be keyed in."""
+    sides, relations = split_chain(line)
+    keyed = {i: Reader(side, None).value for i, side in enumerate(sides) if is_arithmetic(side)}
+    for earlier, later in combinations(keyed, 2):
+        value = sympy.N(keyed[earlier], 400)
+        if set(relations[earlier:later]) == {"="}:
+            assert abs(value - keyed[later]) <= abs(value) / 10**100, line
+        elif later == len(sides) - 1 and NUMBER.fullmatch(sides[later]):
+            assert holds(value, sides[later]), line
+    return len(keyed)
+
+
+def as_latex(cell):
+    text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", cell.replace("−", "-"))
+    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text)
+
+
+def value_of(cell):
+    return Reader(as_latex(cell), None).value
+
+
+def check_table(table):
+    """Each heading is read as a formula in the columns before it, and in the table's note."""
+    *rows, totals = ([cell.text for cell in cells[1:]] for cells in table.rows)
+    stated = dict(re.findall(r"(\S+) [=≈] (\S+?)\.?(?: |$)", " ".join(table.notes)))
+    known = {name.removesuffix("′"): value_of(cell) for name, cell in stated.items()}
+    x, y = table.columns[1:3]
+    for cells in (cells for cells in rows if cells[0] != "⋮"):
+        for heading, cell in zip(table.columns[1:], cells, strict=True):
+            name, _, formula = heading.rpartition(" = ")
+            formula = f"m{x} + b" if heading == f"{y}\u0302" else formula
+            if heading not in (x, y, "w"):
+                assert holds(_evaluated(formula, known), as_latex(cell)), (heading, cells)
+            known[name or heading] = value_of(cell)
+    if len(rows) <= 20 and ["⋮"] * len(totals) not in rows:
+        for *column, total in zip(*rows, totals, strict=True):
+            assert not total or holds(sum(map(value_of, column)), as_latex(total)), column
+
+
+def _evaluated(formula, known):
+    formula = re.sub(r"\((.*?)\)", lambda part: f"[{part[1]}]", formula)
+    tokens = re.findall(r"\[(.*?)\]|([a-zA-Z][\u0302\u0304]?)|(\S)", formula)
+    signs = {"²": "^2", "−": "-", "+": "+"}
+    values = [known.get(bracket or letter) for bracket, letter, _ in tokens]
+    latex = " ".join(signs[sign] if sign else f"v_{i}" for i, (*_, sign) in enumerate(tokens))
+    return Reader(latex.replace(" ^", "^"), lambda token: values[int(token[2:])]).value
+
+
+def whole_numbers(seed):
+    chance = random.Random(seed)
+    n, start = chance.randint(3, 9), chance.choice([0, -6, 1990])
+    x = [start + step for step in chance.sample(range(15), n)]
+    return as_text(x, [chance.randint(-9, 40) for _ in x])
+
+
+DATA = [
+    *((as_text(*random_columns(seed, n=3 + seed % 5)), {}) for seed in range(10)),
+    *((whole_numbers(seed), {"no_fractions": seed % 2 == 1}) for seed in range(10)),
+    (as_text(*random_columns(1, n=23)), {}),
+    *(
+        (YEARS, {"uncoded_years": a, "no_fractions": b})
+        for a in (False, True)
+        for b in (False, True)
+    ),
+    (MARKS, {}),
+    (TIMESTAMPS, {}),
+    ("1,2\n4,9", {"no_fractions": True}),
+    ("1,5\n2,5\n4,5", {}),
+    ("1,-1\n2,-2\n4,3", {"no_fractions": True}),
+    ("1e-9,2e20\n2e-9,1e20\n4e-9,7e20", {}),
+    ("1,1000000000.1\n2,1000000000.3\n4,1000000000.2", {}),
+    ("1,2\n2,4\n3,8\n5,32", {"y_transform": "ln"}),
+    (WITH_ERRORS, {"sigma_y": "sy"}),
+    (WITH_ERRORS, {"weights": "1/y", "intercept": "-0.25"}),
+    (WITH_ERRORS, {"x_transform": "sqrt", "y_transform": "ln"}),
+]
+
+
+@pytest.mark.parametrize(("text", "settings"), DATA, ids=range(len(DATA)))
+def test_the_printed_digits_give_the_printed_results(text, settings):
+    for route in derive(line_of(text, **settings)):
+        assert sum(check_line(line) for step in route.steps for line in step.numbers) > 3
+        for table in filter(None, (step.table for step in route.steps)):
+            check_table(table)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"m = \frac{48}{10} = 4.9",
+        r"m = \frac{7}{3} = 2.333",
+        r"m \approx \frac{9.602}{2} \approx 4.8",
+        r"m \approx \frac{2}{4.667} \approx \frac{3}{7}",
+        r"\sum x e \approx 197892 - 2.15534 \cdot 20369734 - (-4330.74) \cdot 10092 \approx 0",
+    ],
+)
+def test_a_false_line_is_caught(line):
+    with pytest.raises(AssertionError):
+        check_line(line)
