@@ -50,7 +50,7 @@ def use_everything() -> None:
 
     small, dense = ("\n".join(f"{i + 2},{i + 1 + i % 7},0.5" for i in range(n)) for n in (12, 2500))
     for settings in SETTINGS:
-        for kind in ("result", "statistics", "checks", "predict", "table", "working"):
+        for kind in ("result", "statistics", "checks", "predict", "table", "working", "play"):
             ask(small, settings, kind)
         ask(small, settings, "figure", name="fit", look={})
     ask("2024-01-01,1\n2024-03-01,2\n2024-07-01,4", {}, "figure", name="fit", look={})

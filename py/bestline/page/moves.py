@@ -77,7 +77,9 @@ def is_movable(answer: Answer) -> bool:
 def moved_line(answer: Answer, request: Request, move: Move) -> Line:
     """The line that letting go would give: it comes from the very same edit."""
     edit = edit_view(answer, request | {"edit": "move", "row": move.row, "cells": move.cells})
-    line = Answer(edit["text"], Settings.from_flat(request["settings"] | edit["change"])).line
+    ignored = {name: None for each in request["ignored"] for name in each.names}
+    settings = Settings.from_flat(request["settings"] | edit["change"] | ignored)
+    line = Answer(edit["text"], settings).line
     if move.row - 1 not in line.source.rows:
         raise InputError("Further than that, the point would no longer be in this fit.")
     return line

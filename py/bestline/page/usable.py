@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bestline.analysis import Answer
-from bestline.errors import AmbiguityError, InputError, RowsError, SettingsError
+from bestline.errors import AmbiguityError, HiddenLineError, InputError, RowsError, SettingsError
 from bestline.settings import GROUPS, Setting, Settings
 from bestline.settings.references import Flat
 
@@ -56,6 +56,8 @@ def _fault(answer: Answer, flat: Flat, trial: Trial) -> InputError | None:
     settings = Settings.from_flat(flat)
     try:
         trial(answer.with_settings(settings))
+    except HiddenLineError:
+        pass
     except InputError as error:
         return error
     return None

@@ -7,10 +7,11 @@ from bestline.notation import NOTATIONS
 from bestline.settings.declaration import Refers, setting
 
 
-def _guess(help: str) -> Any:
+def _guess(part: str) -> Any:
     """It goes when an axis changes, or the line on view."""
     axes = ("x", "x_transform", "y_transform", "line")
-    return setting(help, Refers.Y, dropped_by=axes, page_only=True)
+    called = f"the {part} of your own line"
+    return setting(called, Refers.Y, called=called, dropped_by=axes, page_only=True)
 
 
 def _limit(help: str, axis: str, swap: str, metavar: str) -> Any:
@@ -97,5 +98,5 @@ class Display:
         "the saved figure's width, in cm unless it ends in mm or in", metavar="W"
     )
     figure_height: str | None = setting("its height", metavar="H")
-    guess_slope: str | None = _guess("the slope of the user's own line")
-    guess_intercept: str | None = _guess("the intercept of the user's own line")
+    guess_slope: str | None = _guess("slope")
+    guess_intercept: str | None = _guess("intercept")

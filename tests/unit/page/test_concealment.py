@@ -52,6 +52,15 @@ def test_a_reading_question_has_no_previews():
     assert [choice["preview"] for choice in choices] == ["", ""]
 
 
+def test_hiding_is_no_fault_of_any_box():
+    assert not ask("2,5", "result", HIDDEN | {"intercept": "1", "x": 1, "y": 2})["ignored"]
+
+
+def test_the_table_has_no_fitted_values():
+    assert ask(MARKS, "table", measures=True)["measures"]
+    assert not ask(MARKS, "table", HIDDEN, measures=True)["measures"]
+
+
 def test_a_fault_in_the_data_is_still_told():
     assert "vertical line" in ask("1,2\n1,3", "result", HIDDEN)["message"]["text"]
 
