@@ -21,8 +21,8 @@ _MATHEMATICS = {
         "≤⩽≥⩾≠≈≃∼≡∝≪≫±∓×÷·⋅∙•∗√∞∂∇∫∏→←↔↑↓⇒⇌⋮⋯⊙☉⊥∥∈∠⟨⟩ℓℏħ∅¬†‡",
         "leq leq geq geq neq approx simeq sim equiv propto ll gg pm mp times div cdot cdot cdot "
         "bullet ast surd infty partial nabla int prod rightarrow leftarrow leftrightarrow uparrow "
-        "downarrow Rightarrow rightleftharpoons vdots cdots odot odot perp parallel in angle langle "
-        "rangle ell hbar hbar emptyset neg dagger ddagger",
+        "downarrow Rightarrow rightleftharpoons vdots cdots odot odot perp parallel in angle "
+        "langle rangle ell hbar hbar emptyset neg dagger ddagger",
     ),
     **{"−": "-", "′": "'", "″": "''", "°": r"^\circ", "º": r"^\circ", "˚": r"^\circ"},
 }

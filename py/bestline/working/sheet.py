@@ -146,7 +146,7 @@ def _substituted(line: str) -> str:
 
 
 def _tall_brackets(line: str) -> str:
-    r"""Brackets round a fraction grow to hold it. Unlike \left and \right, these let a line wrap."""
+    r"""Brackets grow round a fraction. Unlike \left and \right, these let a line wrap."""
     characters, opened = list(line), list[int]()
     for end, character in enumerate(line):
         if character == "(":

@@ -5,7 +5,7 @@ import { copy, saveAs } from "../hand-over.js";
 import { ask } from "../python.js";
 import { reportOn } from "./dialogs.js";
 import { showPaperBlocks } from "./paper.js";
-import { showReport } from "./report.js";
+import { chooseReportWorking } from "./report.js";
 import { openTabName } from "./tabs.js";
 import { chosenRoute } from "./working-tab.js";
 
@@ -32,7 +32,8 @@ function exported(name) {
 /** @param {() => Promise<unknown>} refresh */
 async function print(refresh) {
   await refresh();
-  await showReport(withWorking.checked);
+  await showPaperBlocks();
+  await chooseReportWorking(withWorking.checked);
   dialog.close();
   window.print();
   return "";

@@ -1,7 +1,6 @@
 // The parts of the printed report that the screen does not show.
-import { all, element, one } from "../dom.js";
+import { element, one } from "../dom.js";
 import { ask } from "../python.js";
-import { blockElement } from "./blocks.js";
 import { swapImage, toImage } from "./figure.js";
 import { drawSquares, releaseSquares } from "./share.js";
 import { loadKatex, stepElement } from "./steps.js";
@@ -20,7 +19,7 @@ export function showReportData(reading) {
     element("h3", "Data"),
     ...lines.map((line) => element("p", line)),
   );
-  clearReport();
+  clearReportWorking();
 }
 
 /** A dark plot has a light twin for paper. @param {Drawing | undefined} drawing */
@@ -33,22 +32,21 @@ export async function showPaperPlot(drawing) {
   else if (image) URL.revokeObjectURL(image.src);
 }
 
-/** Fill the report, whichever tab is open. It lasts until the user goes on. @param {boolean} withWorking */
-export async function showReport(withWorking) {
-  clearReport();
-  const { blocks } = await ask("report", {});
-  if (withWorking) await showReportWorking();
-  one("#report-blocks").replaceChildren(...blocks.map(blockElement));
-  for (const cell of all("#report-blocks [data-stat]")) delete cell.dataset.stat;
+/** What Print was asked for stands in for the Working tab, until the user goes on. @param {boolean} wanted */
+export async function chooseReportWorking(wanted) {
+  clearReportWorking();
+  if (wanted) await showReportWorking();
+  document.body.classList.add("report-chosen");
   // On a phone, afterprint comes before the page has been laid out for paper.
   for (const event of ["pointerdown", "keydown"]) {
-    addEventListener(event, clearReport, { once: true });
+    addEventListener(event, clearReportWorking, { once: true });
   }
 }
 
-function clearReport() {
+function clearReportWorking() {
+  document.body.classList.remove("report-chosen");
   releaseSquares(one("#report-working"));
-  for (const part of all("#report-blocks, #report-working")) part.replaceChildren();
+  one("#report-working").replaceChildren();
 }
 
 async function showReportWorking() {
