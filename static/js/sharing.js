@@ -1,0 +1,19 @@
+// A link to the work. Unless told otherwise, it holds only what is fitted.
+import { inOrder, settleSettings } from "./edits.js";
+import { ask } from "./python.js";
+import { toLink } from "./saved-format.js";
+import { work } from "./work.js";
+
+/** @returns {Promise<{ text: string, settings: Settings, behind: string }>} */
+export const fittedPart = () => inOrder(() => ask("share"));
+
+/** All of the work, with its left-out rows where any typing has moved them. */
+export async function wholeWork() {
+  if (work.before) await settleSettings();
+  return work;
+}
+
+/** @param {{ whole?: boolean }} [options] */
+export async function shareLink({ whole = false } = {}) {
+  return toLink(await (whole || !work.text.trim() ? wholeWork() : fittedPart()));
+}

@@ -1,0 +1,47 @@
+"""The docs as pages of the site, so that the guide is there offline too."""
+
+import re
+from html import escape
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from tools.environment import ROOT
+
+DOCS = ROOT / "docs"
+_FRAME = ROOT / "static/manual.html"
+_LINK = re.compile(r'<a href="(?P<page>[\w-]+)\.md(?P<part>#[^"]*)?">')
+_HEADING = re.compile(r"<h([23])>(.*?)</h\1>")
+
+
+def manual(app: str) -> dict[str, bytes]:
+    """The guide, every page that it leads to, and their pictures. `app` holds the style sheet."""
+    frame = _FRAME.read_text(encoding="utf-8").replace('"static/', f'"{app}/')
+    files: dict[str, bytes] = {}
+    wanted = ["guide"]
+    for name in wanted:
+        body = _rendered(DOCS / f"{name}.md")
+        wanted += [
+            page for page in dict.fromkeys(m["page"] for m in _LINK.finditer(body)) if page not in wanted
+        ]
+        for picture in re.findall(r'<img src="([^"]+)"', body):
+            files[Path(picture).name] = (DOCS / picture).read_bytes()
+        body = _LINK.sub(r'<a href="\g<page>.html\g<part>">', body).replace('src="images/', 'src="')
+        title = re.findall(r"<h1>(.*?)</h1>", body)[0]
+        page = frame.replace("<!-- title -->", title).replace("<!-- body -->", body)
+        files[f"{name}.html"] = page.encode()
+    return files
+
+
+def _rendered(path: Path) -> str:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    body = markdown.render(path.read_text(encoding="utf-8"))
+    # The README and the changelog are not part of the site.
+    body = re.sub(r'<a href="\.\./[^"]*">(.*?)</a>', r"\1", body)
+    body = body.replace("<table>", '<table tabindex="0">').replace("<pre>", '<pre tabindex="0">')
+    return _HEADING.sub(lambda h: f'<h{h[1]} id="{_anchor(h[2])}">{h[2]}</h{h[1]}>', body)
+
+
+def _anchor(heading: str) -> str:
+    """As GitHub makes it, since the docs link to each other there too."""
+    return escape(re.sub(r"<.*?>|[^\w -]", "", heading).lower().replace(" ", "-"))
