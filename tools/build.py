@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tools.environment import DIST, NODE_MODULES, ROOT, digest, run
 from tools.licences import licences
+from tools.manual import manual
 from tools.markup import markup
 from tools.packing.pack import BUNDLE_OF, STDLIB, packed_runtime
 from tools.wheels import PYODIDE, fetch_wheels
@@ -108,6 +109,7 @@ def assemble() -> Files:
         "bundleOf": BUNDLE_OF,
     }
     entries = ["static/js/main.js", "static/css/style.css"]
+    entries.append("static/css/manual.css")
     code = _esbuild(entries, {"RUNTIME": manifest}, "--format=esm")
     code |= _esbuild(["static/js/preflight.js"], {}, "--target=es2015")
     app, application = _hashed(
@@ -125,7 +127,7 @@ def assemble() -> Files:
         .replace(b"static/icons", app.encode()),
         "licences.txt": licences(wheels).encode(),
     }
-    for files in (interpreter, starters, typesetter, application, *bundles.values()):
+    for files in (interpreter, starters, typesetter, application, manual(app), *bundles.values()):
         site |= files
     return site
 

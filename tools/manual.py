@@ -15,21 +15,17 @@ _HEADING = re.compile(r"<h([23])>(.*?)</h\1>")
 
 
 def manual(app: str) -> dict[str, bytes]:
-    """The guide, every page that it leads to, and their pictures. `app` holds the style sheet."""
+    """Every page, and its pictures. `app` holds the style sheet."""
     frame = _FRAME.read_text(encoding="utf-8").replace('"static/', f'"{app}/')
     files: dict[str, bytes] = {}
-    wanted = ["guide"]
-    for name in wanted:
-        body = _rendered(DOCS / f"{name}.md")
-        wanted += [
-            page for page in dict.fromkeys(m["page"] for m in _LINK.finditer(body)) if page not in wanted
-        ]
+    for doc in sorted(DOCS.glob("*.md")):
+        body = _rendered(doc)
         for picture in re.findall(r'<img src="([^"]+)"', body):
             files[Path(picture).name] = (DOCS / picture).read_bytes()
         body = _LINK.sub(r'<a href="\g<page>.html\g<part>">', body).replace('src="images/', 'src="')
         title = re.findall(r"<h1>(.*?)</h1>", body)[0]
         page = frame.replace("<!-- title -->", title).replace("<!-- body -->", body)
-        files[f"{name}.html"] = page.encode()
+        files[f"{doc.stem}.html"] = page.encode()
     return files
 
 

@@ -75,10 +75,10 @@ export async function settleSettings(signal) {
   }
 }
 
-/** @param {AbortSignal} signal */
+/** @param {AbortSignal} [signal] */
 export async function editsSettled(signal) {
   await pending;
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
   await settleSettings(signal);
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
 }

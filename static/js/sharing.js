@@ -1,11 +1,11 @@
 // A link to the work. Unless told otherwise, it holds only what is fitted.
-import { inOrder, settleSettings } from "./edits.js";
+import { editsSettled, settleSettings } from "./edits.js";
 import { ask } from "./python.js";
 import { toLink } from "./saved-format.js";
 import { work } from "./work.js";
 
 /** @returns {Promise<{ text: string, settings: Settings, behind: string }>} */
-export const fittedPart = () => inOrder(() => ask("share"));
+export const fittedPart = () => editsSettled().then(() => ask("share"));
 
 /** All of the work, with its left-out rows where any typing has moved them. */
 export async function wholeWork() {

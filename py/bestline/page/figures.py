@@ -49,10 +49,9 @@ def _on_paper(svg: str) -> str:
 
 
 def _targets(answer: Answer, drawing: Drawing) -> list[tuple[float, float, int, str]]:
-    table, roles, source = answer.table, answer.points.roles, answer.line.source
+    source, name = answer.line.source, answer.points.namer
 
     def label(row: int) -> str:
-        x, y = roles.cells(table, row)
-        return f"{source.place_of(row).capitalize()}: ({x}; {y})"
+        return f"{name(row)} (line {source.row_lines[row]})"
 
     return [(round(x, 4), round(y, 4), row + 1, label(row)) for x, y, row in drawing.targets]

@@ -43,7 +43,7 @@ def rewritten(answer: Answer, flat: Flat, rewrite: Rewrite) -> View:
         if _interpretation(after) == before and (
             len(after.table.body) == len(table.body) + rewrite.growth
         ):
-            pins |= _conventions(answer, after) | _same_rows(answer, after, rewrite)
+            pins |= conventions(answer, after) | _same_rows(answer, after, rewrite)
             return {"text": text, "change": change | pins, "row": rewrite.row}
     raise InputError(
         "That would change how the other rows are read. Make the change in the data box."
@@ -58,7 +58,7 @@ def _interpretation(answer: Answer) -> tuple[object, ...]:
     return table.sideways, table.number, roles, table.headings[roles.y]
 
 
-def _conventions(before: Answer, after: Answer) -> Flat:
+def conventions(before: Answer, after: Answer) -> Flat:
     """Keep the decimal mark or the date order, if the edit took away the row that settled it."""
     try:
         _ = after.points

@@ -33,6 +33,7 @@ _HANDLERS = {
     "table": "table.table_view",
     "working": "working.working_view",
     "edit": "edits.edit_view",
+    "share": "share.share_view",
     "settle": "settle.settled_view",
     "export": "exports.export_view",
 }

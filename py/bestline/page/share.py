@@ -75,7 +75,9 @@ class _Part:
         named = (columns_in(*each) for each in referring(flat, Refers.COLUMN).items())
         columns = {find_column(table, column) for each in named for column in each}
         columns |= {n - 1 for each in answer.y_columns for n in positions(each.roles).values() if n}
-        columns |= {need for c in columns & table.computed.keys() for need in table.computed[c].needs}
+        columns |= {
+            need for c in columns & table.computed.keys() for need in table.computed[c].needs
+        }
         columns |= {part for column in columns for part in points.profiles[column].parts}
         used = {row for each in answer.y_columns for row in (*each.rows, *each.aside_rows)}
         return cls(answer, sorted(columns), frozenset(range(len(table.body))) - used)

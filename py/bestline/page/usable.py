@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from bestline.analysis import Answer
 from bestline.errors import AmbiguityError, HiddenLineError, InputError, RowsError, SettingsError
-from bestline.settings import GROUPS, Setting, Settings
-from bestline.settings.references import Flat
+from bestline.reading.selection.columns import find_column
+from bestline.settings import GROUPS, Refers, Setting, Settings
+from bestline.settings.references import Flat, columns_in, referring
 
 Trial = Callable[[Answer], object]
 
@@ -30,7 +31,13 @@ def usable(answer: Answer, flat: Flat) -> tuple[Settings, list[Ignored]]:
 
 
 def _is_typed(declared: Setting) -> bool:
-    return declared.kind in (str, str | None) and not declared.allowed
+    # Other settings point at the formulas' columns, and a formula shows its own mistake.
+    is_formula = declared.name == "formulas"
+    return (
+        not is_formula
+        and declared.kind in (str, str | None, tuple[str, ...])
+        and not declared.allowed
+    )
 
 
 def _fit(answer: Answer) -> object:
@@ -75,8 +82,26 @@ def _at_fault(
         return tuple(name for name in error.names if name in flat)
     if isinstance(error, AmbiguityError | RowsError):
         return ()
+    if gone := _without_a_column(answer, flat, error):
+        return gone
     for name in filter(flat.__contains__, boxes):
         other = _fault(answer, _without(flat, (name,)), trial)
         if str(other) != str(error) and not isinstance(other, AmbiguityError):
             return (name,)
+    return ()
+
+
+def _without_a_column(answer: Answer, flat: Flat, error: InputError) -> tuple[str, ...]:
+    """The setting whose column the text no longer has. For x and y, no other column would do."""
+    for name, value in referring(_without(flat, ("x", "y")), Refers.COLUMN).items():
+        try:
+            table = answer.with_settings(Settings.from_flat(flat)).table
+        except InputError:
+            return ()
+        try:
+            for column in columns_in(name, value):
+                find_column(table, column)
+        except InputError as fault:
+            if str(fault) == str(error):
+                return (name,)
     return ()

@@ -1,9 +1,9 @@
 // Links, files and the work saved in this browser.
 import { fromTemplate, one } from "../dom.js";
-import { settleSettings } from "../edits.js";
 import { copy, saveAs } from "../hand-over.js";
 import { explain } from "../problems.js";
-import { fromLink, isLink, toLink, wrap } from "../saved-format.js";
+import { fromLink, isLink, wrap } from "../saved-format.js";
+import { fittedPart, shareLink, wholeWork } from "../sharing.js";
 import { eraseAll, hasStorage, isSaving, loadWork, otherWork, takeOver } from "../storage.js";
 import { work } from "../work.js";
 import { reportOn } from "./dialogs.js";
@@ -13,6 +13,8 @@ import { holdMessage } from "./status.js";
 const dialog = one("#keep-dialog");
 /** @type {HTMLInputElement} */
 const linkBox = one("#link");
+/** @type {HTMLInputElement} */
+const shareAll = one("#share-all");
 
 export async function openLink() {
   const fragment = location.hash;
@@ -44,25 +46,38 @@ async function listOtherWork() {
   }
 }
 
+/** The tick is for one link, and is never left on for other data. */
+async function nameTheRest() {
+  shareAll.checked = false;
+  one("#behind").textContent = "";
+  if (!work.text) return;
+  // Any refusal is told when the link is asked for.
+  const { behind } = await fittedPart().catch(() => ({ behind: "" }));
+  one("#behind").textContent = behind && `: ${behind}`;
+}
+
 export function startKeepDialog() {
   addEventListener("hashchange", openLink);
   dialog.addEventListener("open", () => {
     linkBox.hidden = true;
     one("#erase").hidden = !hasStorage();
     listOtherWork();
+    nameTheRest();
+  });
+  shareAll.addEventListener("change", () => {
+    linkBox.hidden = true;
   });
   reportOn(one("#copy-link"), async () => {
-    const link = toLink(work).then(
+    const link = shareLink({ whole: shareAll.checked }).then(
       (value) => Object.assign(linkBox, { value, hidden: false }).value,
     );
     await copy("text/plain", link, "Select the link above and copy it.");
     return "Copied. Anyone with the link can see this data.";
   });
   reportOn(one("#save-work"), async () => {
-    if (work.before) await settleSettings();
     saveAs(
       "work.bestline.json",
-      new Blob([JSON.stringify(wrap(work))], { type: "application/json" }),
+      new Blob([JSON.stringify(wrap(await wholeWork()))], { type: "application/json" }),
     );
     return "Saved as work.bestline.json. Open it again with “Open file”.";
   });
