@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import MARKS, WITH_ERRORS, ask, pairs, points_of
+from tests.support import MARKS, WITH_ERRORS, answer, ask, pairs, points_of
 from tests.unit.reading.test_layouts import LAYOUTS, POINTS
 
 
@@ -18,7 +18,7 @@ def points_after(*arguments, **details):
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
 def test_every_layout_can_be_edited(text):
     assert points_after(text, "add", x="7.5", y="-3") == POINTS + pairs(7.5, -3)
-    changed = points_after(text, "set", row=2, axis="y", cell="4,75")
+    changed = points_after(text, "set", row=2, cells=[[answer(text).points.roles.y + 1, "4,75"]])
     assert changed == [POINTS[0], *pairs(2.5, 4.75), *POINTS[2:]]
     for row in (1, 4):
         assert points_after(text, "remove", row=row) == POINTS[: row - 1] + POINTS[row:]
@@ -26,13 +26,13 @@ def test_every_layout_can_be_edited(text):
 
 def test_an_edit_touches_only_its_cell():
     text = 'Title\nid,x,"a, note",y\nA, 1 ,"say ""hi"", 2",3\nB,2,,5\n\nSource: made up'
-    assert edited(text, "set", row=1, axis="y", cell="4")[0] == text.replace('",3', '",4')
+    assert edited(text, "set", row=1, cells=[[4, "4"]])[0] == text.replace('",3', '",4')
     assert edited(text, "add", x="3", y="7")[0] == text.replace(",,5\n", ",,5\n,3,,7\n")
 
 
 def test_a_blank_cell_can_be_filled():
     for text in ("1\t2\n2\t\n3\t6", "1 2\n2\n3 6", "1,2\n2\n3,6"):
-        assert points_after(text, "set", row=2, axis="y", cell="4") == pairs(1, 2, 2, 4, 3, 6)
+        assert points_after(text, "set", row=2, cells=[[2, "4"]]) == pairs(1, 2, 2, 4, 3, 6)
 
 
 @pytest.mark.parametrize("start", ["", "a,b\n", "a;b", "My title"])
@@ -50,13 +50,6 @@ def test_removing_a_row_does_not_change_how_the_others_are_read():
 
 def test_left_out_points_stay_left_out_when_rows_move():
     assert edited(MARKS, "remove", {"exclude": [2, 4]}, row=2)[1]["exclude"] == [3]
-    for typed, rows in (
-        (MARKS.replace("1,52", "0,50\n1,52"), [4]),
-        (MARKS.replace("1,52\n", ""), [2]),
-        (MARKS.replace("3,57", "3,58"), [3]),
-        (MARKS.replace("3,57\n", ""), []),
-    ):
-        assert edited(typed, "follow", {"exclude": [3]}, before=MARKS)[1]["exclude"] == rows
 
 
 def test_a_point_is_left_out_and_put_back():

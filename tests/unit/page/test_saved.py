@@ -27,7 +27,9 @@ def test_a_later_version_is_refused():
 def test_only_earlier_work_is_migrated_and_with_the_text_that_it_was_saved_with(monkeypatch):
     monkeypatch.setitem(saved._STEPS, 1, lambda text, settings: settings | {"title": text})
     assert ask(MARKS, "settle", version=1)["settings"] == {"title": MARKS}
-    assert ask(MARKS + "6,", "settle", version=1, before=MARKS)["settings"] == {"title": MARKS}
+    assert ask(MARKS + "6,", "settle", version=1, before={"text": MARKS})["settings"] == {
+        "title": MARKS
+    }
     assert ask(MARKS, "settle")["settings"] == {}
     assert saved.migrate(saved.VERSION, MARKS, {}) == {}
 

@@ -62,7 +62,10 @@ def test_every_layout_can_be_shared(text):
     [
         ("Who;x;y;z\nSECRET;1;1,200;0,5\nb;2;1,450;0,25\nc;3;2,100;1", {"y": 3}),
         ("Who,Day,y\nSECRET,01/02/2025,1\nb,03/02/2025,4\nc,13/02/2025,n/a\nd,05/02/2025,5", {}),
-        ("Who,Date,Time,y\nSECRET,2025-01-01,10:00,1\nb,2025-01-01,16:00,2\nc,2025-01-02,9:00,5", {}),
+        (
+            "Who,Date,Time,y\nSECRET,2025-01-01,10:00,1\nb,2025-01-01,16:00,2\nc,2025-01-02,9:00,5",
+            {},
+        ),
         ("Who,x,y\nSECRET,1,2\nb,2,3\nc,3,5\nd,4,4\ne,10,14", {"include": [5]}),
     ],
 )

@@ -83,7 +83,9 @@ def test_a_point_that_happens_to_be_the_sum_of_the_others_is_added():
 
 def test_a_typed_x_is_not_dropped_where_x_is_the_row_number():
     text, settings = "y\n5\n7\n8", {"x": 0}
-    assert "would be 4 and not “9”" in ask(text, "edit", settings, edit="add", x="9", y="1")["problem"]
+    assert (
+        "would be 4 and not “9”" in ask(text, "edit", settings, edit="add", x="9", y="1")["problem"]
+    )
     for x in ("", "4"):
         assert points_after(text, "add", settings, x=x, y="1")[-1] == (4, 1)
 
@@ -110,7 +112,7 @@ def test_a_bare_number_takes_the_unit_of_its_column():
 
 def test_any_cell_can_be_set_and_a_whole_row_added():
     text = "Name,x,y\nAnn,1,2\nBo,2,4"
-    assert "\n\"Lee, A\",1,2\n" in edited(text, "set", row=1, cells=[[1, "Lee, A"]])[0]
+    assert '\n"Lee, A",1,2\n' in edited(text, "set", row=1, cells=[[1, "Lee, A"]])[0]
     assert edited(text, "add-row", cells=[[1, "Cy"], [2, "3"], [3, "7"]])[0] == text + "\nCy,3,7"
     assert "not a number" in ask(text, "edit", edit="set", row=1, cells=[[2, "one"]])["problem"]
 
