@@ -19,6 +19,8 @@ _HEADINGS = {
     UNUSED: r"\b(?:mean|average|avg|mittelwert|moyenne|sd|std|stdev|sem|cv|rsd|notes?|comments?)\b",
     NAME: r"^(?:(?:sample|unknown|probe)s?[ _]?)?(?:name|id|label|no\.?|nr\.?|#|well|tube)?$",
 }
+# What an instrument writes in place of a reading.
+_FAILED = re.compile(r"[<>#].*|ov\w*|under\w*|sat\w*|err\w*|high|low|bd?l|oor", re.IGNORECASE)
 _MOST_CHARACTERS = 300_000
 
 Cells = Sequence[str]
@@ -33,7 +35,10 @@ def paste_unknowns(
         raise InputError(f"There is a limit of {MAX_QUERIES:,} unknowns, so nothing was pasted.")
     if not grid:
         return list(rows), ""
-    if column != READINGS and max(map(len, grid)) == 1 and not _are_readings(grid, column):
+    # People paste into the first cell, whatever they have copied.
+    is_new = not any(row.readings for row in rows[start:])
+    are_readings = column == NAME and is_new and _is_numeric(grid[-1][0])
+    if column != READINGS and max(map(len, grid)) == 1 and not are_readings:
         has_heading = len(grid) > 1 and _named_role(grid[0][0]) == column
         changes, note = [{column: cells[0]} for cells in grid[has_heading:]], ""
     else:
@@ -44,19 +49,14 @@ def paste_unknowns(
     return kept, note
 
 
-def _are_readings(grid: Sequence[Cells], column: str) -> bool:
-    """People paste into the first cell, whatever they have copied."""
-    last = as_row(grid[-1][0]).readings
-    return column == NAME and _is_numeric(last) and not last.isdecimal()
-
-
 def _cells(text: str) -> list[list[str]]:
     lines = [line for line in text.splitlines() if line.strip()]
     # A comma parts cells only if it cannot be a decimal mark.
     has_commas = re.search(r",[^\d]|[^\d],|\.\d+,\d+\.", text)
     separator = "\t" if "\t" in text else ";" if ";" in text else "," if has_commas else None
     if separator is None:
-        return [_spaced_cells(line) for line in lines]
+        are_names = all(re.fullmatch(r"[^\W\d]\D*\d{0,2}", line.strip()) for line in lines)
+        return [[line.strip()] if are_names else _spaced_cells(line) for line in lines]
     return [
         [cell.strip() for cell in next(csv.reader([line], delimiter=separator))] for line in lines
     ]
@@ -82,7 +82,7 @@ def _is_heading(cells: Cells) -> bool:
     """Words over the readings, or replicates that are numbered from 1."""
     numbers = [cell for cell in cells[len(cells) > 1 :] if _is_numeric(cell)]
     if not numbers:
-        return not all(map(is_missing, cells[len(cells) > 1 :]))
+        return not all(is_missing(c) or _FAILED.fullmatch(c) for c in cells[len(cells) > 1 :])
     is_corner = not cells[0] or _named_role(cells[0]) == NAME
     return is_corner and numbers == [str(i) for i in range(1, max(len(numbers), 2) + 1)]
 
