@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor
 
-from bestline.exact import Column
 from bestline.figures.scale import Scale
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
@@ -29,9 +28,13 @@ class Board:
     @classmethod
     def of(cls, line: Line) -> "Board":
         sample, source = line.sample, line.source
+        x, y = [sample.x.low, sample.x.high], [sample.y.low, sample.y.high]
+        # The line turns about a fixed intercept, which is worth seeing unless it is far away.
+        if sample.fixed_intercept is not None and min(map(abs, x)) <= x[1] - x[0]:
+            x, y = [*x, Fraction(0)], [*y, sample.fixed_intercept]
         return cls(
-            _scale(source.x_variable, sample.x_transform, sample.x, Fraction(1, 7)),
-            _scale(source.y_variable, sample.y_transform, sample.y, Fraction(1, 5)),
+            _scale(source.x_variable, sample.x_transform, x, Fraction(1, 7)),
+            _scale(source.y_variable, sample.y_transform, y, Fraction(1, 5)),
             sample.fixed_intercept,
         )
 
@@ -82,11 +85,13 @@ def _round(value: Fraction, span: Fraction) -> Fraction:
     return Fraction(to_place(value, magnitude(span / _PIXELS)))
 
 
-def _scale(variable: Variable, transform: Transform, values: Column, margin: Fraction) -> Scale:
+def _scale(
+    variable: Variable, transform: Transform, values: list[Fraction], margin: Fraction
+) -> Scale:
     """The ends are round, so that moving a point a little leaves the frame as it is."""
     calendar = variable.calendar if transform.is_identity else None
     title = variable.through(transform).label
-    scale = Scale.around([values.low, values.high], title, calendar, margin)
+    scale = Scale.around(values, title, calendar, margin)
     power = Fraction(10) ** magnitude(scale.span / 12)
     step = max(size * power for size in (1, 2, 5) if size * power <= scale.span / 12)
     return replace(scale, low=floor(scale.low / step) * step, high=ceil(scale.high / step) * step)

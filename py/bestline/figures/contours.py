@@ -87,7 +87,12 @@ def _draw_contours(chart: Chart, surface: Surface) -> None:
             (x,), (y,) = surface.places(u, v)
             label = chart.axes.text(x, y, "", color=palette.line, size=0.85 * size, zorder=6)
             label.set(ha="center", va="center", rotation=40 * tilt, bbox=_backing(chart, 0.1))
-            write(label, spell(rounded(error, 15)))
+            write(label, _short(error))
+
+
+def _short(error: Fraction) -> str:
+    number = rounded(error, 15)
+    return f"{number:e}".replace("e+", "e") if error >= 10**6 else spell(number)
 
 
 def _draw_parabola(chart: Chart, surface: Surface) -> None:

@@ -51,7 +51,7 @@ export function drawGuess(ends, points) {
   drawLine("grip", ends);
   const make = () => document.createElementNS(SVG, "rect");
   const squares = children(one(".squares", board), points.length, make);
-  const faintness = Math.min(1, Math.sqrt(20 / points.length));
+  const faintness = Math.min(1, 20 / points.length);
   const isWeighted = points.some(([, , weight]) => weight < 1);
   for (const [index, [u, v, weight]] of points.entries()) {
     const foot = Math.min(Math.max(ends[0] + u * (ends[1] - ends[0]), -FAR), FAR);
@@ -62,7 +62,7 @@ export function drawGuess(ends, points) {
       width: side,
       height: side,
       "fill-opacity": faintness * (isWeighted ? 0.03 + 0.4 * weight : 0.15),
-      "stroke-opacity": 0.6 * faintness,
+      "stroke-opacity": 0.6 * faintness ** 0.7,
     });
   }
 }

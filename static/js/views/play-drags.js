@@ -42,12 +42,17 @@ export function showPlayView(next) {
     box.placeholder = value;
     if (wanted && !wanted.point && !box.disabled) box.value = value;
   }
-  one("#guess-error").textContent = yours.error;
-  one("#least-error").textContent = best?.error ?? "";
-  one("#best-equation").textContent = best?.equation ?? "";
-  one("#best-equation").style.setProperty("--length", String(best?.equation.length ?? 1));
+  showFitted("#guess-error", yours.error);
+  showFitted("#least-error", best?.error);
+  showFitted("#best-equation", best?.equation);
   say(view.fault || view.note);
   one("#play").classList.toggle("matched", view.matches);
+}
+
+/** Longer text is set smaller. @param {string} selector */
+function showFitted(selector, text = "") {
+  one(selector).textContent = text;
+  one(selector).style.setProperty("--length", String(text.length || 1));
 }
 
 /** @param {string} note */
