@@ -1,4 +1,4 @@
-"""The bridge to the browser: JSON text in, JSON text out."""
+"""The bridge to the browser: JSON in, JSON out. Long text crosses many times faster as UTF-8."""
 
 import gc
 import json
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import js
 import pyodide_js
+from pyodide.ffi import to_js
 
 import bundles
 
@@ -27,19 +28,18 @@ def handshake(lock: str) -> str:
     return "bestline"
 
 
-def install(bundle: Any) -> str:
+def install(bundle: Any) -> Any:
     bundles.install(bundle.to_bytes())
-    return "{}"
+    return to_js(b"{}")
 
 
-def handle(message: str, data: Any = None) -> str:
-    """The data comes as UTF-8, which crosses many times faster than a long string."""
+def handle(message: str, data: Any = None) -> Any:
     return _guarded(
         lambda: _session().handle(message, None if data is None else data.to_bytes().decode())
     )
 
 
-def open_file(content: Any, sheet: str | None = None) -> str:
+def open_file(content: Any, sheet: str | None = None) -> Any:
     return _guarded(lambda: _session().open_file(content.to_bytes(), sheet))
 
 
@@ -57,18 +57,19 @@ def _session() -> "Session":
     return Session()
 
 
-def _guarded(work: Callable[[], str]) -> str:
+def _guarded(work: Callable[[], str]) -> Any:
     # One sweep between requests frees the last figure, and costs less than many during them.
     gc.collect(0)
     gc.disable()
     try:
-        return work()
+        reply = work().encode()
     except ModuleNotFoundError as error:
-        return json.dumps({"needs": error.name})
+        reply = json.dumps({"needs": error.name}).encode()
     except MemoryError:
-        return json.dumps({"failure": "memory"})
+        reply = b'{"failure": "memory"}'
     except Exception:
         js.console.error(traceback.format_exc())
-        return json.dumps({"failure": "fault"})
+        reply = b'{"failure": "fault"}'
     finally:
         gc.enable()
+    return to_js(reply)

@@ -3,7 +3,7 @@ import { fromTemplate } from "./dom.js";
 import { prefetch, verify } from "./downloads.js";
 import { Failure } from "./problems.js";
 
-/** @typedef {Worker & { ready: Promise<unknown>, sync: Record<string, (...values: unknown[]) => Promise<string>> }} XWorker */
+/** @typedef {Worker & { ready: Promise<unknown>, sync: Record<string, (...values: unknown[]) => Promise<any>> }} XWorker */
 
 const SUSPICIOUSLY_SLOW_MS = 4_000;
 const START_DEADLINE_MS = 60_000;
@@ -77,14 +77,15 @@ export class Interpreter {
   async call(name, ...values) {
     await this.ready;
     if (!this.alive) await this.#end.promise;
-    /** @type {PromiseWithResolvers<string>} */
+    /** @type {PromiseWithResolvers<Uint8Array>} */
     const { promise, resolve, reject } = Promise.withResolvers();
     this.#waiting.add(reject);
     this.#script.xworker?.sync[name](...values).then(resolve, (error) => {
       console.warn(error);
       this.stop(new Crash());
     });
-    return JSON.parse(await promise.finally(() => this.#waiting.delete(reject)));
+    const reply = await promise.finally(() => this.#waiting.delete(reject));
+    return JSON.parse(new TextDecoder().decode(reply));
   }
 
   /** @param {unknown} reason what every unanswered call fails with */

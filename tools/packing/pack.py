@@ -7,12 +7,13 @@ import marshal
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from tools.environment import CACHE, ROOT, digest, run
+from tools.cache import cached as _cached
+from tools.environment import ROOT, run
 from tools.packing.changes import FONT, FONT_LIST, change_packages
 from tools.wheels import PYODIDE
 
@@ -58,17 +59,6 @@ def packed_runtime(wheels: Sequence[Path], source: Path = ROOT / "py") -> list[P
     return libraries + _cached(
         [*tools, *code], lambda: {"engine.bundle": _bundle(_compiled(own)[1], {})}
     )
-
-
-def _cached(inputs: list[bytes], make: Callable[[], dict[str, bytes]]) -> list[Path]:
-    folder = CACHE / "packed" / digest(inputs)
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        files, staging = make(), Path(tempfile.mkdtemp(dir=folder.parent))
-        for name, content in files.items():
-            (staging / name).write_bytes(content)
-        staging.rename(folder)
-    return sorted(folder.iterdir())
 
 
 def _compiled(sources: dict[str, bytes]) -> tuple[bytes, dict[str, bytes]]:
