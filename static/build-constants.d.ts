@@ -12,6 +12,8 @@ declare const RUNTIME: {
   /** PyScript, its configuration and the worker's script. */
   starters: Asset[];
   interpreter: Asset[];
+  /** Each example's first views. */
+  examples: string[];
   bundles: Record<string, Asset>;
   /** The bundle that holds each top-level Python package. */
   bundleOf: Record<string, string>;

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tools.environment import DIST, NODE_MODULES, ROOT, digest, run
+from tools.examples.first_views import first_views
 from tools.licences import licences
 from tools.manual import manual
 from tools.markup import markup
@@ -87,6 +88,8 @@ def assemble() -> Files:
     """Every file of the site but the service worker."""
     wheels = fetch_wheels()
     packed = {path.name: path for path in packed_runtime(wheels)}
+    views = {f"{number}.json": content for number, content in enumerate(first_views(packed))}
+    _, examples = _hashed("examples", views)
     runtime, interpreter = _interpreter(packed.pop(STDLIB))
     bundles = {
         path.stem: _hashed("runtime", {path.name: path.read_bytes()})[1] for path in packed.values()
@@ -106,6 +109,7 @@ def assemble() -> Files:
         "starters": _listing(pyscript | starters),
         "interpreter": _listing({url: c for url, c in interpreter.items() if url not in pyscript}),
         "bundles": {name: _listing(files)[0] for name, files in sorted(bundles.items())},
+        "examples": list(examples),
         "bundleOf": BUNDLE_OF,
     }
     entries = ["static/js/main.js", "static/css/style.css"]
@@ -127,7 +131,15 @@ def assemble() -> Files:
         .replace(b"static/icons", app.encode()),
         "licences.txt": licences(wheels).encode(),
     }
-    for files in (interpreter, starters, typesetter, application, manual(app), *bundles.values()):
+    for files in (
+        interpreter,
+        starters,
+        typesetter,
+        application,
+        examples,
+        manual(app),
+        *bundles.values(),
+    ):
         site |= files
     return site
 

@@ -2,7 +2,7 @@ import "./older-browsers.js";
 import { onClick, one } from "./dom.js";
 import { onEditQueued } from "./edits.js";
 import { installOffline, takeWaitingUpdate } from "./offline.js";
-import { cancel, interpreter, isStarting } from "./python.js";
+import { cancel, interpreter, isStarting, whenDownloaded } from "./python.js";
 import { refresh } from "./refresh.js";
 import { startSaving } from "./storage.js";
 import { startAddForm } from "./views/add-form.js";
@@ -80,7 +80,7 @@ async function start() {
   onChange(refresh);
   onEditQueued(refresh);
   redrawWhenTheLookChanges();
-  whenFirstReady(installOffline);
+  whenFirstReady(() => whenDownloaded().then(installOffline, () => {}));
   await startSaving();
   await openLink();
   if (work.settings.guess_slope || work.settings.guess_intercept) selectTab("play");

@@ -1,6 +1,7 @@
 // The one way to Python. Calls go one at a time, and those that are overtaken are never sent.
 import { onDownloadProgress, prefetch, shareDownloaded, unpack } from "./downloads.js";
 import { Crash, Interpreter } from "./interpreter.js";
+import { memoryFor } from "./known-replies.js";
 import { Failure, Problem } from "./problems.js";
 import { showProgress } from "./views/status.js";
 import { work } from "./work.js";
@@ -27,6 +28,7 @@ let current;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let hasStarted = false;
+let hasDrawn = false;
 
 /** The running interpreter, started afresh if the last one is gone. */
 export function interpreter() {
@@ -42,10 +44,7 @@ export function interpreter() {
     else if (plots < 1) showProgress("Downloading the plotting library", plots);
     else showProgress("Working");
   });
-  // The plotting library waits its turn on the line, so that numbers come first.
-  prefetch(RUNTIME.interpreter)
-    .then(() => Promise.all(FOR_PLOTS.map(unpack)))
-    .catch(() => {});
+  whenDownloaded().catch(() => {});
   Promise.all([next.ready, install(next, "engine")]).then(
     () => {
       hasStarted = worked = true;
@@ -56,6 +55,11 @@ export function interpreter() {
 }
 
 export const isStarting = () => !hasStarted;
+export const isWarm = () => hasDrawn;
+
+/** The plotting library waits its turn on the line, so that numbers come first. */
+export const whenDownloaded = () =>
+  prefetch(RUNTIME.interpreter).then(() => Promise.all(FOR_PLOTS.map(unpack)));
 
 export function cancel() {
   current?.stop(new Failure("Cancelled. Your data is kept."));
@@ -131,11 +135,15 @@ function accepted(reply) {
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export function ask(kind, details = {}, signal) {
+export async function ask(kind, details = {}, signal) {
   const { text, workbook, notices, ...state } = work;
   const message = JSON.stringify({ kind, ...state, ...details });
   const draws = ["figure", "play", "guess", "prepare"].includes(kind);
-  return exchange(
+  const memory = memoryFor({ kind, ...details });
+  const recalled = hasDrawn ? undefined : await memory?.recall();
+  signal?.throwIfAborted();
+  if (recalled) return recalled;
+  const reply = await exchange(
     (python) => {
       const known = python.text === text;
       python.text = text;
@@ -144,6 +152,9 @@ export function ask(kind, details = {}, signal) {
     signal,
     draws ? ["arrays", "plotting"] : [],
   );
+  hasDrawn ||= draws;
+  memory?.keep(reply);
+  return reply;
 }
 
 /**

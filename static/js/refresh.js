@@ -3,8 +3,9 @@
 import { all, one } from "./dom.js";
 import { fetchFailedAfresh } from "./downloads.js";
 import { editsSettled } from "./edits.js";
+import { tookStandIn } from "./known-replies.js";
 import { explain, Problem } from "./problems.js";
-import { ask, isStarting } from "./python.js";
+import { ask, isStarting, isWarm } from "./python.js";
 import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
 import { showIgnored } from "./views/notices.js";
@@ -53,11 +54,23 @@ export async function refresh({ redraw = false } = {}) {
     await table;
     signal.throwIfAborted();
     setState("ready");
-    if (!shown?.text) setTimeout(prepareToDraw, IDLE_MS, signal);
-    if (overview.result) setTimeout(prepareToPrint, 2 * IDLE_MS, signal);
+    if (overview.result) {
+      await catchUp(signal);
+      setTimeout(prepareToPrint, 2 * IDLE_MS, signal);
+    } else {
+      setTimeout(prepareToDraw, IDLE_MS, signal);
+    }
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }
+}
+
+/** After a result that was already known, get Python ready for an edit. @param {AbortSignal} signal */
+async function catchUp(signal) {
+  if (!isWarm()) await ask("prepare", { settings: {} }, signal);
+  if (!tookStandIn()) return;
+  plotIsCurrent = false;
+  await showPlots(signal);
 }
 
 /** Load matplotlib while an empty page is idle. @param {AbortSignal} signal */

@@ -17,6 +17,8 @@ const NOT_SAVING =
 /** @type {IDBDatabase | undefined} */
 let database;
 let tab = "";
+/** @type {{ key: string, replies: any[] } | undefined} */
+let replies;
 let releaseName = () => {};
 /** The steps as they were last written. @type {Steps | undefined} */
 let written;
@@ -116,6 +118,7 @@ async function takeUp() {
   let found;
   try {
     if (source && saved.includes(source)) found = await loadWithSteps(source);
+    replies = await result(reader("work").get(`${source}/replies`));
   } catch (error) {
     // What cannot be opened is left as it is, and this tab saves under another name.
     one("#saving-note").textContent = explain(error);
@@ -136,6 +139,7 @@ function save() {
   transact(([list, works, undos]) => {
     list.put({ id: tab, time: Date.now(), excerpt: work.text.slice(0, 80).trim() }, tab);
     works.put(packed(work), tab);
+    works.delete(`${tab}/replies`);
     if (isWritten) return;
     undos.put(packedSteps(steps.undo, work), tab);
     undos.put(packedSteps(steps.redo, work), `${tab}/redo`);
@@ -150,7 +154,18 @@ function save() {
   );
 }
 
+/** What Python last said about the work that this tab took up. */
+export const keptReplies = () => replies;
+
+/** Beside the work, and so not once that has been erased. @param {typeof replies} value */
+export function keepReplies(value) {
+  const [works, id] = [database?.transaction("work", "readwrite").objectStore("work"), tab];
+  const saved = works?.getKey(id);
+  saved?.addEventListener("success", () => saved.result && works?.put(value, `${id}/replies`));
+}
+
 export async function eraseAll() {
+  replies = undefined;
   Object.assign(steps, { undo: [], redo: [] });
   written = undefined;
   await transact((stores) => {

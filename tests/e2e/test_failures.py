@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -97,23 +99,32 @@ def test_a_browser_that_cannot_run_it_is_told_so(visitor, lack, words):
     assert app.page.locator("#progress").is_hidden()
 
 
-def test_a_python_that_has_no_room_to_start_is_reported(visitor, site):
-    refusal = b"WebAssembly.instantiateStreaming = async () => { throw RangeError('no room') };"
-    site.alter = lambda path, content: refusal + content if "python-loader" in path else content
+def everywhere(app, script):
+    """Run a script first in the page, and in the worker, which PyScript starts from a Blob."""
+    app.page.add_init_script(
+        f"""{script};
+        window.Blob = class extends Blob {{
+            constructor(parts, options) {{
+                const isScript = options?.type?.includes("javascript");
+                super(isScript ? [{json.dumps(script)}, ";", ...parts] : parts, options);
+            }}
+        }}"""
+    )
+
+
+def test_a_python_that_has_no_room_to_start_is_reported(visitor):
     app = visitor()
+    everywhere(app, "WebAssembly.instantiateStreaming = async () => { throw Error('no room') }")
     app.allow("no room|onerror")
     app.page.set_default_timeout(30_000)
     assert "did not start" in app.open(state="failed").message
 
 
-def test_the_oldest_browsers_fit_label_and_copy(visitor, site):
-    lacks = "delete Promise.withResolvers;"
-    site.alter = lambda path, content: (
-        lacks.encode() + content if "python-loader" in path else content
-    )
+def test_the_oldest_browsers_fit_label_and_copy(visitor):
     app = visitor()
+    everywhere(app, "delete Promise.withResolvers")
     app.page.add_init_script(
-        f"""{lacks} delete window.ClipboardItem;
+        """delete window.ClipboardItem;
         for (const key in Element.prototype) if (/^aria/.test(key)) delete Element.prototype[key]"""
     )
     assert app.open().paste(MARKS).stat("slope") == 4.8

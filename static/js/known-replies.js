@@ -1,0 +1,111 @@
+// What Python has already said, on the last visit or when the site was built. It is shown while
+// Python starts. A reply is used only for the same build, text, settings and request.
+import examples from "../examples.json" with { type: "json" };
+import { keepReplies, keptReplies } from "./storage.js";
+import { isSettled, work } from "./work.js";
+
+/** @typedef {{ kind: string, name?: string, look?: { width: number, dark: boolean, standalone: boolean } }} Question */
+/** @typedef {[Question, unknown]} Exchange */
+
+// These requests answer an action. All the others are views of the work.
+const ACTIONS = "edit settle export prepare guess paste-unknowns move-worst-line".split(" ");
+const MOST_KEPT = 24;
+const BUILD = Object.values(RUNTIME.bundles).map(({ integrity }) => integrity);
+
+/** The work that is being asked about, and its replies, at most one for each place on the page. */
+let current = { text: "", settings: "", key: Promise.resolve(""), replies: new Map() };
+/** @type {Map<string, Promise<Exchange[]>>} */
+const downloaded = new Map();
+let hasStoodIn = false;
+
+/** JSON with its keys in order. @param {unknown} value */
+function canonical(value) {
+  return JSON.stringify(value, (_, part) =>
+    part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
+  );
+}
+
+/** The same for a figure of any size. @param {Question} question */
+function placeOf({ look, ...rest }) {
+  return canonical({ ...rest, dark: look?.dark, standalone: look?.standalone });
+}
+
+/** @param {string} text @param {string} settings */
+async function keyOf(text, settings) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return [BUILD, new Uint8Array(digest), settings].join(" ");
+}
+
+/**
+ * The memory of the work as it stands now, or none if this question is not one to remember.
+ * @param {Question} question
+ */
+export function memoryFor(question) {
+  if (!work.text || !isSettled() || ACTIONS.includes(question.kind)) return undefined;
+  const { text } = work;
+  const settings = canonical(work.settings);
+  if (text !== current.text || settings !== current.settings) {
+    // Outside a secure context there is no hash, and so nothing is kept.
+    current = { text, settings, key: keyOf(text, settings).catch(() => ""), replies: new Map() };
+  }
+  const own = current;
+
+  /** @param {unknown} reply */
+  async function keep(reply) {
+    const place = placeOf(question);
+    if (own.replies.size >= MOST_KEPT && !own.replies.has(place)) return;
+    own.replies.set(place, [question, reply]);
+    const key = await own.key;
+    if (key && text === work.text) keepReplies({ key, replies: [...own.replies.values()] });
+  }
+
+  async function recall() {
+    const kept = keptReplies();
+    const earlier = kept?.key === (await own.key) ? kept.replies : [];
+    const reply = exactly(question, earlier);
+    if (!reply) return fromExample(text, settings, question);
+    keep(reply);
+    return reply;
+  }
+
+  return { keep, recall };
+}
+
+/** @param {Question} question @param {Exchange[]} exchanges */
+function exactly(question, exchanges) {
+  return exchanges.find(([asked]) => canonical(asked) === canonical(question))?.[1];
+}
+
+/** @param {string} text @param {string} settings @param {Question} question */
+async function fromExample(text, settings, question) {
+  const index = examples.findIndex(
+    (one) => one.text === text && canonical(one.settings) === settings,
+  );
+  const url = RUNTIME.examples[index];
+  if (!url) return undefined;
+  const download = () =>
+    fetch(url)
+      .then((response) => response.json())
+      .catch(() => []);
+  /** @type {Promise<Exchange[]>} */
+  const pending = downloaded.get(url) ?? download();
+  downloaded.set(url, pending);
+  const exchanges = await pending;
+  return exactly(question, exchanges) ?? nearestInWidth(question, exchanges);
+}
+
+/** The build cannot know the window's width. @param {Question} question @param {Exchange[]} exchanges */
+function nearestInWidth(question, exchanges) {
+  /** @param {Exchange} exchange */
+  const gap = ([{ look }]) => Math.abs((look?.width ?? 0) - (question.look?.width ?? 0));
+  const alike = exchanges.filter(([asked]) => placeOf(asked) === placeOf(question));
+  hasStoodIn ||= alike.length > 0;
+  return alike.sort((a, b) => gap(a) - gap(b))[0]?.[1];
+}
+
+/** Whether a figure of another width has been handed out since this was last asked. */
+export function tookStandIn() {
+  const took = hasStoodIn;
+  hasStoodIn = false;
+  return took;
+}

@@ -1,0 +1,97 @@
+"""What is shown before Python starts. Python is held back at the server, so nothing is timed."""
+
+import json
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import MARKS
+from tools.environment import ROOT
+
+EXAMPLES = json.loads((ROOT / "static/examples.json").read_bytes())
+STORED = """async () => {
+    const done = (ask) => new Promise((resolve) => (ask.onsuccess = () => resolve(ask.result)));
+    const database = await done(indexedDB.open((await indexedDB.databases())[0].name));
+    const read = (name) => done(database.transaction(name).objectStore(name).getAll());
+    return JSON.stringify(await Promise.all([...database.objectStoreNames].map(read)));
+}"""
+
+
+@pytest.fixture
+def python(site):
+    """Clear it to hold Python back, and set it to let Python start."""
+    allowed = threading.Event()
+    allowed.set()
+    site.max_age = 0
+    site.alter = lambda path, content: (path.endswith(".wasm") and allowed.wait(), content)[1]
+    yield allowed
+    allowed.set()
+
+
+def first_screen(app):
+    texts = [app.text(part) for part in ("#result", "#table", "#more")]
+    return texts, app.page.get_attribute("#plot img", "alt")
+
+
+def is_waiting(app):
+    expect(app.page.locator("#progress")).to_be_visible()
+    return app.page.get_attribute("body", "data-state") == "starting"
+
+
+def test_a_return_visit_shows_the_same_screen_and_never_a_stale_one(visitor, site, python):
+    app = visitor().open().paste(MARKS).set(intercept="40")
+    before, figure = first_screen(app), app.svg()
+    python.clear()
+    app.page.reload()
+    assert (first_screen(app.wait()), app.svg()) == (before, figure)
+
+    app.page.emulate_media(color_scheme="dark")
+    app.page.reload()
+    expect(app.page.locator("#equation")).to_contain_text("+ 40")
+    assert is_waiting(app) and app.page.locator("#plot img").count() == 0
+
+    app.page.fill("#paste", MARKS + "6,99\n")
+    app.page.reload()
+    assert is_waiting(app) and app.page.locator("#result [data-stat]").count() == 0
+    python.set()
+    assert app.wait().stat("n") == 6
+
+
+def test_replies_are_for_one_build_and_are_erased_with_the_work(visitor, site, python):
+    app = visitor().open().paste(MARKS)
+    hold = site.alter
+
+    def rebuilt(path, content):
+        is_script = path.endswith("main.js")
+        return content.replace(b'"sha256-', b'"sha256-x') if is_script else hold(path, content)
+
+    python.clear()
+    site.alter = rebuilt
+    app.page.reload()
+    assert is_waiting(app) and app.page.locator("#result [data-stat]").count() == 0
+    site.alter = hold
+    python.set()
+    app.page.reload()
+    assert "4.8x" in app.wait().page.evaluate(STORED)
+    app.press("Share and keep").press("Erase")
+    app.page.wait_for_function("document.querySelector('dialog[open] .outcome').textContent")
+    assert "4.8x" not in app.page.evaluate(STORED)
+
+
+def test_the_examples_need_no_python_and_are_what_it_would_say(visitor, python):
+    python.clear()
+    early = {}
+    for example in EXAMPLES:
+        app = visitor().open(state=None)
+        app.page.get_by_role("button", name=example["title"]).click()
+        early[example["title"]] = first_screen(app.wait())
+        if example is not EXAMPLES[-1]:
+            app.page.close()
+    stand_in = app.page.locator("#plot img")
+    source, box = stand_in.get_attribute("src"), stand_in.bounding_box()
+    python.set()
+    expect(app.page.locator("#plot img")).not_to_have_attribute("src", source)
+    assert app.page.locator("#plot img").bounding_box() == pytest.approx(box, abs=8)
+    for title, screen in early.items():
+        assert first_screen(app.reset().press(title)) == screen

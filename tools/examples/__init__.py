@@ -1,0 +1,1 @@
+"""The examples' first views, worked out when the site is built."""

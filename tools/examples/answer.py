@@ -1,0 +1,25 @@
+"""Runs inside the shipped Pyodide: answer each example's questions as the page's worker would."""
+
+import json
+import zlib
+from pathlib import Path
+
+import bundles
+
+WORK = Path("/work")
+
+bundles.activate()
+for bundle in WORK.glob("*.bundle"):
+    bundles.install(zlib.decompress(bundle.read_bytes(), 31))
+
+from bestline.page.session import Session  # noqa: E402
+
+for number, example in enumerate(json.loads((WORK / "asked").read_bytes())):
+    session, exchanges = Session(), []
+    for question in example["questions"]:
+        message = json.dumps(question | {"settings": example["settings"]})
+        reply = json.loads(session.handle(message, example["text"]))
+        if "problem" in reply:
+            raise ValueError(f"{example['title']}: {reply['problem']}")
+        exchanges.append([question, reply])
+    (WORK / f"{number:02}.json").write_text(json.dumps(exchanges, separators=(",", ":")))

@@ -1,0 +1,52 @@
+"""Have the shipped engine answer, in Pyodide, what the page asks when an example is opened."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tools.cache import cached
+from tools.environment import ROOT
+from tools.packing.pack import STDLIB, in_pyodide
+
+_SCRIPT = Path(__file__).with_name("answer.py")
+_BUNDLES = ("engine.bundle", "arrays.bundle", "plotting.bundle")
+# The plot on a phone, a laptop and a wide screen. The page stretches the nearest of them, until
+# Python has drawn one that fits.
+_WIDTHS = (332, 540, 690)
+_DETAILS: dict[str, dict[str, Any]] = {
+    "table": {"page": 1, "measures": False},
+    "working": {"route": ""},
+}
+
+
+def _look(width: int, dark: bool) -> dict[str, Any]:
+    """As static/js/views/figure.js asks for it."""
+    height, font_size = round(min(max(0.76 * width, 320), 440)), 12 if width < 500 else 13
+    size = {"width": width, "height": height, "font_size": font_size}
+    return {**size, "dark": dark, "standalone": False}
+
+
+def _questions(tab: str) -> list[dict[str, Any]]:
+    views = [{"kind": k, **_DETAILS.get(k, {})} for k in ("result", "table", "verdict", tab)]
+    looks = [_look(width, dark) for dark in (False, True) for width in _WIDTHS]
+    return [*views, *({"kind": "figure", "name": "fit", "look": look} for look in looks)]
+
+
+def first_views(runtime: Mapping[str, Path]) -> list[bytes]:
+    """For each example, JSON of its questions and their replies."""
+    examples = json.loads((ROOT / "static/examples.json").read_bytes())
+    asked = json.dumps([each | {"questions": _questions(each["tab"])} for each in examples])
+
+    def work_out() -> dict[str, bytes]:
+        with tempfile.TemporaryDirectory() as work:
+            Path(work, "asked").write_text(asked, encoding="utf-8")
+            for name in _BUNDLES:
+                shutil.copy(runtime[name], work)
+            in_pyodide(_SCRIPT, {"/work": Path(work)}, runtime[STDLIB])
+            return {path.name: path.read_bytes() for path in Path(work).glob("*.json")}
+
+    read = [path.read_bytes() for path in (_SCRIPT, *map(runtime.__getitem__, _BUNDLES))]
+    return [path.read_bytes() for path in cached([asked.encode(), *read], work_out)]
