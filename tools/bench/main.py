@@ -28,9 +28,10 @@ def start(both: Sequence[Subject], runs: int) -> None:
     row("Cold start to the first plot", ours["plot"], stock["plot"], "s", 0.45)
     row("Cold start to the first numbers", ours["numbers"], stock["plot"], "s", 0.3)
     row("Bytes to the first plot", ours["bytes"], stock["bytes"], "MB", 11, "MB")
-    again = both[0].second_visit()
+    again, example = in_turn([both[0].second_visit, both[0].example], runs, lambda run: run())
     row("Second visit: runtime bytes", again["bytes"], None, "MB", 0, "MB")
-    row("Second visit to the first plot", again["plot"], None, "s")
+    for title, found in (("Second visit", again), ("An example", example)):
+        row(f"{title}, against a cold start", found["plot"], ours["plot"], "s", 0.2)
 
 
 def slow_line(both: Sequence[Subject], runs: int) -> None:

@@ -29,6 +29,9 @@ def made_up_rows(count: int, seed: int = 0) -> str:
     return "x,y\n" + "".join(f"{x:.4f},{y:.4f}\n" for x, y in made_up_points(count, seed))
 
 
+_TYPE_POINTS = f"stopwatch.type({json.dumps(made_up_rows(100))})"
+
+
 def shared_line(megabits: float) -> Callable[[int], None]:
     """A pace for the server, as if all its connections shared one line."""
     lock, free_at = threading.Lock(), 0.0
@@ -49,19 +52,16 @@ class Subject:
     path: str
 
     @contextmanager
-    def visit(self) -> Iterator[Page]:
-        """A fresh profile, with 100 points typed in as soon as the page can take them."""
+    def visit(self, first: str = _TYPE_POINTS) -> Iterator[Page]:
+        """A fresh profile, in which the `first` thing is done as soon as the page is there."""
         context = self.browser.new_context(
             viewport={"width": 1280, "height": 800},
             permissions=["clipboard-read", "clipboard-write"],
         )
         context.set_default_timeout(_TIMEOUT_MS)
         context.add_init_script(path=Path(__file__).parent / "stopwatch.js")
-        text = json.dumps(made_up_rows(100))
-        context.add_init_script(
-            f"addEventListener('DOMContentLoaded', () => stopwatch.type({text}))"
-        )
         page = context.new_page()
+        page.add_init_script(f"addEventListener('DOMContentLoaded', () => {first})")
         self.site.log.clear()
         page.goto(self.site.origin + self.path, wait_until="commit")
         try:
@@ -90,7 +90,7 @@ class Subject:
             }
 
     def second_visit(self) -> Figures:
-        """With an HTTP cache that has expired."""
+        """To the saved work, in a new tab, with an HTTP cache that has expired."""
         with self.settled() as first:
             first.context.new_cdp_session(first).send("Network.clearBrowserCache")
             page = first.context.new_page()
@@ -98,7 +98,14 @@ class Subject:
             self.site.log.clear()
             page.goto(self.site.origin + self.path)
             times: Figures = page.evaluate("stopwatch.firstResult")
+            _edit(page, 1)
             return times | {"bytes": sum(s.size for s in self.site.log if "/runtime/" in s.path)}
+
+    def example(self) -> Figures:
+        """On a first visit."""
+        with self.visit("document.querySelector('#examples button').click()") as page:
+            times: Figures = page.evaluate("stopwatch.firstResult")
+            return times
 
     def edits(self) -> Figures:
         with self.settled() as page:
