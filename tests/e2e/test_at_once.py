@@ -12,7 +12,7 @@ from tools.environment import ROOT
 EXAMPLES = json.loads((ROOT / "static/examples.json").read_bytes())
 STORED = """async () => {
     const done = (ask) => new Promise((resolve) => (ask.onsuccess = () => resolve(ask.result)));
-    const database = await done(indexedDB.open((await indexedDB.databases())[0].name));
+    const database = await done(indexedDB.open(`bestline:${location.pathname}`));
     const read = (name) => done(database.transaction(name).objectStore(name).getAll());
     return JSON.stringify(await Promise.all([...database.objectStoreNames].map(read)));
 }"""
