@@ -1,0 +1,134 @@
+"""The table as it was read, its edits, and where everything stands on the screen."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import MARKS, WITH_ERRORS
+
+CLASS = "Name,Hours,Mark,Email\nAnn,1,52,a@x.org\nBo,2,60,b@x.org\nCy,3,57,c@x.org\nDi,4,70,d@x.org"
+PHONE = {"width": 390, "height": 800}
+
+
+def rows(app):
+    found = app.page.locator("#table-body tr[data-row]").all()
+    return [row.locator(".cell").all_inner_texts() for row in found]
+
+
+def roles(app):
+    return [picker.input_value() for picker in app.page.locator("#table-head select").all()][1:]
+
+
+def add(app, x, y):
+    app.page.fill("#x", x)
+    app.page.fill("#y", y)
+    return app.press("Add point")
+
+
+def test_the_table_shows_values_as_read_and_strikes_rows_with_their_reason(app):
+    app.paste("Day;Cost;Note\n13.02.2025;1.234,5 €;a\n01.03.2025;k.A.;b\n02.03.2025;1.300 €;c")
+    assert rows(app)[::2] == [["2025-02-13", "1234.5", "a"], ["2025-03-02", "1300", "c"]]
+    assert app.page.locator("#table-head span").all_inner_texts()[1:] == ["Day", "Cost (€)", "Note"]
+    struck = app.page.locator(".unused .cell span").first
+    expect(struck).to_have_css("text-decoration-line", "line-through")
+    assert "marks a missing value" in app.text("#table-body .reason")
+    assert app.page.get_by_label("Cost of row 1").input_value() == "1.234,5 €"
+
+
+def test_x_y_and_sigma_are_chosen_in_the_heads(app):
+    assert roles(app.paste(WITH_ERRORS)) == ["x", "y", "", ""]
+    app.page.get_by_label("Role of sx").select_option("sigma_y")
+    assert (roles(app.wait()), "Weighted" in app.text("#method")) == (["x", "y", "sigma_y", ""], True)
+    app.page.get_by_label("Role of sx").select_option("")
+    app.wait().page.get_by_label("Role of y").select_option("x")
+    assert roles(app.wait()) == ["y", "x", "", ""]
+
+
+def test_the_table_by_keyboard(app):
+    keyboard = app.paste(MARKS).page.keyboard
+    app.page.get_by_label("x of row 1").focus()
+    for key in ("ArrowDown", "Tab", "6", "1", "Enter", "9", "Escape", "Tab", "Enter"):
+        keyboard.press(key)
+    assert app.wait().data == "x,y\n1,52\n2,61\n4,70\n5,71\n"
+    app.page.get_by_label("x of row 4").focus()
+    for key in ("Enter", "6", "Tab", "8", "Enter"):
+        keyboard.press(key)
+    assert app.wait().data.endswith("5,71\n6,8\n")
+    expect(app.page.get_by_label("x of a new row")).to_be_focused()
+
+
+def test_a_point_and_its_row_show_each_other(app):
+    app.paste(CLASS).page.hover("#table-body [data-row='2']")
+    expect(app.page.locator("#plot .pointer")).to_have_text("Bo: 2, 60 (line 3)")
+    ring = app.page.locator("#plot .ring").bounding_box()
+    app.page.mouse.move(ring["x"] + 10, ring["y"] + 10)
+    expect(app.page.locator("#table-body .pointed")).to_contain_text("Bo")
+    app.page.mouse.dblclick(ring["x"] + 10, ring["y"] + 10)
+    assert app.wait().stat("n") == 3
+    app.page.mouse.move(0, 0)
+    app.page.get_by_label("Mark of row 4").focus()
+    expect(app.page.locator("#plot .pointer")).to_contain_text("Di")
+    app.page.keyboard.press("Shift")
+    app.page.focus("#plot .canvas")
+    for key in ("ArrowRight", "ArrowRight"):
+        app.page.keyboard.press(key)
+    expect(app.page.locator("#table-body .pointed")).to_contain_text("Cy")
+
+
+def test_a_double_click_acts_once(app):
+    app.paste(MARKS).page.get_by_label("Remove row 2").dblclick(delay=80)
+    assert app.wait().data == MARKS.replace("2,60\n", "")
+    app.page.fill("#x", "6")
+    app.page.fill("#y", "80")
+    app.page.dblclick("#add")
+    assert (app.wait().stat("n"), app.text("#add-note")) == (5, "")
+
+
+def test_two_rows_removed_before_python_answers_are_those_two(app):
+    app.paste(MARKS).page.evaluate(
+        """() => [1, 3].forEach((row) =>
+            document.querySelector(`[aria-label="Remove row ${row}"]`).click())"""
+    )
+    assert app.wait().data == "x,y\n2,60\n4,70\n5,71\n"
+
+
+def test_adding_a_point_does_what_it_says(app):
+    app.paste("Shop,x,y\nNorth,10,21\nSouth,20,39\nEast,30,62\nWest,40,78\nAll,100,200")
+    assert add(app, "50", "99").stat("n") == 5
+    app.paste("Date,Time,y\n2025-01-01,06:00,1\n2025-01-01,18:00,2")
+    assert add(app, "2025-01-02 06:00", "3").stat("slope") == 2
+    app.paste("x,Share\n1,0.1%\n2,0.2%")
+    assert add(app, "3", "8").data.endswith("\n3,8%")
+    app.paste("y\n5\n7").press("Fit it against the row number")
+    assert "would be 3 and not “9”" in add(app, "9", "1").text("#add-note")
+    assert (app.page.input_value("#x"), add(app, "", "9").stat("slope")) == ("9", 2)
+
+
+@pytest.mark.parametrize("example", ["Homework", "Error bars", "A trend"])
+def test_the_first_screen_holds_the_answer_and_every_tab(app, example):
+    app.page.locator("#examples button", has_text=example).click()
+    app.wait().page.evaluate("scrollTo(0, 0)")
+    tabs = app.page.locator("#tabs").bounding_box()
+    assert tabs["y"] + tabs["height"] <= 800
+    for part in ("#equation", "#plot img", "#coefficients", "#key-figures", "#verdict"):
+        box = app.page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= tabs["y"], part
+
+
+def test_on_a_phone_the_result_follows_the_paste_and_the_table_works_by_touch(visitor):
+    wide = "Name,Email,Town,Hours,Note,Mark\n" + "\n".join(
+        f"Person {i},someone{i}@example.org,Great Snoring,{i},no remarks,{i * i}" for i in range(1, 6)
+    )
+    app = visitor(has_touch=True, is_mobile=True, viewport=PHONE).open().paste(wide)
+    paste, equation = (app.page.locator(part).bounding_box() for part in ("#paste", "#equation"))
+    assert 0 < equation["y"] - paste["y"] - paste["height"] < 60
+    mark = app.page.get_by_label("Mark of row 5")
+    assert mark.bounding_box()["x"] + mark.bounding_box()["width"] < PHONE["width"]
+    mark.tap()
+    app.page.keyboard.type("20\n")
+    app.wait().page.get_by_label("Use row 1").tap()
+    app.wait().page.get_by_label("Remove row 2").tap()
+    assert (app.wait().stat("n"), app.stat("slope")) == (3, 5.5)
+    for tab in ("Statistics", "Checks"):
+        for block in app.tab(tab).page.locator("#more .scroller:visible").all():
+            third = block.locator("tbody tr").first.locator("> *").all()[:3][-1].bounding_box()
+            assert third["x"] + third["width"] < PHONE["width"]
