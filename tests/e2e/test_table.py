@@ -37,7 +37,10 @@ def test_the_table_shows_values_as_read_and_strikes_rows_with_their_reason(app):
 def test_x_y_and_sigma_are_chosen_in_the_heads(app):
     assert roles(app.paste(WITH_ERRORS)) == ["x", "y", "", ""]
     app.page.get_by_label("Role of sx").select_option("sigma_y")
-    assert (roles(app.wait()), "Weighted" in app.text("#method")) == (["x", "y", "sigma_y", ""], True)
+    assert (roles(app.wait()), "Weighted" in app.text("#method")) == (
+        ["x", "y", "sigma_y", ""],
+        True,
+    )
     app.page.get_by_label("Role of sx").select_option("")
     app.wait().page.get_by_label("Role of y").select_option("x")
     assert roles(app.wait()) == ["y", "x", "", ""]
@@ -116,7 +119,8 @@ def test_the_first_screen_holds_the_answer_and_every_tab(app, example):
 
 def test_on_a_phone_the_result_follows_the_paste_and_the_table_works_by_touch(visitor):
     wide = "Name,Email,Town,Hours,Note,Mark\n" + "\n".join(
-        f"Person {i},someone{i}@example.org,Great Snoring,{i},no remarks,{i * i}" for i in range(1, 6)
+        f"Person {i},someone{i}@example.org,Great Snoring,{i},no remarks,{i * i}"
+        for i in range(1, 6)
     )
     app = visitor(has_touch=True, is_mobile=True, viewport=PHONE).open().paste(wide)
     paste, equation = (app.page.locator(part).bounding_box() for part in ("#paste", "#equation"))

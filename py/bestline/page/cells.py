@@ -35,7 +35,9 @@ def written(typed: str, name: str, profile: Profile, is_fitted: bool) -> str:
         return cell
     units = [_unit_after(each) for each in profile.sample]
     unit = max(units, key=units.count)
-    return cell if is_multiplier(unit.strip()) or not form_of(cell + unit) else cell + unit
+    # Among 12k and 15k, 8000 is surely no 8000k.
+    is_scale = unit.strip().isalpha() and is_multiplier(unit.strip())
+    return cell if is_scale or not form_of(cell + unit) else cell + unit
 
 
 def _unit_after(cell: str) -> str:

@@ -36,4 +36,4 @@ def dropped_sentence(why: str, dropped: Mapping[str, Any], titles: Sequence[str]
 
 
 def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -82,7 +82,12 @@ def _same_rows(before: Answer, after: Answer, rewrite: Rewrite) -> Flat:
     selection = after.settings.selection
     aside = rewrite.moved([item.row + 1 for item in was if item.cause == "set aside"])
     out = rewrite.moved([item.row + 1 for item in was])
-    slipped_in = set(aside) - {item.row + 1 for item in now} - {rewrite.row}
-    slipped_out = {item.row + 1 for item in now if item.cause == "set aside"} - {*out, rewrite.row}
+    slipped_in = set(aside) - {item.row + 1 for item in now}
+    slipped_out = {item.row + 1 for item in now if item.cause == "set aside"} - set(out)
+    # What was typed in the row itself may well be meant to take it in or out.
+    if rewrite.growth == 0:
+        slipped_in.discard(rewrite.row)
+    if rewrite.growth == 0 or rewrite.row - 1 in after.table.body.labels():
+        slipped_out.discard(rewrite.row)
     pins = {"exclude": slipped_in, "include": slipped_out}
     return {name: sorted({*getattr(selection, name), *rows}) for name, rows in pins.items() if rows}

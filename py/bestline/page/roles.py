@@ -52,15 +52,20 @@ def give_role(answer: Answer, request: Request) -> View:
     change |= {role: column} if role else {}
     moved = [name for name in change if change[name] != held.get(name)]
     chosen = {name: value for name, value in (flat | change).items() if value is not None}
-    if vacant := [axis for axis in _AXES if axis in had and axis != role]:
-        try:
-            roles_of(answer.with_settings(Settings.from_flat(chosen)))
-        except InputError:
-            title = quoted(answer.table.title(column - 1))
-            raise InputError(f"{title} is {vacant[0]}. First make another column that.") from None
+    vacant = [axis for axis in _AXES if axis in had and axis != role]
+    if vacant and not _has_another(answer, chosen, vacant[0], column):
+        title = quoted(answer.table.title(column - 1))
+        raise InputError(f"{title} is {vacant[0]}. First make another column {vacant[0]}.")
     kept = after_changes(chosen, moved)
     dropped = {name: value for name, value in chosen.items() if name not in kept}
     return _with_notice(answer, change, dropped, "With that choice")
+
+
+def _has_another(answer: Answer, flat: Flat, axis: str, column: int) -> bool:
+    try:
+        return positions(roles_of(answer.with_settings(Settings.from_flat(flat))))[axis] != column
+    except InputError:
+        return False
 
 
 def pick_error_bars(answer: Answer, _: Request) -> View:

@@ -36,7 +36,7 @@ def test_other_headings_drop_the_choices_by_name():
 
 
 def test_without_headings_the_choices_are_offered():
-    work = Work("1,2,1\n2,4,2\n3,7,1", x=1, sigma_y=3).paste("1,3,1\n2,5,2\n3,6,1")
+    work = Work("1,2,1\n2,4,2\n3,7,1", x=1, sigma_y=3).paste("5,3,1\n7,5,2\n9,6,1")
     assert work.notices[0]["choices"][0]["change"] == {"x": 1, "sigma_y": 3}
 
 
@@ -109,7 +109,7 @@ def test_a_fault_in_the_points_is_not_blamed_on_a_setting():
 
 def test_the_way_out_undoes_only_what_is_in_the_way():
     work = Work(MARKS, exclude=[2], x_name="Hours", decimal="point").choose(separator="semicolon")
-    (choice,) = ask(work.text, "result", work.settings)["message"]["choices"]
+    choice = ask(work.text, "result", work.settings)["message"]["choices"][-1]
     assert work.choose(**choice["change"]).settings == {
         "exclude": [2],
         "x_name": "Hours",

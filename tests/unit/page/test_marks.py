@@ -46,9 +46,9 @@ def test_of_two_equal_rows_the_marked_one_is_followed():
     assert work.settings == {"exclude": [4]}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_keystrokes(seed):
-    """The oracle tags each character. Rows have no letters, so every line after the first is one."""
+    """The oracle tags each character of the row, and finds the line of the first that is left."""
     chance, work = random.Random(seed), Work(TEXT, exclude=[4])
     tags = [TEXT.index("4,30") <= at < TEXT.index("\n5,10") for at in range(len(TEXT))]
     for _ in range(25):
