@@ -28,7 +28,7 @@ def test_no_violation_in_any_view(app, theme, width):
     app.paste(WITH_ERRORS + "6,n/a,1,1").set(
         sigma_y="4", x_name="Time", separator="comma", y_transform="ln"
     )
-    for tab in ("Statistics", "Working", "Checks", "Predict", "Points"):
+    for tab in ("Statistics", "Working", "Checks", "Predict"):
         audit(app.tab(tab))
     for button in ("Share and keep", "Copy, save, print", "Save the fit figure"):
         audit(app.press(button))
@@ -50,11 +50,10 @@ def test_the_main_job_by_keyboard_alone(app):
     for point in ("1\n2\n", "2\n4\n", "3\n9\n"):
         keyboard.type(point)
     assert app.wait().stat("slope") == 3.5
-    tab_to("[role=tab]")
-    keyboard.press("End")
-    app.wait()
-    tab_to("[aria-label='Use row 3']")
-    keyboard.press("Space")
+    app.page.focus("#clear")
+    tab_to("#table-body [type=checkbox]")
+    for key in ("ArrowDown", "ArrowDown", "Space"):
+        keyboard.press(key)
     assert app.wait().stat("slope") == 2
     expect(app.page.get_by_label("Use row 3")).to_be_focused()
 

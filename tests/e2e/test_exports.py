@@ -68,7 +68,7 @@ def test_every_figure_can_be_saved(app, tab, figures):
 @pytest.mark.parametrize("with_working", [False, True])
 def test_printing_gives_a_report(app, with_working):
     app.page.emulate_media(color_scheme="dark")
-    app.paste(MARKS + "6,n/a").tab("Points").press("Copy, save, print")
+    app.paste(MARKS + "6,n/a").press("Copy, save, print")
     app.page.evaluate("() => { window.print = () => { document.body.dataset.printed = '' } }")
     app.page.get_by_label("Include the working").set_checked(with_working)
     app.page.click("#print")

@@ -42,7 +42,7 @@ def test_every_fit_in_every_tab_gives_what_the_command_gives(app, settings):
     assert app.page.locator("#curve img:visible").count() == any(
         "transform" in name for name in settings
     )
-    for tab in ("Working", "Checks", "Predict", "Points"):
+    for tab in ("Working", "Checks", "Predict"):
         assert app.tab(tab).text("#tab-problem") == ""
 
 

@@ -43,11 +43,11 @@ def test_the_box_the_form_and_the_table_show_the_same_data(app):
         app.page.fill("#y", str(y))
         app.page.click("#add")
     assert (app.wait().data, app.stat("slope")) == ("1\t2\n2\t4\n3\t7\n", 2.5)
-    app.tab("Points").page.get_by_label("y of row 3").fill("6")
+    app.page.get_by_label("Column 2 of row 3").fill("6")
     app.page.keyboard.press("Enter")
     assert (app.wait().data, app.stat("slope")) == ("1\t2\n2\t4\n3\t6\n", 2)
     assert app.press("Remove row 1").data == "2\t4\n3\t6\n"
-    assert app.page.get_by_label("x of row 1").input_value() == "2"
+    assert app.page.get_by_label("Column 1 of row 1").input_value() == "2"
     assert app.press("Undo").stat("n") == 3
 
 
@@ -74,7 +74,7 @@ def test_each_example_gives_a_fit(app, example):
 
 def test_an_unreadable_row_is_listed_beside_the_result(app):
     app.paste("x,y\n1,3\n2,1O.5\n3,7\n4,9")
-    assert app.text("#faults") == "Line 3 is left out: y: “1O.5” is not a number."
+    assert app.text("#faults") == "Line 3 (2, 1O.5) is left out: y: “1O.5” is not a number."
     assert app.stat("n") == 3
 
 

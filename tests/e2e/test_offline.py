@@ -28,11 +28,19 @@ def test_after_one_visit_everything_works_offline(visitor, site):
     app.allow("service-worker.js|fetching the script")
     app.page.reload()
     assert app.wait().stat("slope") == 4.8
-    for tab in ("Checks", "Predict", "Points", "Working"):
+    for tab in ("Checks", "Predict", "Working"):
         app.tab(tab)
     assert (
         app.page.locator("#bowl img").count() == app.page.locator("#steps math").first.count() == 1
     )
+    with app.context.expect_page() as opened:
+        app.page.get_by_role("link", name="Guide").click()
+    guide = opened.value
+    guide.wait_for_load_state()
+    assert guide.inner_text("h1") == "Guide"
+    assert guide.locator("main img").first.evaluate("picture => picture.naturalWidth") > 0
+    guide.get_by_role("link", name="Saved work").first.click()
+    assert guide.inner_text("h1") == "Saved work"
     assert app.open_file("a.xlsx", workbook(Data=[[1, 2], [2, 4]])).stat("slope") == 2
     assert app.open_file("a.csv", b"1,3\n2,6").stat("slope") == 3
 

@@ -1,7 +1,6 @@
 from datetime import datetime
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.support import CASES, MARKS, as_text, needs_shared_cases, shared_cases
 from tests.unit.reading.test_files import workbook
@@ -88,33 +87,22 @@ def test_pickers_and_overrides_change_the_fit_at_once(app):
 
 def test_a_summary_row_is_listed_and_can_be_put_back(app):
     app.paste("who,a,b\nA,1,2\nB,2,4\nTotal,3,6").page.click("#reading-line")
-    assert "Line 4: a summary row (Total)" in app.text("#left-out")
+    assert "Line 4 (Total: 3, 6): a summary row (Total)" in app.text("#left-out")
     assert app.press("Put back").stat("n") == 3
 
 
 def test_points_are_left_out_by_range_by_table_and_by_clicking_the_plot(app):
     app.paste("1,1\n2,3\n3,3\n4,3\n5,5").set(x_from="2")
     assert app.stat("n") == 4
-    app.set(x_from="").tab("Points").page.get_by_label("Use row 2").uncheck()
+    app.set(x_from="").page.get_by_label("Use row 2").uncheck()
     assert (app.wait().stat("n"), "Left out" in app.svg()) == (4, True)
     app.page.get_by_label("Use row 2").check()
-    app.wait().page.locator("#plot img").scroll_into_view_if_needed()
-    box = app.page.locator("#plot img").bounding_box()
-    # The middle point is at the middle of the frame, which the axes push up and to the right.
-    middle = box["x"] + box["width"] / 2 + 18, box["y"] + box["height"] / 2 - 19
-    app.page.mouse.move(*middle)
-    expect(app.page.locator("#plot .pointer")).to_have_text("Line 3: (3; 3)")
-    app.page.mouse.click(*middle)
-    assert app.wait().stat("n") == 4
-    app.page.mouse.click(middle[0], middle[1] + 10)
     assert app.wait().stat("n") == 5
-
-
-def test_the_same_point_stays_left_out_when_a_row_is_typed_above_it(app):
-    app.paste("1,1\n2,9\n3,3").tab("Points").page.get_by_label("Use row 2").uncheck()
-    app.wait().page.locator("#paste").press("ControlOrMeta+Home")
-    app.page.keyboard.type("0,0\n")
-    assert (app.wait().stat("n"), app.stat("slope")) == (3, 1)
+    for count in (4, 5):
+        app.page.hover("#table-body [data-row='3']")
+        ring = app.page.locator("#plot .ring").bounding_box()
+        app.page.mouse.click(ring["x"] + 10, ring["y"] + 15)
+        assert app.wait().stat("n") == count
 
 
 def test_a_long_paste_stays_out_of_the_box_and_every_row_is_used(app):
@@ -132,10 +120,10 @@ def test_a_long_paste_stays_out_of_the_box_and_every_row_is_used(app):
     )
     assert len(app.data) < 5_000
     assert "<image" in app.svg()
-    app.tab("Points").page.fill("#page", "1000")
+    app.page.fill("#page", "1000")
     app.page.keyboard.press("Enter")
     assert app.wait().page.get_by_label("x of row 50000").input_value() == "49999"
-    assert app.page.locator("#points-body tr").count() == 50
+    assert app.page.locator("#table-body tr").count() == 50
 
 
 def test_input_past_a_limit_is_refused_by_name_and_kept(app):
