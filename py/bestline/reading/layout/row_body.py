@@ -31,6 +31,7 @@ class RowBody(Body):
     rows: Shaped
     splitter: Splitter
     width: int
+    _slices: dict[tuple[str, int], slice] = field(default_factory=dict, compare=False)
     _columns: dict[int, Shaped] = field(default_factory=dict, compare=False)
 
     def __len__(self) -> int:
@@ -72,8 +73,10 @@ class RowBody(Body):
         return slice(line.lower().rindex("total"), None) if trailing else None
 
     def _slice(self, line: str, column: int) -> slice:
-        whole = self._field(line, column)
-        return slice(*trimmed(line, *whole)) if whole else _NOWHERE
+        if (line, column) not in self._slices:
+            whole = self._field(line, column)
+            self._slices[line, column] = slice(*trimmed(line, *whole)) if whole else _NOWHERE
+        return self._slices[line, column]
 
     def _field(self, line: str, column: int) -> Span | None:
         if not self._is_short(line):

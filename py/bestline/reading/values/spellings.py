@@ -25,6 +25,8 @@ class Spelling:
 
     def reads(self, cells: Sequence[str]) -> bool:
         """Whether nearly all of the cells are dates or times once respelled, and not before."""
+        if not any(map(re.compile(self.pattern, re.IGNORECASE).fullmatch, cells)):
+            return False
         read = sum(map(is_moment, map(self.respell, cells)))
         return 5 * read > 4 * len(cells) and read > sum(map(is_moment, cells))
 
