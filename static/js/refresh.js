@@ -8,6 +8,7 @@ import { explain, Problem } from "./problems.js";
 import { ask, isStarting, isWarm } from "./python.js";
 import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
+import { showFormulas } from "./views/formulas.js";
 import { showIgnored } from "./views/notices.js";
 import { prepareToPrint } from "./views/paper.js";
 import { isSameButForGuess } from "./views/play-tab.js";
@@ -50,6 +51,7 @@ export async function refresh({ redraw = false } = {}) {
     const isPlaying = openTabName() === "play";
     if (isPlaying) await showOpenTab(overview, signal);
     if (!plotIsCurrent) await showPlots(signal);
+    await showFormulas(overview.reading, signal);
     if (!isPlaying) await showOpenTab(overview, signal);
     await table;
     signal.throwIfAborted();

@@ -46,7 +46,11 @@ def tidied(tree: Tree) -> Tree:
         case ("+", 0, _) | ("*", 1, _):
             return operands[1]
         case ("-", 0, _):
-            return Apply("negative", operands[1:])
+            return tidied(Apply("negative", operands[1:]))
+        case ("negative", Apply("negative", (inner,))):
+            return inner
+        case ("negative", Apply("/", (Apply("negative", (top,)), bottom))):
+            return Apply("/", (top, bottom))
         case ("-", Fraction() as left, Fraction() as right) if left >= right:
             return left - right
     return Apply(tree.operation, operands)

@@ -147,6 +147,8 @@ class _Parser:
         is_typed_flat = self._formula[sign.start] in "^*"
         if is_typed_flat and (base == "e" or isinstance(base, Fraction)) and self._starts_factor():
             raise self._error(self._next, "this could be part of the power or not. Add brackets.")
+        if self._scope and base == "e":
+            return Apply("exp", (exponent,))
         return Apply("^", (base, exponent))
 
     def _atom(self) -> Tree:

@@ -17,6 +17,7 @@ _OF_ANGLES = {"asin": "rad", "acos": "rad", "atan": "rad", "radians": "rad", "de
 # Any other factor, such as 9.81 or 100, may have a unit of its own or convert one.
 _PURE_NUMBERS = (Fraction(1, 2), 1, 2, 3, 4, "π")
 _IN_BASE_UNITS = {"W": "J/s", "J": "N m", "Pa": "N/m²", "N": "kg m/s²", "Hz": "1/s", "M": "mol/L"}
+_FAHRENHEIT_TO_KELVIN = Fraction("459.67"), Fraction("1.8")
 # What a time is divided by to count in weeks, years or days.
 _CALENDAR = (7, 12, 24)
 
@@ -98,6 +99,8 @@ def combined(tree: Tree, units: Mapping[str, Unit]) -> Unit | None:
             if _is_constant(left):
                 return _shifted(last, sign, left) if sign == "+" else last
             return first if first == last else None
+        case Apply("/", (Apply("+", (_, zero)), size)) if (zero, size) == _FAHRENHEIT_TO_KELVIN:
+            return {"K": Fraction(1)}
         case Apply("/", (_, Fraction() as count)) if _is_count(count, first):
             return first
         case Apply("*" | "/" as sign, _) if first is not None and last is not None:

@@ -124,6 +124,12 @@ def _toggle(answer: Answer, request: Request) -> View:
     return {"change": {"exclude": sorted(exclude), "include": sorted(include)}}
 
 
+def _remove_formula(answer: Answer, request: Request) -> View:
+    from bestline.page.formulas import remove_formula
+
+    return remove_formula(answer, request)
+
+
 _EDITS: dict[str, Callable[[Answer, Request], View]] = {
     "add": _add_point,
     "add-row": _add_row,
@@ -134,4 +140,5 @@ _EDITS: dict[str, Callable[[Answer, Request], View]] = {
     "role": give_role,
     "error-bars": pick_error_bars,
     "swap": swap,
+    "remove-formula": _remove_formula,
 }

@@ -4,11 +4,16 @@ from contextlib import suppress
 
 from bestline.analysis import Answer
 from bestline.errors import InputError, name_lines
+from bestline.page.following import table_of
 from bestline.page.mistakes import mistake_view
-from bestline.page.roles import positions, roles_of
+from bestline.page.roles import positions, roles_of, with_notice
 from bestline.page.session import Request, View
 from bestline.reading.formulas.computed import Computed
+from bestline.reading.selection.columns import find_column
 from bestline.report.symbols import as_words, symbol, written
+from bestline.settings import ColumnRef, Refers
+from bestline.settings.changes import after_changes
+from bestline.settings.references import Flat, referring, with_columns
 
 
 def formulas_view(answer: Answer, _: Request) -> View:

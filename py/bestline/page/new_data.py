@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bestline.analysis import Answer
-from bestline.errors import InputError
+from bestline.errors import AmbiguityError, InputError
 from bestline.page.following import same_column, table_of
 from bestline.page.roles import roles_of
 from bestline.settings import SETTINGS, Refers, Settings
@@ -31,7 +31,9 @@ class Waiting:
         """Those that still mean what they did, or None while the data cannot be read."""
         if not (table := table_of(answer)):
             return None
-        kept = {}
+        kept = self._formulas_for(answer, flat)
+        if kept:
+            table = answer.with_settings(Settings.from_flat(kept | flat)).table
         for name, value in referring(self.settings, Refers.COLUMN).items():
             with suppress(LookupError):
                 kept[name] = with_columns(name, value, partial(same_column, self.headings, table))
@@ -43,6 +45,15 @@ class Waiting:
             if was == now != "":
                 kept |= referring(self.settings, target)
         return kept | self._serving(kept, flat)
+
+    def _formulas_for(self, answer: Answer, flat: Flat) -> Flat:
+        """They pass on if the data has the columns that they name."""
+        if not (formulas := self.settings.get("formulas")):
+            return {}
+        table = table_of(answer.with_settings(Settings.from_flat(flat | {"formulas": formulas})))
+        mistakes = [each.mistake for each in table.computed.values()] if table else []
+        is_served = any(each is None or isinstance(each, AmbiguityError) for each in mistakes)
+        return {"formulas": formulas} if is_served else {}
 
     def _serving(self, kept: Flat, flat: Flat) -> Flat:
         """What went only because the setting that it serves did."""

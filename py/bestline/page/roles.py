@@ -31,7 +31,7 @@ def positions(roles: Roles) -> dict[str, int]:
     return {"x": ROW_NUMBER} | filled
 
 
-def _with_notice(answer: Answer, change: Flat, dropped: Flat, why: str) -> View:
+def with_notice(answer: Answer, change: Flat, dropped: Flat, why: str) -> View:
     sentence = dropped_sentence(why, dropped, answer.table.headings)
     notices = [{"text": sentence, "choices": []}] if sentence else []
     return {"change": change | dict.fromkeys(dropped), "notices": notices}
@@ -50,6 +50,9 @@ def give_role(answer: Answer, request: Request) -> View:
         had = []
     change = {axis: held[axis] for axis in _AXES if axis in held} | dict.fromkeys(had)
     change |= {role: column} if role else {}
+    if role in _AXES and held.get(f"sigma_{role}") == held.get(role) != column:
+        # The bars were the ± of the column that is being replaced.
+        change[f"sigma_{role}"] = column if has_spread(answer.table, column - 1) else None
     moved = [name for name in change if change[name] != held.get(name)]
     chosen = {name: value for name, value in (flat | change).items() if value is not None}
     vacant = [axis for axis in _AXES if axis in had and axis != role]
@@ -58,7 +61,7 @@ def give_role(answer: Answer, request: Request) -> View:
         raise InputError(f"{title} is {vacant[0]}. First make another column {vacant[0]}.")
     kept = after_changes(chosen, moved)
     dropped = {name: value for name, value in chosen.items() if name not in kept}
-    return _with_notice(answer, change, dropped, "With that choice")
+    return with_notice(answer, change, dropped, "With that choice")
 
 
 def _has_another(answer: Answer, flat: Flat, axis: str, column: int) -> bool:
@@ -96,7 +99,7 @@ def swap(answer: Answer, request: Request) -> View:
     with suppress(InputError):
         variable = answer.points.y_variable.plain()
     change, dropped = swapped(flat, lambda typed: _inverse(variable, typed))
-    return _with_notice(answer, change, dropped, "With x and y swapped")
+    return with_notice(answer, change, dropped, "With x and y swapped")
 
 
 def _inverse(variable: Variable, typed: str) -> str | None:

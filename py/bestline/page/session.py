@@ -25,6 +25,8 @@ _HANDLERS = {
     "statistics": "tabs.statistics_view",
     "verdict": "tabs.verdict_view",
     "checks": "tabs.checks_view",
+    "formulas": "formulas.formulas_view",
+    "quantities": "quantities.quantities_view",
     "predict": "predict.predict_view",
     "worst-lines": "worst_lines.worst_lines_view",
     "move-worst-line": "worst_lines.moved_view",

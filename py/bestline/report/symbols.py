@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from typing import NamedTuple
+from unicodedata import combining, normalize
 
 from bestline.expressions.expression import Expression
 from bestline.report.rounding import DIGITS, latex, rounded, spell
@@ -32,7 +33,9 @@ def symbol(name: str) -> Written:
 
 
 def as_words(text: str) -> str:
-    return rf"\text{{{''.join(_ESCAPES.get(sign, sign) for sign in text)}}}"
+    # A typesetter stops at an accent that it does not know.
+    letters = (s for s in normalize("NFC", text) if s.isprintable() and not combining(s))
+    return rf"\text{{{''.join(_ESCAPES.get(sign, sign) for sign in letters)}}}"
 
 
 def number(value: Fraction, digits: int = DIGITS) -> Written:

@@ -58,8 +58,9 @@ class Queries:
     )
     derive: tuple[str | QuantityRow, ...] = setting(
         "work a quantity out from the slope and intercept, such as 'g (m/s²) = 4 pi^2/slope; 9.81'",
+        Refers.HEADINGS,
+        called="the derived quantities",
         default=(),
-        # On other columns, the slope means something else.
         needs=("x", "y"),
         metavar='"NAME [(UNIT)] = FORMULA [; ACCEPTED]"',
     )

@@ -63,14 +63,15 @@ class Selection:
     formulas: tuple[str, ...] = setting(
         "add a column, such as 'T2 = ((t ± 0.2)/20)^2'; name it as a sigma to use its ±",
         Refers.TEXT,
+        called="the computed columns",
         default=(),
-        lasting=True,
         option_name="column",
         metavar='"NAME = FORMULA"',
     )
     temperature: str | None = setting(
         "whether °C or °F become kelvin before a reciprocal or a logarithm",
-        Refers.TEXT,
+        Refers.HEADINGS,
+        called="the choice about kelvin",
         choices=("kelvin", "as-given"),
     )
     x: str | int | None = setting(

@@ -38,18 +38,21 @@ function loadStyle() {
   });
 }
 
+/** @param {typeof import("katex").default} katex @param {string} latex */
+export function mathElement(katex, latex) {
+  const line = Object.assign(element("div"), { className: "math" });
+  // Inline mode lets a long line wrap after a sign, which display mode does not.
+  const compact = latex.replace(/\\sum(_\{i\})?/g, "{\\textstyle\\sum$1}\\,");
+  // A product is kept on one line.
+  const unbroken = compact.replaceAll(" \\cdot ", "\\,{\\cdot}\\,");
+  katex.render(`\\displaystyle ${unbroken}`, line);
+  return line;
+}
+
 /** @param {typeof import("katex").default} katex @param {Step} step */
 export function stepElement(katex, { text, symbols, numbers, table, share }) {
   /** @param {string} latex */
-  const typeset = (latex) => {
-    const line = Object.assign(element("div"), { className: "math" });
-    // Inline mode lets a long line wrap after a sign, which display mode does not.
-    const compact = latex.replace(/\\sum(_\{i\})?/g, "{\\textstyle\\sum$1}\\,");
-    // A product is kept on one line.
-    const unbroken = compact.replaceAll(" \\cdot ", "\\,{\\cdot}\\,");
-    katex.render(`\\displaystyle ${unbroken}`, line);
-    return line;
-  };
+  const typeset = (latex) => mathElement(katex, latex);
   const step = fromTemplate("step", { text });
   one(".symbols", step).append(...symbols.map(typeset));
   one(".numbers", step).append(...numbers.map(typeset));

@@ -4,6 +4,7 @@ import { Problem } from "../problems.js";
 import { ask } from "../python.js";
 import { work } from "../work.js";
 import { fresh, showBlocks, showBlocksOrProblem } from "./blocks.js";
+import { showCalculate } from "./calculate-tab.js";
 import { showFigure } from "./figure.js";
 import { showPlay } from "./play-tab.js";
 import { showWorking, startWorkingTab } from "./working-tab.js";
@@ -20,7 +21,10 @@ const TABS = {
   async checks(signal) {
     /** @type {Verdict & { blocks: Block[], figures: string[] }} */
     const { findings, quiet, blocks, figures } = await ask("checks", {}, signal);
-    showParagraphs(fresh(one("#findings")), quiet ? [quiet] : findings.map(({ message }) => message));
+    showParagraphs(
+      fresh(one("#findings")),
+      quiet ? [quiet] : findings.map(({ message }) => message),
+    );
     showBlocks("#checks-blocks", blocks);
     for (const figure of all("#checks [data-figure]")) figure.hidden = !figures.includes(figure.id);
     for (const name of figures) await showFigure(one(`#${name}`), signal);
@@ -30,6 +34,7 @@ const TABS = {
     one("#new-reading").hidden = !weighted;
     for (const [name, part] of Object.entries(sections)) showBlocksOrProblem(`#${name}`, part);
   },
+  calculate: showCalculate,
 };
 const NAMES = Object.keys(TABS);
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bestline.errors import AmbiguityError, Choice, InputError, quoted
+from bestline.errors import AmbiguityError, Choice, InputError, SettingsError, quoted
 from bestline.exact import Column
 from bestline.reading.headings import clock_named, may_mean_years, period_named
-from bestline.reading.selection.columns import Roles, has_spread
+from bestline.reading.selection.columns import Roles, find_column, has_spread
 from bestline.reading.selection.kinds import Kind, Profile, join_parts
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Table
@@ -139,9 +139,20 @@ def _read_spreads(table: Table, column: int, selection: Selection) -> Numbers:
     return read_numbers(spreads, mark or "point", table.body.lines(column))
 
 
+def _names(table: Table, selection: Selection, role: str) -> int | None:
+    reference = getattr(selection, role)
+    return None if reference is None else find_column(table, reference)
+
+
 def read_uncertainty(
     table: Table, column: int, values: Column, of: Variable, selection: Selection
 ) -> Numbers:
+    if (own := table.computed.get(column)) and own.values.column is values and not own.has_spread:
+        raise SettingsError(
+            f"{quoted(own.variable.name)} has no uncertainty to use as error bars. Give a value in "
+            "its formula one, as in (t ± 0.2)/20.",
+            *(role for role in ("sigma_x", "sigma_y") if _names(table, selection, role) == column),
+        )
     numbers = (_read_spreads if has_spread(table, column) else read_weights)(
         table, column, selection
     )

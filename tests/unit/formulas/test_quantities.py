@@ -1,0 +1,165 @@
+import math
+from fractions import Fraction
+
+import pytest
+
+from bestline.errors import AmbiguityError, InputError
+from bestline.exports.text_report import text_report
+from bestline.report.quantities import reported
+from bestline.report.summary import slope_unit, y_unit
+from tests.support import MARKS, ask, line_of, report
+
+PERIODS = "L (m),T (s)\n0.2,0.905\n0.4,1.265\n0.6,1.56\n0.8,1.79\n1.0,2.01\n"
+ADDITIONS = "added (mg/L),signal\n0,0.215\n2,0.324\n4,0.428\n6,0.541\n8,0.643\n"
+RATES = "T ({}),k (1/s)\n{},0.0001\n{},0.0011\n{},0.0023\n{},0.0044\n"
+ARRHENIUS = {"x_transform": "reciprocal", "y_transform": "ln"}
+
+
+def derived(text, *formulas, **settings):
+    return report(text, derive=formulas, **settings)["derived"][-1]
+
+
+def test_g_from_a_pendulum():
+    g = derived(PERIODS, "g = 4π²/m", y_transform="square")
+    assert (g["value"], g["se"]) == pytest.approx((9.813148133235345, 0.0711231993114928))
+    assert g["confidence_interval"][1] == pytest.approx(10.039493896104162)
+    assert (g["unit"], g["is_skewed"]) == ("m/s²", False)
+
+
+def test_the_covariance_counts_even_through_an_earlier_quantity():
+    direct = derived(ADDITIONS, "c = 5 b/m")
+    assert direct["se"] == pytest.approx(0.33852955179727034)
+    assert derived(ADDITIONS, "top = 5 intercept", "c = top/slope") == direct
+
+
+def test_the_notation_gives_the_letters():
+    assert derived(MARKS, "b/a", notation="a+bx")["value"] == pytest.approx(4.8 / 47.6)
+    assert derived(MARKS, "b1/b₀", notation="b0+b1x")["value"] == pytest.approx(4.8 / 47.6)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "g = 4π²/m; accepted 9.5 ± 0.1",
+        "g (m/s²) = 4π²/m; 950 ± 10 cm/s²",
+        {"formula": "g = 4π²/m", "unit": "m s⁻²", "accepted": "9.5(1) N/kg"},
+    ],
+)
+def test_the_accepted_value_with_its_own_uncertainty(typed):
+    found = derived(PERIODS, typed, y_transform="square")["comparison"]
+    assert found["percent_difference"] == pytest.approx(100 * 0.313148133235345 / 9.5)
+    assert found["t"] == pytest.approx(0.313148133235345 / math.hypot(0.0711231993114928, 0.1))
+
+
+def test_the_worst_lines_are_carried():
+    text = "x,y\n1,2.3\n2,4.1\n3,6.4\n4,7.9\n5,10.3\n"
+    bars = {"sigma_y_value": "0.4", "sigma_kind": "shown", "worst_lines": True}
+    found = derived(text, "k = 1/m", **bars)["worst_lines"]
+    steepest, shallowest = 15 / 32, 5 / 9
+    wanted = {"steepest": steepest, "shallowest": shallowest}
+    assert found == pytest.approx(wanted | {"uncertainty": (shallowest - steepest) / 2})
+
+
+def test_fits_without_a_covariance():
+    assert derived("1,2\n3,6\n", "1/m")["se"] is None
+    whole = report(ADDITIONS, derive=["1/m"], method="theil-sen")
+    ends = [1 / end for end in reversed(whole["slope_ci"])]
+    assert whole["derived"][0]["confidence_interval"] == pytest.approx(ends)
+    fixed = report(ADDITIONS, derive=["sqrt(b) + m"], intercept="0")
+    assert fixed["derived"][0]["se"] == pytest.approx(fixed["slope_se"])
+
+
+def test_a_lopsided_interval_is_said_to_be():
+    assert derived(MARKS, "1/m")["is_skewed"]
+    assert not derived(MARKS, "3m - b")["is_skewed"]
+
+
+def test_the_propagation_is_written_out():
+    text = text_report(line_of(PERIODS, derive=["g = 4π²/m"], y_transform="square"), ())
+    assert "g = 4·π²/m = 4·π²/4.02301 = 9.81315" in text
+    assert "σ(g) = |∂g/∂m|·σ(m) = |−2.43925|·0.0291578 = 0.0711232" in text
+
+
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        ("q = x/m", "“x” stands for nothing"),
+        ("q = sqrt(-m)", "no square root"),
+        ("q = m*9^9^9^9", "too large"),
+        ("q (kg) = m; 3 s", "Give both in one unit"),
+    ],
+)
+def test_a_mistake_stops_the_command_and_only_its_own_row_of_the_page(formula, reason):
+    with pytest.raises(InputError, match=reason):
+        report(MARKS, derive=[formula])
+    bad, good = ask(MARKS, "quantities", {"derive": [formula, "r = 2m"]})["rows"]
+    assert reason in bad["mistake"]["text"]
+    assert good["found"]["answer"] == "r = 9.6 ± 2.4"
+
+
+@pytest.mark.parametrize(
+    ("value", "se", "text"),
+    [
+        ("9.81315", "0.07112", "9.813 ± 0.071"),
+        ("55433.9", "393.7", "(5.543 ± 0.039) × 10⁴"),
+        ("-6.6301e-34", "1.23e-36", "(−6.630 ± 0.012) × 10⁻³⁴"),
+    ],
+)
+def test_rounding_for_a_report(value, se, text):
+    assert reported(Fraction(value), Fraction(se)) == text
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "labels", "units"),
+    [
+        (None, "square", ("L (m)", "T² (s²)"), ("s² per m", "s²")),
+        ("sqrt", None, ("√L (√m)", "T (s)"), ("s per √m", "s")),
+        ("reciprocal", None, ("1/L (m⁻¹)", "T (s)"), ("s m", "s")),
+        ("ln", None, ("ln (L / m)", "T (s)"), ("s", "s")),
+        (None, "log10", ("L (m)", "log₁₀ (T / s)"), ("per m", "")),
+    ],
+)
+def test_units_pass_through_transforms(x, y, labels, units):
+    line = line_of(PERIODS, x_transform=x, y_transform=y)
+    source, sample = line.source, line.sample
+    found = (
+        source.x_variable.through(sample.x_transform),
+        source.y_variable.through(sample.y_transform),
+    )
+    assert tuple(each.label for each in found) == labels
+    assert (slope_unit(line), y_unit(line)) == units
+
+
+@pytest.mark.parametrize(
+    ("unit", "readings"), [("°C", (0, 25, 35, 45)), ("degF", (32, 77, 95, 113))]
+)
+def test_the_reciprocal_of_a_temperature_offers_kelvin(unit, readings):
+    text, bars = RATES.format(unit, *readings), {"sigma_y_value": "5%"}
+    with pytest.raises(AmbiguityError, match="kelvin"):
+        report(text, **ARRHENIUS)
+    settings = {**ARRHENIUS, **bars, "temperature": "kelvin"}
+    found = report(text, **settings, predict=[str(readings[0])])
+    wanted = report(
+        RATES.format("K", 273.15, 298.15, 308.15, 318.15), **settings, predict=["273.15"]
+    )
+    assert found["slope"] == pytest.approx(wanted["slope"], rel=1e-14)
+    assert found["predictions"][0]["se"] == pytest.approx(wanted["predictions"][0]["se"])
+    assert slope_unit(line_of(text, **settings)) == "K"
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_asked"),
+    [
+        ("Temp / °C", True),
+        ("Temperature °F", True),
+        ("temp_C", True),
+        ("T (C)", True),
+        ("Celsius", True),
+        ("Charge (C)", False),
+        ("Rate (°C/min)", False),
+        ("T (K)", False),
+    ],
+)
+def test_which_headings_are_temperatures(heading, is_asked):
+    result = ask(f"{heading},k\n10,1\n20,2\n40,3\n", "result", {"x_transform": "ln"})
+    assert (result["result"] is None) == is_asked
