@@ -16,6 +16,7 @@ from tools.bench.table import Figures, in_turn, row
 
 _START = datetime(2020, 1, 1)
 _YORK = {"x": "x", "y": "y", "sigma_x": "sx", "sigma_y": "sy"}
+_ARRHENIUS = {"formulas": ["u = 1/(x + 273.15)", "v = ln(y + 200)"], "x": "u", "y": "v"}
 _COMMAND = "import sys; from bestline.cli import main; sys.exit(main())"
 
 
@@ -49,6 +50,8 @@ def in_the_page(ours: Subject, runs: int, count: int, files: dict[str, Path]) ->
         ("dates with times", "dates", {}, 3),
         ("17-digit numbers", "digits", {}, 2),
         ("York", "errors", dict(_YORK), None),
+        ("a formula with a ±", "plain", {"formulas": ["z = ((y ± 0.2)/20)^2"], "y": "z"}, 3),
+        ("two formulas, 1/x and ln y", "plain", _ARRHENIUS, 3),
         ("ten groups", "groups", {"group": "Site"}, 2),
     ]
     saved = [_as_saved_work(files[name], settings, title) for title, name, settings, _ in cases]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,12 +12,14 @@ import numpy as np
 from bestline.analysis import Answer
 from bestline.arrays import Floats
 from bestline.combination import Combination
+from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.exports.numerals import numerals
 from bestline.exports.spreadsheet import inert, number
 from bestline.nearest import batches, nearest_in
 from bestline.reading.selection.points import Points
 from bestline.reading.values.calendar import Calendar
+from bestline.reading.values.number_column import Numbers
 from bestline.report.point_records import point_measures
 from bestline.report.rounding import plain, rounded
 from bestline.several.family import Family
@@ -64,9 +67,36 @@ def _fields(answer: Answer) -> list[Field]:
         *_name_fields(family),
         (points.x_variable.label, [p for each in columns for p in _data_parts(answer, each, 0)]),
         *((each.y_variable.label, _data_parts(answer, each, 1)) for each in columns),
+        *_formula_fields(answer),
         *(field for heading in headings for field in _fit_fields(family, heading)),
         ("left_out", [Part(list(reasons), list(map("; ".join, reasons.values())))]),
     ]
+
+
+def _formula_fields(answer: Answer) -> list[Field]:
+    """The computed columns with their uncertainties, and the readings that they come from."""
+    table, fields = answer.table, list[Field]()
+    written = {answer.points.roles.x, *(points.roles.y for points in answer.y_columns)}
+
+    def add(heading: str, numbers: Numbers) -> None:
+        rows = [row for row in range(len(table.body)) if row not in numbers.faults]
+        fields.append((heading, [Part(rows, numbers.column.take(rows))]))
+
+    usable = {column: each for column, each in table.computed.items() if not each.problem}
+    inputs = {column: read for each in usable.values() for column, read in each.inputs.items()}
+    for column in sorted(inputs.keys() - written):
+        if inputs[column].note:
+            cells = table.body.column(column).texts
+            fields.append((table.title(column), [Part(range(len(cells)), cells)]))
+        else:
+            add(inputs[column].variable.label, inputs[column].numbers)
+    for column, each in usable.items():
+        if column not in written:
+            add(each.variable.label, each.values)
+        if each.has_spread:
+            with suppress(InputError):
+                add(f"uncertainty of {each.variable.label}", each.sigmas)
+    return fields
 
 
 def _name_fields(family: Family) -> list[Field]:
@@ -134,7 +164,7 @@ def _spelled(part: Part, own: range, mark: str, delimiter: str) -> list[str]:
     if isinstance(values, Column):
         if part.calendar:
             return part.calendar.show_all(values.take(own))
-        if not _is_short_decimal(values):
+        if not (values.rounded or _is_short_decimal(values)):
             return [_datum(values[index], mark) for index in own]
         values = Combination.of(values)
     if isinstance(values, Combination):

@@ -1,3 +1,4 @@
+import csv
 import math
 from fractions import Fraction
 
@@ -229,3 +230,12 @@ def test_the_next_run_keeps_the_formulas_and_other_data_does_not():
     other = ask(PLAIN, "settle", settings, **noted)
     assert other["settings"] == {}
     assert "the computed columns" in other["notices"][0]["text"]
+
+
+def test_the_csv_holds_the_readings_the_columns_and_their_uncertainties():
+    settings = {"formulas": ["T2 = ((t ± 0.2)/20)^2", "f = 1/(L - 0.4)"], "y": "T2"}
+    text = ask(SWINGS, "export", settings, name="points", mark="point")["text"]
+    rows = list(csv.DictReader(text.splitlines()))
+    wanted = {"t (s)": "18.1", "T2 (s²)": "0.819025", "uncertainty of T2 (s²)": "0.0181"}
+    assert wanted.items() <= rows[0].items()
+    assert [row["f (m⁻¹)"] for row in rows[:3]] == ["-5", "", "5"]

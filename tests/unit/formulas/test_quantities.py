@@ -163,3 +163,21 @@ def test_the_reciprocal_of_a_temperature_offers_kelvin(unit, readings):
 def test_which_headings_are_temperatures(heading, is_asked):
     result = ask(f"{heading},k\n10,1\n20,2\n40,3\n", "result", {"x_transform": "ln"})
     assert (result["result"] is None) == is_asked
+
+
+@pytest.mark.parametrize("settings", [{}, {"sigma_y_value": "0.003"}, {"intercept": "0.2"}])
+def test_the_script_works_the_quantities_out(settings, capsys):
+    settings = settings | {"derive": ["c = (5 ± 0.02) b/m; 20 ± 0.1", "q = π e^b/sqrt(c)"]}
+    exec(ask(ADDITIONS, "export", settings, name="script", mark="point")["text"], {})
+    printed = dict(each.split(" = ") for each in capsys.readouterr().out.splitlines()[1:])
+    c, q = report(ADDITIONS, **settings)["derived"]
+    wanted = {"c": c["value"], "c_se": c["se"], "q": q["value"], "q_se": q["se"]}
+    wanted["c_accepted_p"] = c["comparison"]["p"]
+    assert {key: float(printed[key].split()[0]) for key in wanted} == pytest.approx(wanted)
+
+
+def test_copied_results_hold_the_quantity_unrounded():
+    text = ask(ADDITIONS, "export", {"derive": ["c (µM) = 5 b/m"]}, name="results", mark="point")
+    cells = next(row for row in text["text"].splitlines() if row.startswith("c\t")).split("\t")
+    wanted = [20.09319664492077, 0.33852955179727034, 19.0158445235742, 21.17054876626734]
+    assert (list(map(float, cells[1:5])), cells[5]) == (pytest.approx(wanted, rel=1e-9), "µM")

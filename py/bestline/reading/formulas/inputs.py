@@ -55,7 +55,7 @@ class Inputs:
         return Input(numbers, variable, spread)
 
     def _as_numbers(self, days: Numbers, variable: Variable, calendar: Calendar) -> Input:
-        if calendar.is_duration or not calendar.has_dates:
+        if calendar.is_duration or not replace(calendar, origin=days.column.high).has_dates:
             counts = [n * _SECONDS_A_DAY for n in days.column.numerators]
             column, unit = Column(counts, days.column.denominator), "s"
             note = f"{variable.name} counts in seconds."
