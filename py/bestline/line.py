@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from bestline.inference.diagnostics import Diagnostics
     from bestline.inference.replicates import LackOfFit
     from bestline.quantities import Quantity
+    from bestline.reading.values.accepted import Accepted
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,16 @@ class Line:
     def parameters(self) -> Parameters:
         fit, queries = self.fit, self.settings.queries
         confidence = typed.read_confidence(queries.confidence)
-        expected = typed.read_expected(queries, self.source.y_variable)
-        return estimate_parameters(fit, confidence, *expected, queries.alternative)
+        return estimate_parameters(
+            fit, confidence, *self.expected, queries.alternative, self.serial
+        )
+
+    @property
+    def expected(self) -> "tuple[Accepted | None, Accepted | None]":
+        """The slope and the intercept to test against."""
+        x = self.source.x_variable.through(self.sample.x_transform)
+        y = self.source.y_variable.through(self.sample.y_transform)
+        return typed.read_expected(self.settings.queries, x, y)
 
     @stage("selection", "model")
     def lack_of_fit(self) -> "LackOfFit | None":

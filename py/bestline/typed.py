@@ -1,6 +1,7 @@
 """Settings as they were typed -> the numbers that fitting and inference take."""
 
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from bestline.errors import InputError, quoted
 from bestline.expressions.expression import Expression
@@ -12,6 +13,9 @@ from bestline.reading.values.sigma import read_sigma
 from bestline.reading.values.variable import Variable
 from bestline.settings import WEIGHT_RULES, Queries, Settings
 from bestline.settings.queries import MAX_QUERIES
+
+if TYPE_CHECKING:
+    from bestline.reading.values.accepted import Accepted
 
 
 def _optional(variable: Variable, typed: str | None, purpose: str) -> Fraction | None:
@@ -59,11 +63,21 @@ def read_confidence(typed: str) -> Fraction:
     return level
 
 
-def read_expected(queries: Queries, y: Variable) -> tuple[Fraction | None, Fraction | None]:
-    """The slope and the intercept to test against."""
+def read_expected(
+    queries: Queries, x: Variable, y: Variable
+) -> tuple["Accepted | None", "Accepted | None"]:
+    """The slope and the intercept to test against, in the units of these fitted variables."""
+
+    def read(text: str | None, name: str, unit: str) -> "Accepted | None":
+        if not text:
+            return None
+        from bestline.reading.values.accepted import read_accepted
+
+        return read_accepted(text, y, f"The expected {name}").in_unit(unit)
+
     return (
-        _optional(y.plain(), queries.expected_slope, "The expected slope"),
-        _optional(y.plain(), queries.expected_intercept, "The expected intercept"),
+        read(queries.expected_slope, "slope", f"{y.unit}/{x.unit}"),
+        read(queries.expected_intercept, "intercept", y.unit),
     )
 
 

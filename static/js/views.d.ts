@@ -92,6 +92,10 @@ interface Coefficient {
   fraction: string;
   unit: string;
   note: string;
+  has_error: boolean;
+  full_unit: string;
+  interval: string;
+  period: string;
 }
 
 interface Result {

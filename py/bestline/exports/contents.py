@@ -19,7 +19,7 @@ from bestline.report.sentences import interpret
 from bestline.report.statistics import statistics_blocks
 from bestline.report.summary import coefficient_cards, key_figures, method_line
 from bestline.report.unknowns import unknowns_blocks
-from bestline.report.verdict import remarks
+from bestline.report.verdict import verdict_sentences
 from bestline.report.worst_lines import worst_lines_blocks
 from bestline.several.family import Family
 
@@ -28,7 +28,7 @@ _MOST_LEFT_OUT = 20
 
 
 def summary_block(line: Line) -> Block:
-    figures = [row(card.label, card.full, card.unit) for card in coefficient_cards(line)]
+    figures = [row(card.label, card.full, card.full_unit) for card in coefficient_cards(line)]
     figures += [row(key.label, key.cell, key.note) for key in key_figures(line.fit)]
     return Block(method_line(line.fit), rows=figures)
 
@@ -69,7 +69,13 @@ def _quantities_blocks(line: Line) -> list[Block]:
 
 
 def _words_blocks(line: Line) -> list[Block]:
-    return [Block("In words", notes=interpret(line) + [remark.message for remark in remarks(line)])]
+    return [Block("In words", notes=interpret(line) + verdict_sentences(line))]
+
+
+def _notable_blocks(line: Line) -> list[Block]:
+    from bestline.report.notable import notable_blocks
+
+    return notable_blocks(line)
 
 
 # Each gives no blocks where it was not asked for or does not apply.
@@ -83,6 +89,7 @@ LINE_PARTS: list[Callable[[Line], list[Block]]] = [
     recoveries_blocks,
     _words_blocks,
     statistics_blocks,
+    _notable_blocks,
 ]
 ANSWER_PARTS: list[Callable[[Answer], list[Block]]] = [lambda answer: family_blocks(answer.family)]
 

@@ -79,6 +79,8 @@ def figures(line: Line) -> dict[str, Any]:
         "x_intercept_ci": parameters.x_intercept and parameters.x_intercept.interval,
         "chi_squared_p": parameters.chi_squared_p,
         "checks": list(map(asdict, remarks(line))),
+        "checks_made": line.checks.made,
+        "serial": _serial(line),
         "left_out": left_out_records(source.left_out),
         "lack_of_fit": _lack_of_fit(line),
         "formulas": list(source.formulas),
@@ -87,6 +89,14 @@ def figures(line: Line) -> dict[str, Any]:
         "predictions": list(map(asdict, line.predictions)),
         "unknowns": list(map(asdict, line.unknowns)),
     }
+
+
+def _serial(line: Line) -> dict[str, Any] | None:
+    serial, slope = line.serial, line.parameters.corrected_slope
+    if not (serial and slope):
+        return None
+    measures = {key: getattr(serial, key) for key in ("durbin_watson", "lag1", "effective_n")}
+    return measures | {"slope_se": slope.se, "slope_ci": slope.interval}
 
 
 def left_out_records(left_out: Iterable[LeftOut]) -> list[dict[str, Any]]:

@@ -110,7 +110,8 @@ def _test(name: str, key: str, test: Comparison | None) -> str:
     if test.alternative != "two-sided":
         side = ">" if test.alternative == "greater" else "<"
         p = f"p_of(t) / 2 if t {side} 0 else 1 - p_of(t) / 2"
-    return f't = {gap} / {name}_se\nprint("{key} =", {p})\n'
+    se = f"math.hypot({name}_se, {float(test.sigma)})" if test.sigma else f"{name}_se"
+    return f't = {gap} / {se}\nprint("{key} =", {p})\n'
 
 
 def limits_script(line: Line) -> str:

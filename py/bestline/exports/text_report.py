@@ -7,7 +7,8 @@ from bestline.exports.contents import data_block, line_blocks, summary_block
 from bestline.exports.working import working_as_markdown
 from bestline.line import Line
 from bestline.report.blocks import Block, as_text, figure, row
-from bestline.report.equation import write_equation
+from bestline.report.equation import headline
+from bestline.report.period import period_of
 from bestline.report.point_records import point_records
 from bestline.report.summary import variables_line
 from bestline.report.variables import named_equation
@@ -21,8 +22,8 @@ def text_report(line: Line, sections: Collection[str]) -> str:
 
 
 def heading_lines(line: Line) -> list[str]:
-    equation = write_equation(line)
-    variables = variables_line(line)
+    equation = headline(line)
+    variables = variables_line(line, period_of(line))
     named = variables and named_equation(line).text
     return [text for text in (equation.text, equation.curve, variables, named) if text]
 

@@ -10,7 +10,7 @@ from bestline.figures.marks import line_style
 from bestline.figures.scale import Scale
 from bestline.fitting.transforms import IDENTITY
 from bestline.line import Line
-from bestline.report.sentences import level
+from bestline.report.rounding import level
 
 _STEPS = 40
 

@@ -23,7 +23,7 @@ from bestline.fitting.bars import Bars
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import IDENTITY
 from bestline.line import Line
-from bestline.report.equation import write_equation
+from bestline.report.equation import headline
 
 _STEPS = 120
 
@@ -50,7 +50,7 @@ def curve_plot(axes: Axes, line: Line, look: Look) -> Chart:
     up = Reach([data.y, aside.y], [*held, *_near(heights, min(held), max(held))])
     y = framing.scale("y", up, source.y_variable, IDENTITY, sample.y_transform)
 
-    written = write_equation(line)
+    written = headline(line)
     alt = f"{describe_points(fit.n, x, y)} and the curve {written.curve or written.text}."
     chart = Chart(axes, look, x, y, alt, faults=framing.faults)
     _draw_curve(chart, curve, label=line_label(line, look, as_curve=True), **line_style(look))

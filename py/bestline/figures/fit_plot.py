@@ -35,7 +35,7 @@ from bestline.figures.worst_lines import chosen_worst_lines, draw_worst_lines
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
 from bestline.reading.values.variable import Variable
-from bestline.report.equation import write_equation
+from bestline.report.equation import headline
 from bestline.several.family import Family
 
 
@@ -112,8 +112,8 @@ def _just_past(values: Sequence[Fraction]) -> tuple[Fraction, Fraction]:
 def _describe(lines: Sequence[Line], x: Scale, y: Scale) -> str:
     points = describe_points(sum(line.fit.n for line in lines), x, y)
     if len(lines) == 1:
-        return f"{points} and the line {write_equation(lines[0]).text}."
-    each = "; ".join(f"{line.source.name}, {write_equation(line).text}" for line in lines)
+        return f"{points} and the line {headline(lines[0]).text}."
+    each = "; ".join(f"{line.source.name}, {headline(line).text}" for line in lines)
     return f"{points} and {len(lines)} lines: {each}."
 
 

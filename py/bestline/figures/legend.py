@@ -1,8 +1,11 @@
 """What the legend says of a line: its equation, its uncertainties and R², as the user chooses."""
 
+from fractions import Fraction
+
 from bestline.figures.look import Look
 from bestline.line import Line
-from bestline.report.equation import write_equation
+from bestline.report.equation import headline
+from bestline.report.period import period_of, time_since
 from bestline.report.rounding import MINUS, show, show_share, with_uncertainty
 
 
@@ -11,8 +14,10 @@ def line_label(line: Line, look: Look, as_curve: bool = False) -> str:
     display, fit, parts = line.settings.display, line.fit, []
     if not (look.standalone or as_curve or display.show_r_squared or display.show_uncertainties):
         return ""
-    is_uncertain = display.show_uncertainties and fit.covariance is not None
-    written = write_equation(line)
+    is_uncertain = display.show_uncertainties and bool(
+        fit.covariance and _slope_se(line) is not None
+    )
+    written = headline(line)
     if is_uncertain and not (as_curve or display.hide_equation):
         parts.append(f"{_uncertain_equation(line)}, ± standard error")
     else:
@@ -20,15 +25,22 @@ def line_label(line: Line, look: Look, as_curve: bool = False) -> str:
             parts.append((as_curve and written.curve) or written.text)
         if is_uncertain:
             parts += [f"{letter} = {value}" for letter, value in _coefficients(line).items()]
+    if parts and (since := time_since(line, period_of(line))):
+        parts.append(f"x is {since}")
     if display.show_r_squared and fit.r_squared is not None:
         parts.append(f"R²\u00a0=\u00a0{show_share(fit.r_squared, 4)}")
     return "; ".join(parts)
 
 
+def _slope_se(line: Line) -> Fraction | None:
+    se = line.parameters.trusted_slope.se
+    return se and se * period_of(line).days
+
+
 def _coefficients(line: Line) -> dict[str, str]:
     fit, notation = line.fit, line.notation
     estimates = {
-        notation.slope: (fit.slope, fit.slope_se),
+        notation.slope: (fit.slope * period_of(line).days, _slope_se(line)),
         notation.intercept: (fit.intercept, fit.intercept_se),
     }
     return {

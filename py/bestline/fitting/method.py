@@ -32,9 +32,11 @@ SQUARED_RESIDUALS = Objective("The error E adds up the squared residuals")
 class SlopeInterval:
     """An interval that does not come from a standard error."""
 
-    # From the fit and the normal distribution's critical value.
-    find: "Callable[[Fit, float], tuple[Fraction, Fraction]]"
+    # From the fit and the normal distribution's critical value. None if the points are too few.
+    find: "Callable[[Fit, float], tuple[Fraction, Fraction] | None]"
     note: str
+    # The test that goes with it: how far the slope is above a value, as a normal deviate.
+    test: "Callable[[Fit, Fraction], float] | None" = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,67 +1,93 @@
-"""The slopes between all pairs of points, picked exactly by rank."""
+"""The slopes between all pairs of points, counted and picked by rank without listing them all.
 
-from bisect import bisect_right
-from collections import Counter
+Sorted by y − m·x, two points are out of their order in x exactly where their slope is below m.
+So counting slopes is counting inversions, and the slopes between two values are the inversions
+between two orders. It is all in integers, so ties and near ties cost nothing extra.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from operator import itemgetter
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from math import isqrt
 
 from bestline.fitting.sample import Sample
 
-# Slopes whose floats are this close may be in the wrong order, and are compared exactly.
-_DOUBT = 1e-14
+Order = Sequence[int]
+
+_SAMPLED = 3_000
 
 
-def ranked_slopes(sample: Sample, count: int, ranks: Sequence[int]) -> list[Fraction]:
-    """Floats find the neighbourhood of each rank, and integers the slope itself."""
-    slopes = np.empty(count)
-    filled = 0
-    for rise, run in _differences(sample):
-        slopes[filled : filled + len(run)] = rise / run
-        filled += len(run)
-    slopes.partition(ranks)
-    near = [float(slopes[rank]) for rank in ranks]
-    del slopes
-    windows = {value: _window(sample, value) for value in set(near)}
-    unit = Fraction(sample.x.denominator, sample.y.denominator)
-    return [unit * _at_rank(*windows[value], rank) for value, rank in zip(near, ranks, strict=True)]
+class PairwiseSlopes:
+    def __init__(self, sample: Sample) -> None:
+        points = sorted(zip(sample.x.numerators, sample.y.numerators, strict=True))
+        self._x, self._y = zip(*points, strict=True)
+        self._unit = Fraction(sample.x.denominator, sample.y.denominator)
+        self._rightwards = range(len(points))
+        self._leftwards = sorted(self._rightwards, key=lambda i: -self._x[i])
+        # Two slopes that differ at all differ within this many binary places.
+        self._places = 2 * (self._x[-1] - self._x[0]).bit_length() + 1
+        self.count = _count(self._leftwards)
+
+    def around(self, slope: Fraction) -> tuple[int, int]:
+        """How many slopes are below this one, and how many above."""
+        before, after = self._orders(slope / self._unit)
+        return _count(before), self.count - _count(after)
+
+    def at(self, ranks: Sequence[int]) -> list[Fraction]:
+        """Ranks count from 0. A sample brackets them, until the bracket is small enough to list."""
+        return self._between(ranks, (self._rightwards, 0), (self._leftwards, self.count))
+
+    def _between(
+        self, ranks: Sequence[int], low: tuple[Order, int], high: tuple[Order, int]
+    ) -> list[Fraction]:
+        """Each end is an order, with the number of slopes that it has passed."""
+        if not ranks:
+            return []
+        step = max(1, (high[1] - low[1]) // _SAMPLED) | 1
+        pairs = sorted(
+            (
+                (self._y[j] - self._y[i], self._x[j] - self._x[i])
+                for i, j in _swaps(low[0], high[0], step)
+            ),
+            key=lambda pair: (pair[0] << self._places) // pair[1],
+        )
+        if step == 1:
+            return [self._unit * Fraction(*pairs[rank - low[1]]) for rank in ranks]
+        found: list[Fraction] = []
+        guess, doubt = (ranks[0] - low[1]) // step, isqrt(len(pairs))
+        nearby = (pairs[max(0, guess - doubt)], pairs[min(guess + doubt, len(pairs) - 1)])
+        for pivot in sorted({Fraction(*pair) for pair in nearby}):
+            before, after = ((order, _count(order)) for order in self._orders(pivot))
+            found += self._between([rank for rank in ranks if rank < before[1]], low, before)
+            found += [self._unit * pivot for rank in ranks if before[1] <= rank < after[1]]
+            ranks, low = [rank for rank in ranks if rank >= after[1]], after
+        return found + self._between(ranks, low, high)
+
+    def _orders(self, slope: Fraction) -> tuple[Order, Order]:
+        """The points by their height above a line just less steep than this, and just steeper."""
+        rise, run = slope.as_integer_ratio()
+        height = [y * run - x * rise for x, y in zip(self._x, self._y, strict=True)].__getitem__
+        return sorted(self._rightwards, key=height), sorted(self._leftwards, key=height)
 
 
-def _differences(sample: Sample) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-    """For each point, the rise and the run to every point on its right."""
-    ordered = sorted(zip(sample.x.numerators, sample.y.numerators, strict=True))
-    small = max(max(abs(x), abs(y)) for x, y in ordered) < 2**62
-    x, y = np.array(ordered, dtype=np.int64 if small else object).T
-    for i, point in enumerate(ordered):
-        start = bisect_right(ordered, point[0], key=itemgetter(0))
-        yield y[start:] - y[i], x[start:] - x[i]
+def _count(order: Order) -> int:
+    """The pairs that are out of order."""
+    seen: list[int] = []
+    total = 0
+    for value in order:
+        place = bisect_left(seen, value)
+        total += len(seen) - place
+        seen.insert(place, value)
+    return total
 
 
-def _window(sample: Sample, value: float) -> tuple[int, Counter[Fraction]]:
-    """How many slopes are clearly below the value, and the exact slopes close to it."""
-    low, high = sorted((value * (1 - _DOUBT), value * (1 + _DOUBT)))
-    below, close = 0, Counter[Fraction]()
-    for rise, run in _differences(sample):
-        slopes = (rise / run).astype(float)
-        below += int((slopes < low).sum())
-        inside = (slopes >= low) & (slopes <= high)
-        rise, run = rise[inside], run[inside]
-        divisor = np.gcd(rise, run)
-        rise, run = rise // divisor, run // divisor
-        while len(run):
-            same = (rise == rise[0]) & (run == run[0])
-            close[Fraction(int(rise[0]), int(run[0]))] += int(same.sum())
-            rise, run = rise[~same], run[~same]
-    return below, close
-
-
-def _at_rank(below: int, close: Counter[Fraction], rank: int) -> Fraction:
-    for slope in sorted(close):
-        below += close[slope]
-        if below > rank:
-            break
-    return slope
+def _swaps(first: Order, second: Order, step: int) -> Iterator[tuple[int, int]]:
+    """Every so many of the pairs that the two orders have in opposite ways."""
+    place_in_first = {point: place for place, point in enumerate(first)}
+    seen: list[int] = []
+    skip = 0
+    for point in second:
+        place = bisect_left(seen, place_in_first[point])
+        yield from ((point, first[other]) for other in seen[place + skip :: step])
+        skip = (skip - (len(seen) - place)) % step
+        seen.insert(place, place_in_first[point])

@@ -7,6 +7,7 @@ from fractions import Fraction
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.expressions.arithmetic import DomainError
+from bestline.expressions.expression import Expression
 from bestline.fitting.data import Data, FitOptions, PointsError
 from bestline.fitting.method import Method
 from bestline.fitting.transforms import Transform
@@ -77,6 +78,16 @@ class Sample:
     @property
     def is_transformed(self) -> bool:
         return not (self.x_transform.is_identity and self.y_transform.is_identity)
+
+    @property
+    def weight_label(self) -> str:
+        """The rule as it is applied, which is after any transform: 1/ln y."""
+        rule = self.options.weight_rule
+        x, y = (
+            t.forward.substitute(v=Expression.parse(name))
+            for name, t in (("x", self.x_transform), ("y", self.y_transform))
+        )
+        return rule.substitute(x=x, y=y).text() if rule else ""
 
     @property
     def rounded(self) -> bool:

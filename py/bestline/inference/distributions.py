@@ -13,6 +13,9 @@ from math import exp, log
 
 from bestline.exact import context, to_decimal
 
+# A correction can leave a fraction of a degree of freedom.
+Df = int | Decimal
+
 SMALLEST_P = 1e-300
 
 _DIGITS = 34
@@ -24,12 +27,12 @@ _HALF_LOG_TWO_PI = Decimal("0.9189385332046727417803297364056176")
 _STIRLING = ((1, 12), (-1, 360), (1, 1260), (-1, 1680), (1, 1188), (-691, 360360), (1, 156))
 
 
-def t_tails(t: Fraction, df: int | None) -> float:
+def t_tails(t: Fraction, df: Df | None) -> float:
     """The two-sided p."""
     return chi_squared_tail(t * t, 1) if df is None else f_tail(t * t, 1, df)
 
 
-def f_tail(f: Fraction, df1: int, df2: int) -> float:
+def f_tail(f: Fraction, df1: int, df2: Df) -> float:
     with localcontext(context(_DIGITS)):
         return _as_p(_f_tail(to_decimal(f), df1, df2)[0]) if f > 0 else 1.0
 
@@ -40,7 +43,7 @@ def chi_squared_tail(value: Fraction, df: int) -> float:
 
 
 @lru_cache(maxsize=256)
-def t_critical(confidence: Fraction, df: int | None) -> Fraction:
+def t_critical(confidence: Fraction, df: Df | None) -> Fraction:
     """The t that a share `confidence` of the distribution lies within, on either side of zero."""
     with localcontext(context(_DIGITS)):
         wanted, t = to_decimal(1 - confidence), Decimal(2)
@@ -85,7 +88,7 @@ def _continued_fraction(start: Decimal, terms: Iterator[tuple[Decimal, Decimal]]
     return value
 
 
-def _f_tail(f: Decimal, df1: int, df2: int) -> tuple[Decimal, Decimal]:
+def _f_tail(f: Decimal, df1: int, df2: Df) -> tuple[Decimal, Decimal]:
     """The upper tail, and its rate of fall with log F."""
     a, b = Decimal(df2) / 2, Decimal(df1) / 2
     x, rest = df2 / (df2 + df1 * f), df1 * f / (df2 + df1 * f)

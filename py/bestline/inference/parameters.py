@@ -1,13 +1,27 @@
 """Intervals and tests for the slope, the intercept and the line as a whole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from typing import Protocol
 
 from bestline.exact import sqrt
 from bestline.fitting.fit import Fit
-from bestline.inference.distributions import chi_squared_tail, t_critical, t_tails
+from bestline.inference.distributions import Df, chi_squared_tail, t_critical, t_tails
+from bestline.inference.precision import is_only_rounding
+from bestline.inference.serial import Serial
 
 Interval = tuple[Fraction, Fraction]
+
+
+class Expected(Protocol):
+    """A value to test against, and its own standard uncertainty."""
+
+    @property
+    def value(self) -> Fraction: ...
+
+    @property
+    def sigma(self) -> Fraction: ...
 
 
 @dataclass(frozen=True)
@@ -19,6 +33,9 @@ class Comparison:
     p: float
     # What the test looks for: "two-sided", "greater" or "less".
     alternative: str = "two-sided"
+    sigma: Fraction = Fraction(0)
+    # Whether t is judged by the normal distribution, and so is called z.
+    is_normal: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,15 @@ class Parameters:
     intercept: Estimate
     x_intercept: Estimate | None
     chi_squared_p: float | None
+    # For a time series, the slope allowing for serial correlation, and whether that was found.
+    corrected_slope: Estimate | None = None
+    needs_correction: bool = False
+
+    @property
+    def trusted_slope(self) -> Estimate:
+        return (
+            self.corrected_slope if self.corrected_slope and self.needs_correction else self.slope
+        )
 
 
 def reference_df(fit: Fit) -> int | None:
@@ -57,7 +83,7 @@ def interval(fit: Fit, value: Fraction, se: Fraction, confidence: Fraction) -> I
     return value - margin, value + margin
 
 
-def p_value(t: Fraction, df: int | None, alternative: str) -> float:
+def p_value(t: Fraction, df: Df | None, alternative: str) -> float:
     both_tails = t_tails(t, df)
     if alternative == "two-sided":
         return both_tails
@@ -74,40 +100,77 @@ def can_invert(fit: Fit, confidence: Fraction) -> bool:
 def estimate_parameters(
     fit: Fit,
     confidence: Fraction,
-    expected_slope: Fraction | None = None,
-    expected_intercept: Fraction | None = None,
+    expected_slope: Expected | None = None,
+    expected_intercept: Expected | None = None,
     alternative: str = "two-sided",
+    serial: Serial | None = None,
 ) -> Parameters:
     """`alternative` is the side of the slope's tests. Intervals always have two sides."""
-    slope = _estimate(fit, fit.slope, fit.slope_se, confidence, expected_slope, alternative)
-    intercept = _estimate(fit, fit.intercept, fit.intercept_se, confidence, expected_intercept)
-    if (own := fit.sample.method.slope_interval) and fit.df:
-        slope = replace(slope, interval=own.find(fit, float(t_critical(confidence, None))))
+    plain = _Inference(fit, confidence, reference_df(fit), alternative)
+    slope = plain.slope(expected_slope)
+    two_sided = _Inference(fit, confidence, plain.df)
+    intercept = two_sided.estimate(fit.intercept, fit.intercept_se, expected_intercept)
     chi_squared_p = None
     if fit.chi_squared is not None and fit.df:
         chi_squared_p = chi_squared_tail(fit.chi_squared, fit.df)
-    return Parameters(confidence, slope, intercept, _x_intercept(fit, confidence), chi_squared_p)
+    corrected = serial and Estimate(fit.slope)
+    if serial and serial.effective_df and serial.widening:
+        df = Decimal(serial.effective_df)
+        corrected = _Inference(fit, confidence, df, alternative, serial.widening).slope(
+            expected_slope
+        )
+    crossing, is_found = _x_intercept(fit, confidence), bool(serial and serial.is_found)
+    return Parameters(confidence, slope, intercept, crossing, chi_squared_p, corrected, is_found)
 
 
-def _estimate(
-    fit: Fit,
-    value: Fraction,
-    se: Fraction | None,
-    confidence: Fraction,
-    expected: Fraction | None,
-    alternative: str = "two-sided",
-) -> Estimate:
-    if se is None:
-        return Estimate(value)
+@dataclass(frozen=True)
+class _Inference:
+    fit: Fit
+    confidence: Fraction
+    df: Df | None
+    alternative: str = "two-sided"
+    # What the standard error is multiplied by.
+    widening: Fraction = Fraction(1)
 
-    def against(other: Fraction | None) -> Comparison | None:
-        if other is None or not se:
-            return None
-        t = (value - other) / se
-        return Comparison(other, t, p_value(t, reference_df(fit), alternative), alternative)
+    def slope(self, expected: Expected | None) -> Estimate:
+        fit, own = self.fit, self.fit.sample.method.slope_interval
+        if not (own and fit.df):
+            return self.estimate(fit.slope, fit.slope_se, expected)
+        df = self.df if self.widening > 1 else None
+        bounds = own.find(fit, float(t_critical(self.confidence, df) * self.widening))
+        test = None
+        if bounds and own.test and expected and (expected.sigma or not is_only_rounding(fit)):
+            z, gap = (
+                Fraction(own.test(fit, expected.value)) / self.widening,
+                fit.slope - expected.value,
+            )
+            if expected.sigma and z:
+                # The standard error that would give this z, combined with the other.
+                z = gap / sqrt((0 if bounds[0] == bounds[1] else gap / z) ** 2 + expected.sigma**2)
+            test = self._comparison(z, df, expected.value, expected.sigma)
+        return Estimate(fit.slope, interval=bounds, against_expected=test)
 
-    bounds = interval(fit, value, se, confidence)
-    return Estimate(value, se, bounds, against(Fraction(0)), against(expected))
+    def estimate(self, value: Fraction, se: Fraction | None, expected: Expected | None) -> Estimate:
+        if se is None:
+            return Estimate(value)
+        se *= self.widening
+        margin = t_critical(self.confidence, self.df) * se
+        against_zero = self._comparison(value / se, self.df, Fraction(0)) if se else None
+        # A line through every point has no scatter, and the rounding of floats is none either.
+        is_sharp = not se or (self.df is not None and is_only_rounding(self.fit))
+        test = None
+        if expected and (expected.sigma or not is_sharp):
+            t = (value - expected.value) / sqrt(se**2 + expected.sigma**2)
+            test = self._comparison(
+                t, None if is_sharp else self.df, expected.value, expected.sigma
+            )
+        return Estimate(value, se, (value - margin, value + margin), against_zero, test)
+
+    def _comparison(
+        self, t: Fraction, df: Df | None, value: Fraction, sigma: Fraction = Fraction(0)
+    ) -> Comparison:
+        p = p_value(t, df, self.alternative)
+        return Comparison(value, t, p, self.alternative, sigma, is_normal=df is None)
 
 
 def _x_intercept(fit: Fit, confidence: Fraction) -> Estimate | None:

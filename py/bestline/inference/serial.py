@@ -55,7 +55,7 @@ class Serial:
 
 
 def effective_n(n: int, lag1: float) -> float:
-    return n * (1 - lag1) / (1 + lag1) if lag1 > 0 else n
+    return n * (1 - lag1) / (1 + lag1) if lag1 > 0 else float(n)
 
 
 def lag1_tail(lag1: float, n: int) -> float:

@@ -12,7 +12,8 @@ from bestline.exports.working import working_as_markdown
 from bestline.page.session import Request, View
 from bestline.progress import announce
 from bestline.report.comparison import comparison_sentence
-from bestline.report.equation import write_equation
+from bestline.report.equation import headline
+from bestline.report.period import period_of, time_since
 from bestline.report.sentences import methods_sentence
 from bestline.several.family import Family
 
@@ -21,10 +22,10 @@ def export_view(answer: Answer, request: Request) -> View:
     line, family = answer.line, answer.family
     announce("Exporting", line.fit.n)
     mark, route = request["mark"], request.get("route")
-    full = write_equation(line, in_full=True)
+    full, since = headline(line, in_full=True), time_since(line, period_of(line))
     writers = {
-        "equation": lambda: full.text.replace("−", "-"),
-        "latex": lambda: full.latex,
+        "equation": lambda: full.text.replace("−", "-") + (since and f", where x is {since}"),
+        "latex": lambda: full.latex + (since and rf", \quad x = \text{{{since}}}"),
         "formula": lambda: spreadsheet.formula(line, mark),
         "results": lambda: results(answer, mark),
         "points": lambda: points_csv(answer, mark),
@@ -44,7 +45,7 @@ def _script(answer: Answer) -> str:
 
 
 def _methods(family: Family) -> str:
-    each = [methods_sentence(line, write_equation(line).text) for line in family.fitted]
+    each = [methods_sentence(line) for line in family.fitted]
     if not family.is_several:
         return each[0]
     named = (f"{line.source.name}: {text}" for line, text in zip(family.fitted, each, strict=True))

@@ -10,6 +10,8 @@ from bestline.page.notices import described, listed
 from bestline.page.reading import points_view, table_view
 from bestline.page.session import Request, View
 from bestline.page.usable import Ignored
+from bestline.report.equation import headline
+from bestline.report.period import period_of
 from bestline.report.sentences import interpret
 from bestline.report.summary import coefficient_cards, key_figures, method_line, variables_line
 from bestline.settings import GROUPS, Refers, Settings
@@ -98,11 +100,11 @@ def _choice_view(answer: Answer, request: Request, label: str, change: View) -> 
 
 
 def _fit_view(answer: Answer) -> View:
-    line, fit, equation = answer.line, answer.fit, answer.equation
+    line, fit, equation = answer.line, answer.fit, headline(answer.line)
     return {
         "equation": equation.text,
         "curve": equation.curve or "",
-        "variables": variables_line(line),
+        "variables": variables_line(line, period_of(line)),
         "method": method_line(fit),
         "coefficients": coefficient_cards(line),
         "figures": key_figures(fit),

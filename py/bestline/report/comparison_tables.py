@@ -6,8 +6,7 @@ from fractions import Fraction
 from bestline.inference.comparison import Comparison, NestedTest
 from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.comparison import as_given
-from bestline.report.rounding import show, show_p
-from bestline.report.sentences import level
+from bestline.report.rounding import level, show, show_p
 from bestline.report.statistics import estimate_cells, interval_text
 from bestline.several.family import Family
 

@@ -11,6 +11,7 @@ from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import IDENTITY, Transform
 from bestline.line import Line
 from bestline.notation import Notation
+from bestline.report.period import AS_FITTED, Period, period_of
 from bestline.report.rounding import FULL_DIGITS, MINUS, latex, magnitude, rounded, spell
 
 _FEWEST_DIGITS = 4
@@ -25,9 +26,14 @@ class Equation:
     curve: str | None
 
 
-def write_equation(line: Line, in_full: bool = False) -> Equation:
+def headline(line: Line, in_full: bool = False) -> Equation:
+    """As it is shown first: over dates, x counts in the slope's unit of time."""
+    return write_equation(line, in_full, period_of(line))
+
+
+def write_equation(line: Line, in_full: bool = False, period: Period = AS_FITTED) -> Equation:
     fit, notation = line.fit, line.notation
-    slope, intercept = coefficients(fit, FULL_DIGITS if in_full else _FEWEST_DIGITS)
+    slope, intercept = coefficients(fit, FULL_DIGITS if in_full else _FEWEST_DIGITS, period)
     x, y = fit.sample.x_transform, fit.sample.y_transform
     text = right_side(slope, intercept, x.label("x"), notation, spell, x).replace("-", MINUS)
     typeset = right_side(slope, intercept, x.latex("x"), notation, latex, x)
@@ -38,7 +44,9 @@ def write_equation(line: Line, in_full: bool = False) -> Equation:
     )
 
 
-def coefficients(fit: Fit, fewest: int = _FEWEST_DIGITS) -> tuple[Decimal, Decimal]:
+def coefficients(
+    fit: Fit, fewest: int = _FEWEST_DIGITS, period: Period = AS_FITTED
+) -> tuple[Decimal, Decimal]:
     """The shortest slope and intercept whose line is, on this data, as good as the exact one."""
     x, y = fit.sample.x, fit.sample.y
     scatter = sqrt(fit.sums.squared_error(fit.slope, fit.intercept) / fit.sums.w)
@@ -46,7 +54,7 @@ def coefficients(fit: Fit, fewest: int = _FEWEST_DIGITS) -> tuple[Decimal, Decim
     tolerance = max(min(height / 2_000, scatter / 20 or height), height / 10**12)
     reach = max(abs(x.low), abs(x.high))
     return (
-        _shortest(fit.slope, tolerance / 2 / reach, fewest),
+        _shortest(fit.slope * period.days, tolerance / 2 / reach * period.days, fewest),
         _shortest(fit.intercept, tolerance / 2, fewest),
     )
 

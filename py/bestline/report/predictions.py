@@ -8,8 +8,7 @@ from bestline.inference.prediction import Prediction, Unknown
 from bestline.line import Line
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
 from bestline.report.reading import show_value
-from bestline.report.rounding import Rounded, show, show_datum, spell, to_place
-from bestline.report.sentences import level
+from bestline.report.rounding import Rounded, level, show, show_datum, spell, to_place
 from bestline.report.statistics import estimate_cells, interval_text
 
 MOST_STANDARDS = 100

@@ -9,8 +9,7 @@ from bestline.inference.derived import INTERCEPT, SLOPE, Derived
 from bestline.inference.parameters import reference_df
 from bestline.line import Line
 from bestline.quantities import Quantity, key_of
-from bestline.report.rounding import latex, rounded, spell
-from bestline.report.sentences import level
+from bestline.report.rounding import latex, level, rounded, spell
 from bestline.report.summary import on_degrees
 from bestline.report.symbols import Written, number, symbol, written
 

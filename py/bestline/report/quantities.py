@@ -8,13 +8,13 @@ from bestline.quantities import Quantity
 from bestline.report.blocks import Block, figure, row
 from bestline.report.propagation import letters_of, propagation
 from bestline.report.rounding import (
+    level,
     magnitude,
     p_clause,
     show,
     show_interval,
     with_uncertainty,
 )
-from bestline.report.sentences import level
 from bestline.report.summary import why_undefined
 from bestline.report.symbols import Written, symbol, written
 

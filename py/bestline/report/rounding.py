@@ -10,6 +10,7 @@ MINUS = "−"
 DIGITS = 6
 FULL_DIGITS = 15
 _SHORT_FRACTION_DIGITS = 9
+_PERCENT_DIGITS = 8
 
 
 class Rounded(str):
@@ -106,12 +107,16 @@ def p_clause(p: float) -> str:
 def show_share(value: Fraction, digits: int = DIGITS) -> str:
     """r or R², with enough digits that a near miss does not read as exactly 1."""
     gap = abs(1 - abs(value))
-    return show(value, max(digits, min(30, 1 - magnitude(gap))) if gap else digits)
+    if gap and magnitude(gap) < -FULL_DIGITS:
+        return f"≈ {show(round(value))}"
+    return show(value, max(digits, 1 - magnitude(gap)) if gap else digits)
 
 
 def show_percent(share: Fraction) -> str:
     gap = abs(1 - share)
-    return show(100 * share, max(3, min(30, -magnitude(gap))) if gap else 3) + "%"
+    if gap and magnitude(gap) < -_PERCENT_DIGITS:
+        return f"over {show(100 - Fraction(100, 10**_PERCENT_DIGITS), _PERCENT_DIGITS)}%"
+    return show(100 * share, max(3, -magnitude(gap)) if gap else 3) + "%"
 
 
 def is_short_fraction(value: Fraction) -> bool:
@@ -122,3 +127,7 @@ def is_short_fraction(value: Fraction) -> bool:
 
 def show_fraction(value: Fraction) -> str:
     return str(value).replace("-", MINUS)
+
+
+def level(confidence: Fraction) -> str:
+    return f"{show(100 * confidence, 12)}%"

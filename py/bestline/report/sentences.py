@@ -2,10 +2,14 @@
 
 from fractions import Fraction
 
-from bestline.inference.parameters import Comparison, Estimate
+from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.units import singular
+from bestline.report.equation import headline
+from bestline.report.expected import expected_sentences, one_sided
+from bestline.report.period import has_period, period_of, time_since
 from bestline.report.rounding import (
+    level,
     p_clause,
     show,
     show_interval,
@@ -13,19 +17,6 @@ from bestline.report.rounding import (
     with_uncertainty,
 )
 from bestline.report.summary import method_line, y_unit
-
-_PERIODS = (
-    ("year", Fraction(36525, 100)),
-    ("month", Fraction(36525, 1200)),
-    ("day", Fraction(1)),
-    ("hour", Fraction(1, 24)),
-    ("minute", Fraction(1, 1440)),
-    ("second", Fraction(1, 86400)),
-)
-
-
-def level(confidence: Fraction) -> str:
-    return f"{show(100 * confidence, 12)}%"
 
 
 def _names(line: Line) -> tuple[str, str, str]:
@@ -53,15 +44,17 @@ def interpret(line: Line) -> list[str]:
     x, y, unit = _names(line)
     if fit.df and fit.sse == 0:
         sentences.append("The points lie exactly on the line.")
+    elif fit.df and fit.sse and is_only_rounding(fit):
+        sentences.append("The points lie on the line, but for rounding in their last digits.")
     elif fit.r_squared is not None and fit.residual_sd and not fit.is_fixed:
         share = f"The line accounts for {show_percent(fit.r_squared)} of the variation in {y}"
         scatter = (
             f", and the points scatter about it by some {_amount(show(fit.residual_sd, 2), unit)}"
         )
         sentences.append(f"{share}{'' if fit.sample.weights else scatter}.")
-    bounds = parameters.slope.interval
-    if (test := parameters.slope.against_zero) and test.alternative != "two-sided":
-        sentences.append(_one_sided(test, parameters.confidence))
+    bounds = parameters.trusted_slope.interval
+    if (test := parameters.trusted_slope.against_zero) and test.alternative != "two-sided":
+        sentences.append(one_sided(test, parameters.confidence))
     elif bounds and bounds[0] < 0 < bounds[1]:
         sentences.append(
             f"The interval for the slope includes zero, so these data do not establish a "
@@ -72,8 +65,7 @@ def interpret(line: Line) -> list[str]:
         sentences.append(
             f"The points scatter {size} their uncertainties suggest (χ² test, {p_clause(p)})."
         )
-    for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept)):
-        sentences.append(_comparison(name, estimate, parameters.confidence))
+    sentences += expected_sentences(line)
     return [sentence for sentence in sentences if sentence]
 
 
@@ -83,22 +75,28 @@ def _slope_sentence(line: Line) -> str:
     variable = line.source.x_variable
     if not fit.slope:
         return f"The line is flat: on average {y} does not change with {x}."
-    step, opening = Fraction(1), f"Where {x} is higher by 1"
-    if variable.calendar and fit.sample.x_transform.is_identity:
-        span = fit.sample.x.high - fit.sample.x.low
-        period, step = next((p for p in _PERIODS if span >= 3 * p[1]), _PERIODS[-1])
-        opening = f"Per {period}"
+    period, slope, opening = period_of(line), parameters.trusted_slope, f"Where {x} is higher by 1"
+    step = period.days
+    if has_period(line):
+        opening = f"Per {period.name}"
     elif x_unit := variable.through(fit.sample.x_transform).unit:
         opening = f"Where {x} is higher by {_amount('1', x_unit)}"
-    size = _estimate(abs(fit.slope) * step, fit.slope_se and fit.slope_se * step)
+    size = _estimate(abs(fit.slope) * step, slope.se and slope.se * step)
     direction = "higher" if fit.slope > 0 else "lower"
     sentence = f"{opening}, {y} is on average {direction} by {_amount(size, unit)}"
-    if (bounds := parameters.slope.interval) and bounds[0] != bounds[1]:
+    if (bounds := slope.interval) and not (
+        fit.df and is_only_rounding(fit) and not fit.sample.absolute
+    ):
         low, high = sorted(end * step * (1 if fit.slope > 0 else -1) for end in bounds)
-        sentence += (
-            f" ({level(parameters.confidence)} confidence interval {show_interval(low, high)})"
-        )
-    return sentence + "."
+        return f"{sentence} ({_interval(line, low, high)})." if low != high else f"{sentence}."
+    if parameters.needs_correction:
+        return f"{sentence}. Neighbouring points are too much alike for it to have an interval."
+    return f"{sentence}."
+
+
+def _interval(line: Line, low: Fraction, high: Fraction, of: str = "") -> str:
+    text = f"{level(line.parameters.confidence)} confidence interval{of} {show_interval(low, high)}"
+    return f"{text}, allowing for serial correlation" if line.parameters.needs_correction else text
 
 
 def _intercept_sentence(line: Line) -> str:
@@ -114,39 +112,22 @@ def _intercept_sentence(line: Line) -> str:
     return f"{where}, the line puts {y} at {value}{outside}."
 
 
-def _one_sided(test: Comparison, confidence: Fraction) -> str:
-    verb = "show" if test.p < 1 - confidence else "do not show"
-    return (
-        f"At the {level(confidence)} level, these data {verb} that the slope is "
-        f"{test.alternative} than {show(test.expected, 15)} (one-sided {p_clause(test.p)})."
-    )
-
-
-def _comparison(name: str, estimate: Estimate, confidence: Fraction) -> str:
-    test = estimate.against_expected
-    if test is None:
-        return ""
-    if test.alternative != "two-sided":
-        return _one_sided(test, confidence)
-    verb = "differs from" if test.p < 1 - confidence else "is consistent with"
-    return (
-        f"At the {level(confidence)} level, the {name} {verb} the expected "
-        f"{show(test.expected, 15)} ({p_clause(test.p)})."
-    )
-
-
-def methods_sentence(line: Line, equation: str) -> str:
+def methods_sentence(line: Line) -> str:
     fit, parameters, source = line.fit, line.parameters, line.source
     x = source.x_variable.through(fit.sample.x_transform).label
     y = source.y_variable.through(fit.sample.y_transform).label
-    if source.x_variable.calendar:
-        x += f" (days since {source.x_variable.calendar.start})"
+    period, slope = period_of(line), parameters.trusted_slope
+    if since := time_since(line, period):
+        x += f" ({since})"
     method = method_line(fit)
     method = method[0].lower() + method[1:] if fit.sample.is_least_squares else method
     left = f", {len(source.left_out):,} left out" if source.left_out else ""
     results = [
-        f"{name} {' ± '.join(with_uncertainty(estimate.value, estimate.se))}"
-        for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept))
+        f"{name} {' ± '.join(with_uncertainty(estimate.value * step, estimate.se * step))}"
+        for name, estimate, step in (
+            ("slope", slope, period.days),
+            ("intercept", parameters.intercept, 1),
+        )
         if estimate.se is not None
     ]
     details = []
@@ -154,14 +135,15 @@ def methods_sentence(line: Line, equation: str) -> str:
         details.append(f"{' and '.join(results)}, each ± one standard error")
     elif results:
         details.append(f"{results[0]}, ± one standard error")
-    if bounds := parameters.slope.interval:
-        confidence = level(parameters.confidence)
-        details.append(f"{confidence} confidence interval of the slope {show_interval(*bounds)}")
+    if bounds := slope.interval:
+        details.append(
+            _interval(line, bounds[0] * period.days, bounds[1] * period.days, " of the slope")
+        )
     if fit.r_squared is not None:
         name = "uncentred R²" if fit.is_fixed else "R²"
-        details.append(f"{name} = {show_percent(fit.r_squared)}")
+        details.append(f"{name} = {show_percent(fit.r_squared)}".replace("= over", ">"))
     return (
         f"A straight line was fitted to {y} against {x} in Bestline "
         f"({method}; n = {fit.n:,}{left}), "
-        f"giving {equation}" + (f" ({'; '.join(details)})." if details else ".")
+        f"giving {headline(line).text}" + (f" ({'; '.join(details)})." if details else ".")
     )

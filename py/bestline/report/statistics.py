@@ -6,17 +6,19 @@ from bestline.fitting.fit import Fit
 from bestline.inference.distributions import f_tail
 from bestline.inference.parameters import Estimate, Interval, Parameters, reference_df
 from bestline.line import Line
-from bestline.notation import Notation
 from bestline.report.blocks import UNDEFINED, Block, Cell, figure, row
+from bestline.report.expected import expected_text
+from bestline.report.period import has_period
 from bestline.report.replicates import lack_of_fit_block
 from bestline.report.rounding import (
+    level,
     show,
     show_interval,
     show_p,
     show_share,
     with_uncertainty,
 )
-from bestline.report.sentences import level
+from bestline.report.serial import serial_blocks
 from bestline.report.summary import on_degrees, why_undefined
 from bestline.report.variables import spread_block
 
@@ -31,7 +33,7 @@ def estimate_cells(value: Fraction, se: Fraction | None) -> tuple[str, str]:
 
 def statistics_blocks(line: Line) -> list[Block]:
     fit, parameters = line.fit, line.parameters
-    blocks = [_parameters(fit, parameters, line.notation), spread_block(line)]
+    blocks = [_parameters(line), *serial_blocks(line), spread_block(line)]
     if fit.sample.method.gives_standard_errors:
         blocks.append(_whole_fit(fit, parameters))
     if fit.sse is not None and fit.total is not None:
@@ -41,8 +43,9 @@ def statistics_blocks(line: Line) -> list[Block]:
     return blocks
 
 
-def _parameters(fit: Fit, parameters: Parameters, notation: Notation) -> Block:
-    letter = "z" if reference_df(fit) is None else "t"
+def _parameters(line: Line) -> Block:
+    fit, parameters, notation = line.fit, line.parameters, line.notation
+    letter = "z" if reference_df(fit) is None or fit.sample.method.slope_interval else "t"
     rows, notes = [], []
     for stat, symbol, estimate in (
         ("slope", notation.slope, parameters.slope),
@@ -52,9 +55,16 @@ def _parameters(fit: Fit, parameters: Parameters, notation: Notation) -> Block:
             figure(estimate.t, f"{stat}_t", _four),
             figure(estimate.p, f"{stat}_p", show_p),
         )
-        rows.append(row(f"{stat.capitalize()} {symbol}", *_cells(estimate), t, p))
+        value, se, bounds = row(*_cells(estimate))
+        if stat == "slope" and parameters.needs_correction:
+            # The card has the corrected error, so the textbook one is found here.
+            se = figure(estimate.se, "slope_se", lambda _, text=se.text: text)
+        per = ", per day" if stat == "slope" and has_period(line) else ""
+        rows.append(row(f"{stat.capitalize()} {symbol}{per}", value, se, bounds, t, p))
         if expected := estimate.against_expected:
-            against = f"… against {show(expected.expected, 15)}"
+            against = f"… against {expected_text(expected.expected, expected.sigma)}"
+            if expected.is_normal and letter == "t":
+                against += ", by z"
             p = figure(expected.p, f"{stat}_expected_p", show_p)
             rows.append(row(against, "", "", "", _four(expected.t), p))
         if estimate.t is None:
@@ -65,7 +75,11 @@ def _parameters(fit: Fit, parameters: Parameters, notation: Notation) -> Block:
         if crossing.se is not None and crossing.interval is None:
             notes.append("The slope is too uncertain for the x-intercept to have an interval.")
     if own := fit.sample.method.slope_interval:
-        notes.append(own.note)
+        notes.append(
+            own.note
+            if parameters.slope.interval
+            else f"The points are too few for a {level(parameters.confidence)} interval."
+        )
     elif fit.covariance:
         basis = "the normal distribution" if letter == "z" else f"t {on_degrees(fit)}"
         notes.append(f"Intervals and tests use {basis}. {_sides(parameters.slope)}")

@@ -1,22 +1,28 @@
 """The key figures beside the equation, and why any of them is undefined."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from bestline.fitting.fit import Fit
+from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.units import singular
 from bestline.report.blocks import Cell, figure
+from bestline.report.period import AS_FITTED, Period, has_period, period_of
 from bestline.report.rounding import (
     FULL_DIGITS,
     is_short_fraction,
+    level,
     rounded,
     show,
     show_fraction,
+    show_interval,
     show_share,
     with_uncertainty,
 )
+
+_SURE_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,13 @@ class Coefficient:
     fraction: str
     unit: str
     note: str
+    has_error: bool = True
+    # That of the full value, which over dates stays per day.
+    full_unit: str = ""
+    # The corrected interval, where it takes the place of the textbook error.
+    interval: str = ""
+    # The unit of time that the user may change.
+    period: str = ""
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,7 @@ def method_line(fit: Fit) -> str:
     if sample.y_variance is not None:
         parts.append(f"{'absolute' if sample.absolute else 'relative'} uncertainties")
     elif sample.options.weight_rule:
-        parts.append(f"weights {sample.options.weight_rule.text()}")
+        parts.append(f"weights {sample.weight_label}")
     if "variance_ratio" in sample.method.accepts:
         parts.append(f"variance ratio {show(sample.variance_ratio)}")
     if fit.is_fixed:
@@ -76,12 +89,13 @@ def method_line(fit: Fit) -> str:
     return line[0].upper() + line[1:]
 
 
-def variables_line(line: Line) -> str:
+def variables_line(line: Line, period: Period = AS_FITTED) -> str:
     """What x and y stand for, unless that is just x and y."""
     parts = []
     for axis, variable in (("y", line.source.y_variable), ("x", line.source.x_variable)):
         if variable.calendar:
-            parts.append(f"{axis} is days since {variable.calendar.start}")
+            units = period.plural if axis == "x" else "days"
+            parts.append(f"{axis} is {units} since {variable.calendar.start}")
         elif variable.label.lower() != axis:
             parts.append(f"{axis} is {variable.label}")
     return "; ".join(parts)
@@ -106,15 +120,35 @@ def y_unit(line: Line) -> str:
 def coefficient_cards(line: Line) -> list[Coefficient]:
     fit, notation = line.fit, line.notation
     return [
-        _card(fit, "slope", notation.slope, fit.slope, fit.slope_se, slope_unit(line)),
+        _slope_card(line),
         _card(fit, "intercept", notation.intercept, fit.intercept, fit.intercept_se, y_unit(line)),
     ]
+
+
+def _slope_card(line: Line) -> Coefficient:
+    fit, period = line.fit, period_of(line)
+    card = _card(fit, "slope", line.notation.slope, fit.slope, fit.slope_se, slope_unit(line))
+    se, step = fit.slope_se, period.days
+    if line.serial and line.serial.is_found:
+        se, bounds = line.parameters.trusted_slope.se, line.parameters.trusted_slope.interval
+        interval = "No interval: neighbouring points are too much alike"
+        if bounds:
+            ends = show_interval(bounds[0] * step, bounds[1] * step)
+            percent = level(line.parameters.confidence)
+            interval = f"{percent} interval {ends}, allowing for serial correlation"
+        card = replace(card, se=figure(se, "serial.slope_se"), interval=interval)
+    if has_period(line):
+        card = replace(card, unit=f"{y_unit(line)} per {period.name}".strip(), period=period.name)
+    if se is None:
+        return replace(card, matched=show(fit.slope * step), has_error=False)
+    matched, error = _matched(fit, fit.slope * step, se * step)
+    return replace(card, matched=matched, se=replace(card.se, text=error))
 
 
 def _card(
     fit: Fit, stat: str, symbol: str, value: Fraction, se: Fraction | None, unit: str
 ) -> Coefficient:
-    matched, error = (show(value), "") if se is None else with_uncertainty(value, se)
+    matched, error = (show(value), "") if se is None else _matched(fit, value, se)
     return Coefficient(
         label=f"{stat.capitalize()} {symbol}",
         matched=matched,
@@ -122,8 +156,17 @@ def _card(
         full=figure(value, stat, lambda v: show(v, FULL_DIGITS)),
         fraction=_as_fraction(value) if fit.exact else "",
         unit=unit,
+        full_unit=unit,
+        has_error=se is not None,
         note=why_undefined(fit, f"{stat}_se") if se is None else "",
     )
+
+
+def _matched(fit: Fit, value: Fraction, se: Fraction) -> tuple[str, str]:
+    """An error that is only the rounding of floats is not worth a row of zeros in the value."""
+    if se and not fit.sample.absolute and is_only_rounding(fit):
+        return show(Fraction(rounded(value, _SURE_DIGITS)), _SURE_DIGITS), show(se, 1)
+    return with_uncertainty(value, se)
 
 
 def _as_fraction(value: Fraction) -> str:

@@ -5,8 +5,7 @@ from bestline.line import Line
 from bestline.reading.unknowns import as_row
 from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.predictions import estimate, marked, notes_on
-from bestline.report.rounding import Rounded, show_datum
-from bestline.report.sentences import level
+from bestline.report.rounding import Rounded, level, show_datum
 from bestline.report.statistics import interval_text
 
 

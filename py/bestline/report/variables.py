@@ -7,6 +7,7 @@ from bestline.inference.spread import spread_of
 from bestline.line import Line
 from bestline.report.blocks import Block, figure, row
 from bestline.report.equation import coefficients
+from bestline.report.period import period_of, time_since
 from bestline.report.rounding import MINUS, spell
 
 
@@ -26,9 +27,9 @@ class NamedEquation:
 def named_equation(line: Line) -> NamedEquation:
     sample, source = line.sample, line.source
     x = source.x_variable.name
-    if calendar := source.x_variable.calendar:
-        x = f"(days since {calendar.start})"
-    slope, intercept = coefficients(line.fit)
+    if since := time_since(line, period_of(line)):
+        x = f"({since})"
+    slope, intercept = coefficients(line.fit, period=period_of(line))
     terms = [(slope, f" × {sample.x_transform.label(x)}"), (intercept, "")]
     if line.notation.intercept_first:
         terms.reverse()

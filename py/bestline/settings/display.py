@@ -1,6 +1,7 @@
 """How the answer is shown."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from bestline.notation import NOTATIONS
@@ -26,6 +27,20 @@ def _limit(help: str, axis: str, swap: str, metavar: str) -> Any:
     )
 
 
+_YEAR = Fraction(36525, 100)
+DAYS_IN = {
+    "second": Fraction(1, 86400),
+    "minute": Fraction(1, 1440),
+    "hour": Fraction(1, 24),
+    "day": Fraction(1),
+    "week": Fraction(7),
+    "month": _YEAR / 12,
+    "year": _YEAR,
+    "decade": _YEAR * 10,
+    "century": _YEAR * 100,
+}
+
+
 @dataclass(frozen=True)
 class Display:
     notation: str = setting(
@@ -39,6 +54,11 @@ class Display:
     residuals: bool = setting("draw each residual", default=False, page_only=True)
     squares: bool = setting("draw each residual's square", default=False, page_only=True)
     anchors: bool = setting("draw the proof's two points", default=False, page_only=True)
+    slope_per: str | None = setting(
+        "the unit of time in which a slope over dates is shown; the JSON's stays per day",
+        Refers.X,
+        choices=DAYS_IN.keys,
+    )
     no_residual_strip: bool = setting("leave the residuals off the figure", default=False)
     line: str | int | None = setting(
         "of several lines, the one to give in full: its name, or its position counted from 1",

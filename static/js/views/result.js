@@ -10,15 +10,25 @@ const PAUSE_MS = 600;
 let announcing = 0;
 
 /** @param {Coefficient} coefficient */
-function coefficientCard({ se, full, note, ...fields }) {
-  const card = fromTemplate("coefficient", fields);
+function coefficientCard({ se, full, note, period, full_unit, has_error, ...fields }) {
+  const card = fromTemplate("coefficient", {
+    ...fields,
+    full_unit: full_unit === fields.unit ? "" : full_unit,
+  });
   showCell(one("[data-cell=full]", card), full);
   const error = showCell(one("[data-cell=se]", card), se);
-  if (note) {
-    for (const part of all(".error", card)) part.remove();
-    one("[data-field=note]", card).append("Standard error ", error, `: ${note}`);
-  }
+  if (!has_error) for (const part of all(".error", card)) part.remove();
+  if (note) one("[data-field=note]", card).append("Standard error ", error, `: ${note}`);
   return card;
+}
+
+/** Python picks the unit of time until the user does. @param {string} period */
+function showPeriod(period) {
+  /** @type {HTMLSelectElement} */
+  const select = one("#slope-per select");
+  one("#slope-per").hidden = !period;
+  select.dataset.automatic = period;
+  select.value = period;
 }
 
 /** @param {Result["figures"][number]} figure */
@@ -37,6 +47,7 @@ export function showResult(result, reading) {
   one("#method").textContent = result?.method ?? "";
   one("#variables").textContent = result?.variables ? ` · ${result.variables}` : "";
   one("#coefficients").replaceChildren(...(result?.coefficients.map(coefficientCard) ?? []));
+  showPeriod(result?.coefficients[0].period ?? "");
   one("#key-figures").replaceChildren(...(result?.figures.map(keyFigure) ?? []));
   showParagraphs(one("#faults"), reading?.faults ?? []);
   const offers = reading?.offers.map((offer) =>

@@ -1,14 +1,15 @@
 """The Theil–Sen line: the median of the slopes between all pairs of points."""
 
 from collections import Counter
-from collections.abc import Sequence
 from fractions import Fraction
+from math import copysign, erfc, exp, lgamma, sqrt
 from statistics import median
 
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.fitting.fit import Fit
 from bestline.fitting.method import Method, Objective, SlopeInterval
+from bestline.fitting.pairwise import PairwiseSlopes
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
 
@@ -21,21 +22,35 @@ def _fit(sample: Sample, sums: Sums) -> Fit:
             f"Theil–Sen compares every pair of points, and has a limit of {MAX_POINTS:,} points. "
             f"There are {len(sample):,}: restrict the x range, or use least squares."
         )
-    count = _pair_count(sample.x)
-    slope = sum(_slopes_at(sample, [(count - 1) // 2, count // 2]), Fraction(0)) / 2
+    slopes = PairwiseSlopes(sample)
+    slope = sum(slopes.at([(slopes.count - 1) // 2, slopes.count // 2]), Fraction(0)) / 2
     intercept = median(y - slope * x for x, y in zip(sample.x, sample.y, strict=True))
     return Fit(sample, sums, slope, intercept, exact=not sample.rounded, df=len(sample) - 2)
 
 
-def _sen_interval(fit: Fit, z: float) -> tuple[Fraction, Fraction]:
+def _sen_interval(fit: Fit, z: float) -> tuple[Fraction, Fraction] | None:
     """Sen's (1968) interval, from the variance of Kendall's S with ties."""
     sample = fit.sample
-    ties = _tie_sizes(sample.x) + _tie_sizes(sample.y)
-    variance = (_kendall_term(len(sample)) - sum(map(_kendall_term, ties))) / 18
-    count, reach = _pair_count(sample.x), z * max(variance, 0) ** 0.5
+    # Even the extreme slopes miss the true one when the errors happen to be in order.
+    log_orders = lgamma(len(sample) + 1) - sum(lgamma(size + 1) for size in _tie_sizes(sample.x))
+    if 2 * exp(-log_orders) > erfc(z / sqrt(2)):
+        return None
+    slopes = PairwiseSlopes(sample)
+    count, reach = slopes.count, z * _kendall_sd(sample.x, sample.y)
     ranks = [max(round((count - reach) / 2) - 1, 0), min(round((count + reach) / 2), count - 1)]
-    low, high = _slopes_at(sample, ranks)
+    low, high = slopes.at(ranks)
     return low, high
+
+
+def _sen_test(fit: Fit, slope: Fraction) -> float:
+    """Kendall's test between x and y − slope·x, with a continuity correction."""
+    below, above = PairwiseSlopes(fit.sample).around(slope)
+    return copysign(max(abs(above - below) - 1, 0), above - below) / _kendall_sd(fit.sample.x)
+
+
+def _kendall_sd(*tied: Column) -> float:
+    ties = sum(_kendall_term(size) for column in tied for size in _tie_sizes(column))
+    return sqrt(max(_kendall_term(len(tied[0])) - ties, 0) / 18)
 
 
 def _kendall_term(size: int) -> int:
@@ -44,17 +59,6 @@ def _kendall_term(size: int) -> int:
 
 def _tie_sizes(column: Column) -> list[int]:
     return list(Counter(column.numerators).values())
-
-
-def _pair_count(x: Column) -> int:
-    return (len(x) ** 2 - sum(size * size for size in _tie_sizes(x))) // 2
-
-
-def _slopes_at(sample: Sample, ranks: Sequence[int]) -> list[Fraction]:
-    # Imported late because it needs numpy.
-    from bestline.fitting.pairwise import ranked_slopes
-
-    return ranked_slopes(sample, _pair_count(sample.x), ranks)
 
 
 def _script(_: Fit) -> str:
@@ -72,7 +76,9 @@ THEIL_SEN = Method(
     fit=_fit,
     gives_standard_errors=False,
     slope_interval=SlopeInterval(
-        _sen_interval, "The slope's interval is Sen's, from the ranks of the pairwise slopes."
+        _sen_interval,
+        "The slope's interval is Sen's, from the ranks of the pairwise slopes.",
+        _sen_test,
     ),
     minimises=Objective(
         "The Theil–Sen slope is the median of the slopes between all pairs of points, so it "

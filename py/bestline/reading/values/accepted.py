@@ -8,6 +8,7 @@ from bestline.errors import InputError, quoted
 from bestline.reading.values.numbers import form_of
 from bestline.reading.values.units import is_known_unit, unit_key
 from bestline.reading.values.variable import Variable
+from bestline.settings.display import DAYS_IN
 
 _PLUS_MINUS = re.compile(r"\s*(?:±|\+/?[-−]|\\pm)\s*")
 _BRACKETED = re.compile(r"\((.*)\)\s*([×xX*·]\s?10\S+|[eE][-−+]?\d+)?\s*(.*)")
@@ -18,17 +19,7 @@ _UNIT_START = re.compile(r"[^\W\d]|[%‰°º/$£€¥℃℉]")
 _MORE_NUMBER = re.compile(r"^[eEx]\W*$|\s[\d.]")
 _LONGEST = 200
 _PREFIXES = {"p": -12, "n": -9, "μ": -6, "µ": -6, "u": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
-_SECONDS = {
-    "s": 1,
-    "min": 60,
-    "h": 3_600,
-    "d": 86_400,
-    "wk": 604_800,
-    "month": 2_629_800,
-    "yr": 31_557_600,
-    "decade": 315_576_000,
-    "century": 3_155_760_000,
-}
+_DAYS = {unit_key(name): days for name, days in DAYS_IN.items()}
 
 
 @dataclass(frozen=True)
@@ -86,10 +77,7 @@ def _split_unit(typed: str) -> tuple[str, str]:
     for end in range(len(typed), 0, -1):
         number, unit = typed[:end].strip(), typed[end:].strip()
         if (form := form_of(number)) and not number[form.unit]:
-            is_unit = re.match(r"[^\W\d]|[%‰°º/$£€¥℃℉]|$", unit) and not re.match(
-                r"[eEx]\W*$", unit
-            )
-            if not is_unit or re.search(r"\s[\d.]", unit):
+            if unit and (not _UNIT_START.match(unit) or _MORE_NUMBER.search(unit)):
                 break
             return number.replace(form.currency, "", 1), form.currency + unit
     return typed, ""
@@ -118,8 +106,8 @@ def _ratio(given: str, wanted: str) -> Fraction | None:
 
 def _size(unit: str) -> tuple[str, Fraction]:
     """The unit without its prefix, and how many of that it is."""
-    if unit_key(unit) in _SECONDS:
-        return "s", Fraction(_SECONDS[unit_key(unit)])
+    if unit_key(unit) in _DAYS:
+        return "s", _DAYS[unit_key(unit)] / DAYS_IN["second"]
     base = unit[1:]
     if unit[:1] in _PREFIXES and base.isalpha() and is_known_unit(base) and is_known_unit(unit):
         return unit_key(base), Fraction(10) ** _PREFIXES[unit[0]]

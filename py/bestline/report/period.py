@@ -1,0 +1,46 @@
+"""The unit of time in which a slope over dates is shown. The fit itself counts in days."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.line import Line
+from bestline.settings.display import DAYS_IN
+
+# Chosen unasked: the longest that the data spans a few of.
+_USUAL = ("year", "month", "day", "hour", "minute", "second")
+_SPANNED = 3
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str = "day"
+
+    @property
+    def days(self) -> Fraction:
+        return DAYS_IN[self.name]
+
+    @property
+    def plural(self) -> str:
+        return "centuries" if self.name == "century" else f"{self.name}s"
+
+
+# It leaves the slope as it is, whatever x is.
+AS_FITTED = Period()
+
+
+def has_period(line: Line) -> bool:
+    return line.source.x_variable.calendar is not None and line.sample.x_transform.is_identity
+
+
+def period_of(line: Line) -> Period:
+    if not has_period(line):
+        return AS_FITTED
+    span = line.sample.x.high - line.sample.x.low
+    fitting = next((name for name in _USUAL if span >= _SPANNED * DAYS_IN[name]), _USUAL[-1])
+    return Period(line.settings.display.slope_per or fitting)
+
+
+def time_since(line: Line, period: Period) -> str:
+    """'years since 1880-01-01', or nothing where x is no date or time."""
+    calendar = line.source.x_variable.calendar
+    return f"{period.plural} since {calendar.start}" if calendar else ""
