@@ -152,7 +152,7 @@ class Line:
         return Predictor(fit, typed.read_confidence(queries.confidence), *reading)
 
     @stage("selection", "model")
-    def _worst_lines(self) -> WorstLines:
+    def extreme_lines(self) -> WorstLines:
         return worst_lines(self.fit.sample.x, self.fit.sample.y, self.bars)
 
     @property
@@ -160,7 +160,7 @@ class Line:
         """None unless they were asked for."""
         queries, y = self.settings.queries, self.source.y_variable
         own = [typed.read_own_line(queries, name, y) for name in ("steepest", "shallowest")]
-        return self._worst_lines.moved(*own) if queries.worst_lines or any(own) else None
+        return self.extreme_lines.moved(*own) if queries.worst_lines or any(own) else None
 
     @property
     def named_points(self) -> list[int]:

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
 from bestline.figures.contours import landmarks
-from bestline.figures.heading import add_heading
+from bestline.figures.heading import Heading
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
 from bestline.figures.sheet import new_figure, set_paper
@@ -26,7 +26,7 @@ def bowl_figure(line: Line, look: Look) -> Figure:
     surface, palette, figure = error_surface(line), look.palette, new_figure()
     set_paper(figure, look)
     marks = landmarks(line, surface, look)
-    top = add_heading(figure, look, [Line2D([], [], **style) for _, _, style in marks])
+    top = Heading(look, [Line2D([], [], **style) for _, _, style in marks]).draw(figure, look)
     # Look across the valley, not along it, and leave room on the side where E's axis falls.
     azimuth, left = (-125, 0.16) if surface.rho > 0 else (-55, 0.0)
     place = (left, 0.04, 0.84, top / look.height)

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil
 
 from bestline.expressions.arithmetic import DomainError
 from bestline.figures.chart import Chart
 from bestline.figures.legend import line_label
 from bestline.figures.look import Look
 from bestline.figures.marks import draw_line, line_style, marker_style
-from bestline.figures.text import text_width
 from bestline.inference.comparison import Pair
 from bestline.line import Line
 from bestline.report.comparison import crossing_text, telling_pairs
@@ -20,7 +18,6 @@ _MOST_EQUATIONS = 6
 # More lines than this cross in so many places that marks would only hide the points.
 _MOST_CROSSING_LINES = 10
 _LONGEST_NAME = 28
-_LEGEND_ROWS_THAT_FIT = 3
 
 
 def cast_of(family: Family, look: Look) -> list[tuple[Line, Look]]:
@@ -42,14 +39,6 @@ def _labels(family: Family) -> list[str]:
         return names
     said = (line_label(line, Look()) for line in lines)
     return [f"{name}: {more}" if more else name for name, more in zip(names, said, strict=True)]
-
-
-def with_room_for_legend(look: Look, family: Family) -> Look:
-    """A long legend makes the figure taller, and leaves the frame its size."""
-    labels = _labels(family)
-    widest = max(text_width(label, look.font_size) for label in labels) + 3 * look.font_size
-    rows = ceil(len(labels) / max(1, look.width // widest)) - _LEGEND_ROWS_THAT_FIT
-    return replace(look, height=round(look.height + max(0, rows) * 1.55 * look.font_size))
 
 
 def add_names(chart: Chart, family: Family) -> None:

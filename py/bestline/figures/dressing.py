@@ -39,7 +39,10 @@ def sized(look: Look, line: Line) -> Look:
     shape = look.height / look.width
     width, height = width or height / shape, height or width * shape
     is_small = width < _NARROW or height < _NARROW * shape
-    return replace(look, width=width, height=height, font_size=8 if is_small else look.font_size)
+    size = 8 if is_small else look.font_size
+    return replace(
+        look, width=width, height=height, font_size=size, may_grow=not display.figure_height
+    )
 
 
 def _points(typed: str | None, side: str) -> float:

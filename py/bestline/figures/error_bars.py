@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from matplotlib.path import Path
+
 from bestline.arrays import Floats, to_floats
 from bestline.exact import Column
 from bestline.figures.chart import Chart
@@ -10,6 +12,9 @@ from bestline.fitting.bars import Bars
 
 _MOST_CAPPED = 150
 _LABEL = "Error bars"
+_SAMPLE = Path(
+    [(0, -3), (0, 3), (-2, 3), (2, 3), (-2, -3), (2, -3)], [Path.MOVETO, Path.LINETO] * 3
+)
 
 
 def bar_ends(values: Column, bars: Column | None) -> list[Fraction]:
@@ -43,4 +48,6 @@ def draw_error_bars(chart: Chart, bars: Bars, u: Floats, v: Floats) -> None:
         for side in (-1, 1) if is_capped else ():
             chart.line(x + side * across, y + side * up, marker=marker, **cap)
     if not any(key.get_label() == _LABEL for key in chart.keys):
-        chart.key(_LABEL, **cap | {"marker": "|" if bars.y else "_", "markersize": size})
+        chart.key(
+            _LABEL, **cap | {"marker": _SAMPLE, "markersize": size, "markerfacecolor": "none"}
+        )

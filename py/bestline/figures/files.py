@@ -38,10 +38,9 @@ def _save(line: Line, family: Family | None, path: Path, kind: str) -> None:
     from matplotlib.text import Text
 
     from bestline.figures.catalogue import draw_on
-    from bestline.figures.company import with_room_for_legend
     from bestline.figures.sheet import Sheet, to_svg
 
-    sheet, look = Sheet(), with_room_for_legend(Look(), family) if family else Look()
+    sheet, look = Sheet(), Look()
     as_curve = line.settings.display.original_units and line.sample.is_transformed
     if faults := draw_on(sheet, "curve" if as_curve else "fit", line, look, family).faults:
         raise InputError(faults[0])

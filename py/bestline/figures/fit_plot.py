@@ -31,7 +31,7 @@ from bestline.figures.means import draw_means
 from bestline.figures.readout_marks import draw_extension, draw_readouts
 from bestline.figures.readouts import readouts_of
 from bestline.figures.scale import MARGIN, Scale
-from bestline.figures.worst_lines import chosen_worst_lines, draw_worst_lines
+from bestline.figures.worst_lines import chosen_worst_lines, draw_worst_lines, worst_corners
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
 from bestline.reading.values.variable import Variable
@@ -65,8 +65,7 @@ def fit_plot(axes: Axes, line: Line, look: Look, family: Family | None = None) -
     marked = [(x, line.fit.at(x)) for x in anchors.values()]
     marked += [(pair.crossing.x, pair.crossing.y) for pair in pairs if pair.crossing]
     marked += [corner for own in readouts for each in own for corner in each.corners]
-    if line.settings.display.extend in ("y-intercept", "both"):
-        marked += [(Fraction(0), each.intercept) for each in worst.values()]
+    marked += worst_corners(line, worst)
 
     across = sum(map(x_extent, lines), Reach(others=[x for x, _ in marked]))
     x = framing.scale("x", across, line.source.x_variable, sample.x_transform, sample.x_transform)

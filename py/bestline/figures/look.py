@@ -38,6 +38,7 @@ class Look:
     x_label: str | None = None
     y_label: str | None = None
     fine_grid: bool = False
+    may_grow: bool = True
     # A figure that leaves the page carries its own background, legend and equation.
     standalone: bool = True
     # Which of several lines is being drawn, how many there are, and their points in all.

@@ -8,6 +8,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -20,7 +21,7 @@ from matplotlib.ticker import FixedFormatter, FixedLocator
 from bestline.exact import to_decimal
 from bestline.figures.chart import Chart
 from bestline.figures.grid import draw_fine_grid, draw_zero_lines
-from bestline.figures.heading import add_heading
+from bestline.figures.heading import Heading
 from bestline.figures.look import Look
 from bestline.figures.text import LEADING, text_width, wrap, write
 from bestline.figures.ticks import axis_title, set_scale, set_ticks, tick_labels
@@ -32,7 +33,9 @@ _DPI = 72
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "bestline"}
 _FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-_MOST_LABEL_LINES = 4
+_MOST_LABEL_LINES = 6
+# In font sizes: a title and a row of keys. More makes the figure taller, and spares the frame.
+_USUAL_HEADING = 4.7
 # Above the strip of residuals, and above the x axis's labels.
 _STRIP_GAP, _TICK_GAP = 0.6, 0.55
 
@@ -69,7 +72,12 @@ class Sheet:
         """Put the title, the legend, the ticks and the labels around what was drawn."""
         set_scale(self.axes, "x", chart.x)
         set_scale(self.axes, "y", chart.y)
-        top = add_heading(self.figure, chart.look, chart.keys)
+        look, heading = chart.look, Heading(chart.look, chart.keys)
+        if look.may_grow and heading.height > _USUAL_HEADING:
+            more = round((heading.height - _USUAL_HEADING) * look.font_size)
+            chart.look = replace(look, height=look.height + more)
+            set_paper(self.figure, chart.look)
+        top = heading.draw(self.figure, chart.look)
         if chart.strip:
             _tick_strip(chart.strip)
         _fit_frame(chart, top)

@@ -17,7 +17,7 @@ from bestline.report.worst_lines import named, straight_equation
 
 _DASHES = {"steepest": (0, (5, 2.5)), "shallowest": (0, (1.5, 2))}
 # Along the data. The two lines run close together, so their handles stand apart.
-_HANDLES = {"steepest": (0.01, 0.99), "shallowest": (0.18, 0.82)}
+_HANDLES = {"steepest": (0.015, 0.985), "shallowest": (0.18, 0.82)}
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,17 @@ def chosen_worst_lines(line: Line) -> dict[str, Straight]:
     return {}
 
 
+def worst_corners(line: Line, lines: dict[str, Straight]) -> list[tuple[Fraction, Fraction]]:
+    """What the frame must hold. Dragging changes it only where an intercept was asked for."""
+    if not lines:
+        return []
+    x, found = line.sample.x, named(line.extreme_lines).values()
+    corners = [(end, straight.at(end)) for straight in found for end in (x.low, x.high)]
+    if line.settings.display.extend in ("y-intercept", "both"):
+        corners += [(Fraction(0), straight.intercept) for straight in lines.values()]
+    return corners
+
+
 def draw_worst_lines(
     chart: Chart, line: Line, lines: dict[str, Straight], span: tuple[Fraction, Fraction] | None
 ) -> None:
@@ -60,7 +71,7 @@ def draw_worst_lines(
     start, end = max(0.0, chart.x.share(x.low) - 0.05), min(1.0, chart.x.share(x.high) + 0.05)
     for name, straight in lines.items():
         label = name.capitalize()
-        if look.standalone and not display.hide_equation:
+        if not display.hide_equation:
             label += f": {straight_equation(line, straight)}"
         style = line_style(look, look.palette.contrast, linewidth=0.11 * look.font_size)
         draw_line(chart, straight.at, span, label=label, linestyle=_DASHES[name], **style)

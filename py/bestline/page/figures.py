@@ -4,7 +4,6 @@ from dataclasses import astuple
 
 from bestline.analysis import Answer
 from bestline.figures.catalogue import Drawing, draw
-from bestline.figures.company import with_room_for_legend
 from bestline.figures.look import DARK, DARK_SERIES, LIGHT, LIGHT_SERIES, Look
 from bestline.page.session import Request, View
 from bestline.progress import announce
@@ -22,7 +21,6 @@ def figure_view(answer: Answer, request: Request) -> View:
     look = Look(**request["look"])
     family = answer.family
     together = family.is_several and request["name"] == "fit" and not answer.settings.display.alone
-    look = with_room_for_legend(look, family) if together else look
     drawing = draw(request["name"], answer.line, look, family if together else None)
     view: View = {
         "svg": drawing.svg,
