@@ -40,7 +40,7 @@ class Reach:
             for each in self.columns
             if len(each) and each.high > 0
         ]
-        return [*lows, *(value for value in self.values if lows and value > min(lows) / 100)]
+        return [*lows, *(value for value in self.values if lows and value > min(lows) / 10)]
 
 
 @dataclass
@@ -93,7 +93,9 @@ class Framing:
 
 
 def note_hidden_points(chart: Chart, u: Floats, v: Floats) -> None:
-    if chart.is_cut and not chart.holds(u, v).all():
+    if any(scale.is_log and places.min() <= 0 for scale, places in ((chart.x, u), (chart.y, v))):
+        chart.key("Fitted, but not shown: points at or below zero", linestyle="none")
+    elif chart.is_cut and not chart.holds(u, v).all():
         chart.notes.append("Some points lie outside the axes. They are still fitted.")
 
 

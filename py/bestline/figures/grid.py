@@ -10,6 +10,7 @@ from matplotlib.ticker import LogLocator
 from bestline.arrays import Floats
 from bestline.figures.chart import Chart
 from bestline.figures.scale import Scale
+from bestline.figures.ticks import date_locator
 
 _CLOSEST_POINTS = 5
 _MOST_FINE_DECADES = 12
@@ -33,6 +34,10 @@ def _between(axis: Axis, major: Floats, scale: Scale, length: float) -> Floats:
         powers = np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)))
         steps = range(1, 10) if len(powers) <= _MOST_FINE_DECADES else [1]
         return np.outer(10**powers, steps).ravel().astype(float)
+    if scale.shows_dates:
+        locator = date_locator(scale, round(length / (2 * _CLOSEST_POINTS)))
+        locator.set_axis(axis)
+        return np.asarray(locator(), float)
     if len(major) < 2:
         return major
     step = major[1] - major[0]

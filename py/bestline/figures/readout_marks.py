@@ -26,7 +26,8 @@ def draw_extension(chart: Chart, line: Line, solid: Scale, readouts: Sequence[Re
 
 
 def draw_readouts(chart: Chart, readouts: Sequence[Readout]) -> None:
-    look, color = chart.look, chart.look.palette.contrast
+    look = chart.look
+    color = look.palette.contrast if look.series is None else look.palette.line
     for kind, marker in _MARKERS.items():
         own = [each for each in readouts if each.kind == kind]
         seen = [r for r in own if chart.holds(chart.x.place(r.x), chart.y.place(r.y))]

@@ -165,7 +165,7 @@ def _fit_frame(chart: Chart, top: float) -> None:
             break
     for place, label in labels.items():
         share = chart.shares([place, chart.y.limits[1]])[0][0]
-        room = look.width - left - text_width(label, size) / 2
+        room = look.width - left - text_width(label, size) / 2 - 0.4 * size
         if share * width > room > 0:
             width = room / share
     axes.set_position(

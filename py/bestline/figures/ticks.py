@@ -52,7 +52,7 @@ def set_ticks(axis: Axis, scale: Scale, most: int) -> None:
         axis.set_major_locator(LogLocator(subs=steps, numticks=max(most, 3) + 3 * len(steps) - 2))
         axis.set_major_formatter(FuncFormatter(_short_number))
     elif scale.calendar and scale.shows_dates:
-        locator = _date_locator(scale, most)
+        locator = date_locator(scale, most)
         axis.set_major_locator(locator)
         axis.set_major_formatter(_date_formatter(scale.calendar, locator))
     else:
@@ -107,7 +107,7 @@ def _number_formatter(scale: Scale) -> Formatter:
     return FuncFormatter(label)
 
 
-def _date_locator(scale: Scale, most: int) -> Any:
+def date_locator(scale: Scale, most: int) -> Any:
     # Days that were counted from each month's start would put the 31st next to the 1st.
     in_days = 3 <= scale.span < 92
     locator = _dates.AutoDateLocator(UTC, 3, max(most + 1, 4), interval_multiples=not in_days)
