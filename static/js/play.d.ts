@@ -19,6 +19,8 @@ interface PlayView {
   about_error: string;
   about_surface: string;
   handles: number[];
+  /** One point in this many has its square drawn. */
+  square_step: number;
   draws_points: boolean;
   /** Empty where the points cannot be dragged. */
   point_names: string[];

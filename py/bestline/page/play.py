@@ -26,6 +26,8 @@ from bestline.report.rounding import plain, rounded, show
 
 # This near to the minimum, as a share of the frame, the guess drops into it.
 _PULL = 0.008
+# More squares than this would only hide each other.
+_MOST_SQUARES = 100
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,19 @@ def play_view(answer: Answer, request: Request) -> View:
     scene, sample = _Scene.of(line), line.sample
     movable = _unless_hidden(line) is not None and is_movable(answer)
     whose = f"These are the points of {quoted(line.source.name)}. " if line.source.name else ""
+    sampled = " Not every square is drawn." if len(sample) > _MOST_SQUARES else ""
+    points = _points(line, scene.board)
     return {
         "slope_name": line.notation.slope,
         "intercept_name": line.notation.intercept,
         "is_fixed": sample.fixed_intercept is not None,
         "best_name": "Best line" if sample.is_least_squares else "Fitted line",
         "error_name": "Error" if sample.weights is None else "Weighted error",
-        "about_error": whose + explain_error(sample),
+        "about_error": whose + explain_error(sample) + sampled,
         "about_surface": scene.surface.explanation if scene.surface else "",
         "handles": scene.board.handles,
+        "points": points,
+        "square_step": -(-len(points) // _MOST_SQUARES),
         "draws_points": len(sample) <= MOST_MOVABLE,
         "point_names": [_name(line, i) for i in range(len(sample))] if movable else [],
         **guess_view(answer, request),
@@ -91,6 +97,7 @@ def guess_view(answer: Answer, request: Request) -> View:
         if line.source.rows != answer.line.source.rows:
             index = line.source.rows.index(move.row - 1)
         view["move"] = {"to": move, "before": before, "after": _name(line, index)}
+        view["points"] = _points(line, scene.board)
     fit = _unless_hidden(line)
     matches = fit is not None and is_best(guess, fit)
     # A guess that is the best line to the digits shown has the best line's error.
@@ -100,7 +107,6 @@ def guess_view(answer: Answer, request: Request) -> View:
         "intercept": plain(rounded(guess.intercept, 50)),
         "yours": _line_view(line, scene, scored),
         "heights": scene.board.heights(guess, scene.board.handles),
-        "points": _points(line, scene.board),
         "matches": matches,
         "fault": fault,
         "note": "Make the error as small as you can.",

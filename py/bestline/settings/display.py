@@ -9,10 +9,16 @@ from bestline.settings.declaration import Refers, setting
 
 
 def _guess(part: str) -> Any:
-    """It goes when an axis changes, or the line on view."""
-    axes = ("x", "x_transform", "y_transform", "line")
+    """It is a guess at these very points, so it goes with them."""
     called = f"the {part} of your own line"
-    return setting(called, Refers.Y, called=called, dropped_by=axes, page_only=True)
+    return setting(
+        called,
+        Refers.TEXT,
+        called=called,
+        dropped_by=("x", "y", "x_transform", "y_transform", "line"),
+        swap=lambda _: None,
+        page_only=True,
+    )
 
 
 def _limit(help: str, axis: str, swap: str, metavar: str) -> Any:

@@ -28,11 +28,11 @@ export const isDragging = () => Boolean(wanted);
 
 /** @param {PlayView} next */
 export function showPlayView(next) {
+  if (next.points !== view?.points) draw.drawPoints(next.draws_points ? next.points : []);
   view = next;
-  const { yours, best, slope, intercept, points } = view;
-  draw.drawGuess(yours.ends, points);
+  const { yours, best, slope, intercept } = view;
+  showGuess();
   draw.drawBest(best?.ends);
-  draw.drawPoints(view.draws_points ? points : []);
   draw.drawMovingMinimum(wanted?.point && best?.spot);
   showHandles();
   for (const handle of [...lineHandles, spotHandle])
@@ -47,6 +47,11 @@ export function showPlayView(next) {
   showFitted("#best-equation", best?.equation);
   say(view.fault || view.note);
   one("#play").classList.toggle("matched", view.matches);
+}
+
+function showGuess() {
+  const squared = view.points.filter((_, index) => index % view.square_step === 0);
+  draw.drawGuess(view.yours.ends, squared);
 }
 
 /** Longer text is set smaller. @param {string} selector */
@@ -136,7 +141,7 @@ function moveLine(heights) {
   if (!view.is_fixed) {
     const slope = (v1 - v0) / (u1 - u0);
     view.yours.ends = [v0 - slope * u0, v0 + slope * (1 - u0)];
-    draw.drawGuess(view.yours.ends, view.points);
+    showGuess();
   }
   showHandles();
   preview({ heights });

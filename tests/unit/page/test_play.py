@@ -136,3 +136,10 @@ def test_among_several_lines_the_point_of_the_one_on_view_moves():
 def test_a_point_is_not_dragged_out_of_the_fit():
     found = ask(MARKS, "guess", {"x_to": "4"}, point=[3, 1, 0.5])
     assert "no longer be in this fit" in found["problem"]
+
+
+def test_a_guess_goes_with_its_data_even_if_the_headings_stay():
+    settings = {"guess_slope": "5", "residuals": True}
+    before = {"text": MARKS, "settings": settings}
+    settled = ask("x,y\n1,2\n2,3", "settle", settings, changes=["new-data"], before=before)
+    assert settled["settings"] == {"residuals": True}
