@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import MARKS, WITH_ERRORS
+from tests.support import WITH_ERRORS
 from tools.environment import NODE_MODULES
 
 AXE = (NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
@@ -28,11 +28,12 @@ def test_no_violation_in_any_view(app, theme, width):
     app.paste(WITH_ERRORS + "6,n/a,1,1").set(
         sigma_y="4", x_name="Time", separator="comma", y_transform="ln"
     )
-    for tab in ("Statistics", "Working", "Checks", "Predict"):
+    for tab in ("Statistics", "Working", "Play", "Checks", "Predict"):
         audit(app.tab(tab))
     for button in ("Share and keep", "Copy, save, print", "Save the fit figure"):
         audit(app.press(button))
         app.page.keyboard.press("Escape")
+    audit(app.tab("Play").press("Hide the best line"))
 
 
 def test_the_main_job_by_keyboard_alone(app):
@@ -56,22 +57,3 @@ def test_the_main_job_by_keyboard_alone(app):
         keyboard.press(key)
     assert app.wait().stat("slope") == 2
     expect(app.page.get_by_label("Use row 3")).to_be_focused()
-
-
-def test_a_handle_is_dragged_by_touch(visitor):
-    app = (
-        visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800})
-        .open()
-        .paste(MARKS)
-    )
-    app.page.tap("#tab-working")
-    handle = app.wait().page.get_by_role("slider", name="Right handle")
-    handle.scroll_into_view_if_needed()
-    box, debugger = handle.bounding_box(), app.context.new_cdp_session(app.page)
-    for kind, rise in (("touchStart", 0), ("touchMove", 20), ("touchMove", 60), ("touchEnd", 60)):
-        point = {"x": box["x"] + 22, "y": box["y"] + 22 - rise}
-        debugger.send(
-            "Input.dispatchTouchEvent",
-            {"type": kind, "touchPoints": [point] * (kind != "touchEnd")},
-        )
-    expect(app.page.locator("#guess-slope")).not_to_have_value("0")

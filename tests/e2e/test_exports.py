@@ -53,12 +53,14 @@ def test_a_figure_is_saved_on_white_with_its_own_labels_in_any_script(app):
 @pytest.mark.parametrize(
     ("tab", "figures"),
     [
-        ("Working", ["curve", "guess", "bowl", "contours"]),
+        ("Play", ["curve", "guess", "bowl", "contours"]),
         ("Checks", ["residuals", "normal", "influence"]),
     ],
 )
 def test_every_figure_can_be_saved(app, tab, figures):
     app.paste(MARKS).set(y_transform="ln").tab(tab)
+    if "bowl" in figures:
+        app.page.get_by_text("The surface in three dimensions").click()
     for name in figures:
         app.press(f"Save the {name} figure")
         assert b"fill: #ffffff" in app.download("Save SVG")

@@ -28,8 +28,10 @@ def test_after_one_visit_everything_works_offline(visitor, site):
     app.allow("service-worker.js|fetching the script")
     app.page.reload()
     assert app.wait().stat("slope") == 4.8
-    for tab in ("Checks", "Predict", "Working"):
+    for tab in ("Checks", "Predict", "Working", "Play"):
         app.tab(tab)
+    app.page.get_by_text("The surface in three dimensions").click()
+    app.page.wait_for_selector("#bowl img")
     assert (
         app.page.locator("#bowl img").count() == app.page.locator("#steps math").first.count() == 1
     )

@@ -1,7 +1,7 @@
 """A point that is dragged on the Play tab. Its cells are rewritten, in the style that they had."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from bestline.analysis import Answer
@@ -10,12 +10,11 @@ from bestline.figures.board import MOST_MOVABLE, Board
 from bestline.figures.scale import Scale
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
-from bestline.page.edits import edit_view
-from bestline.page.session import Request
+from bestline.reading.layout.editing import spliced
 from bestline.reading.values.numbers import form_of, read_number
 from bestline.reading.values.variable import Variable
 from bestline.report.rounding import magnitude, plain, rounded, to_place
-from bestline.settings import Settings
+from bestline.settings import ROW_NUMBER
 
 # The text is read again at every step of a drag.
 _LONGEST_TEXT = 50_000
@@ -74,12 +73,14 @@ def is_movable(answer: Answer) -> bool:
     return is_short and _columns(answer, 0) != (None, None)
 
 
-def moved_line(answer: Answer, request: Request, move: Move) -> Line:
-    """The line that letting go would give: it comes from the very same edit."""
-    edit = edit_view(answer, request | {"edit": "move", "row": move.row, "cells": move.cells})
-    ignored = {name: None for each in request["ignored"] for name in each.names}
-    settings = Settings.from_flat(request["settings"] | edit["change"] | ignored)
-    line = Answer(edit["text"], settings).line
+def moved_line(answer: Answer, move: Move) -> Line:
+    """The line that letting go would give. The other rows and columns are read as they were."""
+    body, points, selection = answer.table.body, answer.points, answer.settings.selection
+    splices = [splice for cell in move.cells for splice in body.replace(move.row - 1, *cell)]
+    aside = [item.row + 1 for item in points.left_out if item.cause == "set aside"]
+    x = ROW_NUMBER if points.roles.x is None else points.roles.x + 1
+    pinned = replace(selection, x=x, y=points.roles.y + 1, exclude=(*selection.exclude, *aside))
+    line = Answer(spliced(answer.text, splices), replace(answer.settings, selection=pinned)).line
     if move.row - 1 not in line.source.rows:
         raise InputError("Further than that, the point would no longer be in this fit.")
     return line

@@ -92,7 +92,7 @@ def guess_view(answer: Answer, request: Request) -> View:
     elif "point" in request:
         index, u, v = request["point"]
         move = Move.towards(answer, index, scene.board, u, v)
-        before, line = _name(line, index), moved_line(answer, request, move)
+        before, line = _name(line, index), moved_line(answer, move)
         # A split that is found may have moved too, and taken other points from the line.
         if line.source.rows != answer.line.source.rows:
             index = line.source.rows.index(move.row - 1)

@@ -133,6 +133,16 @@ def test_among_several_lines_the_point_of_the_one_on_view_moves():
     assert dragged(text, 1, "1", "3", replicates=True, **columns)[1] == text.replace("1,2", "1,3")
 
 
+def test_a_total_stays_out_while_a_point_is_dragged():
+    preview, _ = dragged("x,y\n1,1\n2,2\n4,4\n5,5\nTotal,12", 1, "2", "3")
+    assert len(preview["points"]) == 4
+
+
+def test_only_the_measured_value_of_a_point_moves():
+    computed = {"formulas": ["z = 2*y"], "x": "x", "y": "z"}
+    assert dragged(MARKS, 1, "2.5", "130", **computed)[1] == MARKS.replace("2,60", "2.5,60")
+
+
 def test_a_point_is_not_dragged_out_of_the_fit():
     found = ask(MARKS, "guess", {"x_to": "4"}, point=[3, 1, 0.5])
     assert "no longer be in this fit" in found["problem"]
