@@ -13,7 +13,16 @@ from bestline.report.verdict import remarks
 from bestline.several.family import Family, why_unfitted
 
 _MOST_CAUTIONS = 2
-_GLYPHS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "X": "✖\ufe0e", "<": "◀\ufe0e"}
+_GLYPHS = {
+    "o": "●",
+    "s": "■",
+    "^": "▲",
+    "D": "◆",
+    "v": "▼",
+    "P": "✚",
+    "X": "✖\ufe0e",
+    "<": "◀\ufe0e",
+}
 
 
 def several_view(family: Family) -> View:
@@ -40,7 +49,9 @@ def _choices(family: Family) -> list[View]:
 def lines_view(answer: Answer, _: Request) -> View:
     family = answer.family
     found = [
-        f"{line.source.name}: {remark.message}" for line in family.fitted for remark in remarks(line)
+        f"{line.source.name}: {remark.message}"
+        for line in family.fitted
+        for remark in remarks(line)
     ]
     checks = [Block("What the checks found", notes=found)] if found else []
     return {
