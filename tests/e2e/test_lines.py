@@ -48,7 +48,7 @@ def test_a_grouped_table_from_the_verdict_to_a_link(app):
     assert "4.85" in app.text("#predictions")
 
     app.press("Copy, save, print")
-    results = app.copied("Results for a spreadsheet")
+    results = app.copied("Copy results")
     assert "Common slope\t0.265\t" in results
     assert "\n'=Lone\t1\t" in results
     app.press("Close")
@@ -60,7 +60,7 @@ def test_a_grouped_table_from_the_verdict_to_a_link(app):
         app.wait()
     assert app.text("#line-cautions") == ""
     app.press("Share and keep")
-    link = app.copied("Copy a link")
+    link = app.copied("Copy link")
     app.reset().open(link)
     expect(page.locator("#line-chips :checked + *")).to_contain_text("South")
     assert app.stat("slope") == pytest.approx(0.26)
@@ -107,5 +107,5 @@ def test_a_split_is_found_dragged_typed_and_scripted(app, capsys):
     app.set(split="6.5")
     assert "The slopes differ" in app.text("#comparison")
     app.press("Copy, save, print")
-    exec(app.download("Python script"), {})
+    exec(app.copied("Copy Python script"), {})
     assert "cross at x = 6.19338909" in capsys.readouterr().out
