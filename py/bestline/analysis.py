@@ -6,6 +6,7 @@ from functools import cache, partial
 from bestline.fitting.fit import Fit
 from bestline.line import Line
 from bestline.reading.layout.reader import read_table
+from bestline.reading.selection.naming import Namer
 from bestline.reading.selection.points import Points, select_points
 from bestline.reading.selection.suggestions import categories
 from bestline.reading.table import Table
@@ -67,14 +68,21 @@ class Answer:
 
         return [first, *further_points(table, first, selection)]
 
+    @property
+    def namer(self) -> Namer:
+        """Names a row by all its readings."""
+        return replace(self.points.namer, further=tuple(p.roles.y for p in self.y_columns[1:]))
+
     @stage("layout", "selection")
     def _unsplit(self) -> Family:
         description = reading_line(self.table, *self.y_columns)
         grouping = cache(partial(categories, self.table, self.points))
         parts = (divide(points, description) for points in self.y_columns)
         lines = [Line(data, replace(s, categories=grouping), self.settings) for data, s in parts]
+        if self.settings.selection.replicates:
+            lines[0] = replace(lines[0], source=replace(lines[0].source, namer=self.namer))
         if len(lines) == 1 and self.points.groups is None:
-            return Family(lines, self.settings, self.points.left_out)
+            return Family(lines, self.settings, lines[0].source.left_out)
         from bestline.several.from_table import family_of, titles_of
 
         return family_of(lines, titles_of(self.table, self.y_columns), self.points.groups)

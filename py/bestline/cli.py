@@ -100,7 +100,10 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
     opened = open_bytes(content, arguments.sheet)
     answer = Answer(opened.text, _settings(arguments, opened.settings))
     answer.require_formulas()
-    line, sections = answer.line, [each for each in _SECTIONS if getattr(arguments, each)]
+    line, sections = (
+        answer.family.require_chosen(),
+        [each for each in _SECTIONS if getattr(arguments, each)],
+    )
     family = (
         answer.family if answer.family.is_several and not answer.settings.display.line else None
     )

@@ -41,10 +41,6 @@ class Source:
     # The other columns that could group the rows. They are read only for the checks.
     categories: Callable[[], Sequence[Labels]] = tuple
 
-    def heading_of(self, index: int) -> str:
-        """Of a point's column, where y has several."""
-        return self.headings[index] if self.headings else self.heading
-
     @property
     def x_is_time(self) -> bool:
         return self.x_variable.calendar is not None or names_time(self.x_variable.label)
@@ -77,7 +73,7 @@ def divide(points: Points, description: str) -> tuple[Data, Source]:
         y_variable=points.y_variable,
         rows=points.rows,
         row_lines=points.row_lines,
-        left_out=points.left_out,
+        left_out=points.reported,
         aside=Data(points.aside_x, points.aside_y),
         aside_rows=points.aside_rows,
         description=description,

@@ -8,16 +8,19 @@ import { explain, Problem } from "./problems.js";
 import { ask, isStarting, isWarm } from "./python.js";
 import { isSaving } from "./storage.js";
 import { clearFigure, showFigure } from "./views/figure.js";
+import { showFilter } from "./views/filter.js";
 import { showFormulas } from "./views/formulas.js";
+import { showSeveral } from "./views/lines.js";
 import { showIgnored } from "./views/notices.js";
 import { prepareToPrint } from "./views/paper.js";
 import { isSameButForGuess } from "./views/play-tab.js";
 import { showReading } from "./views/reading.js";
 import { showPaperPlot, showReportData } from "./views/report.js";
 import { showResult } from "./views/result.js";
+import { showSplitHandles } from "./views/split-handles.js";
 import { setState, showMessage } from "./views/status.js";
 import { showTable } from "./views/table.js";
-import { openTabName, showOpenTab } from "./views/tabs.js";
+import { openTabName, showLinesTab, showOpenTab } from "./views/tabs.js";
 import { showVerdict } from "./views/verdict.js";
 import { showWorstHandles, showWorstLines } from "./views/worst-lines.js";
 import { choose, replace, work } from "./work.js";
@@ -54,6 +57,7 @@ export async function refresh({ redraw = false } = {}) {
     await showFormulas(overview.reading, signal);
     if (!isPlaying) await showOpenTab(overview, signal);
     await table;
+    await showFilter(overview.reading, signal);
     signal.throwIfAborted();
     setState("ready");
     if (overview.result) {
@@ -99,6 +103,8 @@ function show(next) {
   const { reading, result, message } = next;
   showReading(reading);
   showResult(result, reading);
+  showSeveral(result, reading);
+  showLinesTab(next);
   showReportData(reading);
   showIgnored(next.ignored ?? []);
   const choices = message?.choices.map((choice) => ({
@@ -117,6 +123,7 @@ async function showPlots(signal) {
     if (overview.result) {
       const drawing = await showFigure(one("#plot"), signal);
       showPaperPlot(drawing);
+      showSplitHandles(drawing);
       showWorstHandles(drawing);
       await showWorstLines(signal);
       showVerdict(await ask("verdict", {}, signal));

@@ -106,7 +106,32 @@ interface Result {
   coefficients: Coefficient[];
   figures: { label: string; cell: Cell; note: string }[];
   transformed: boolean;
+  has_repeats: boolean;
+  several: { lines: LineChoice[]; sentence: string; cautions: string[] } | null;
   sentences: string[];
+}
+
+interface LineChoice {
+  name: string;
+  /** The setting that chooses it. */
+  value: string | number;
+  fitted: boolean;
+  chosen: boolean;
+  glyph: string;
+  colours: [light: string, dark: string];
+}
+
+/** A share of the frame's width, and the setting's value for a split there. */
+type SplitStop = [share: number, value: string];
+
+interface SplitHandles {
+  handles: SplitStop[];
+  stops: SplitStop[];
+}
+
+interface Condition {
+  column: number;
+  value: string;
 }
 
 interface Overview {
@@ -132,6 +157,7 @@ interface Grips {
 }
 
 interface Drawing {
+  splits: SplitHandles | null;
   svg: string;
   alt: string;
   width: number;

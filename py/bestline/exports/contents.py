@@ -46,7 +46,6 @@ def unassigned_blocks(family: Family) -> list[Block]:
 
 def _left_out_block(line: Line, left_out: Sequence[LeftOut]) -> Block:
     noun = line.source.noun
-    left_out = sorted(left_out, key=lambda item: item.cause == "filter")
     reasons = [f"{noun} {item.line} left out: {item.reason}" for item in left_out[:_MOST_LEFT_OUT]]
     if len(left_out) > _MOST_LEFT_OUT:
         more = len(left_out) - _MOST_LEFT_OUT

@@ -58,7 +58,7 @@ def _fields(answer: Answer) -> list[Field]:
     lines = np.array(points.row_lines, np.float64)
     lines[[item.row for item in points.left_out]] = [item.line for item in points.left_out]
     reasons: dict[int, list[str]] = {}
-    for item in family.left_out:
+    for item in sorted({item for each in columns for item in each.left_out}):
         reasons.setdefault(item.row, []).append(item.reason)
     headings = titles_of(answer.table, columns) if len(columns) > 1 else [""]
     return [

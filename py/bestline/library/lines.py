@@ -86,7 +86,7 @@ class Lines(SimpleNamespace):
 def outcome_of(family: Family) -> Result | Lines:
     """A `Result` for one line, and `Lines` for several."""
     if not family.is_several or family.settings.display.line:
-        return result_of(family.on_view)
+        return result_of(family.require_chosen())
     attributes = plain(family_report(family))
     for index, line in enumerate(family.lines):
         if not why_unfitted(line):

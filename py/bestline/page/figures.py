@@ -47,7 +47,7 @@ def _on_paper(svg: str) -> str:
 
 
 def _targets(answer: Answer, drawing: Drawing) -> list[tuple[float, float, int, str]]:
-    source, name = answer.line.source, answer.points.namer
+    source, name = answer.line.source, answer.namer
 
     def label(row: int) -> str:
         return f"{name(row)} (line {source.row_lines[row]})"

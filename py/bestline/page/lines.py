@@ -1,10 +1,11 @@
 """Several lines on the page: the chooser beside the result, the Lines tab, and the row filter."""
 
 from bestline.analysis import Answer
+from bestline.errors import InputError
 from bestline.figures.look import Look
 from bestline.page.session import Request, View
 from bestline.reading.selection.columns import find_column
-from bestline.reading.selection.labels import MOST_LINES, values_in
+from bestline.reading.selection.labels import MOST_LINES, filter_in_words, values_in
 from bestline.report.blocks import Block
 from bestline.report.comparison import comparison_sentence
 from bestline.report.comparison_tables import comparison_blocks
@@ -37,6 +38,8 @@ def _choices(family: Family) -> list[View]:
     return [
         {
             "name": line.source.name,
+            # A part's name changes as the split moves.
+            "value": series + 1 if family.settings.model.split else line.source.name,
             "fitted": not why_unfitted(line),
             "chosen": line.data is on_view.data,
             "glyph": _GLYPHS[Look(series=series).marker],
@@ -48,6 +51,8 @@ def _choices(family: Family) -> list[View]:
 
 def lines_view(answer: Answer, _: Request) -> View:
     family = answer.family
+    if not family.is_several:
+        raise InputError("There is only one line.")
     found = [
         f"{line.source.name}: {remark.message}"
         for line in family.fitted
@@ -68,14 +73,10 @@ def filter_view(answer: Answer, request: Request) -> View:
         {"column": find_column(table, each.column) + 1, "value": each.value}
         for each in answer.settings.selection.where
     ]
-    kept: dict[str, list[str]] = {}
-    for each in answer.settings.selection.where:
-        title = table.title(find_column(table, each.column))
-        kept.setdefault(title, []).append(each.value or "blank")
     column = request["column"]
     values = values_in(table, column - 1) if 0 < column <= len(table.headings) else []
     return {
         "where": where,
         "values": values if len(values) <= 2 * MOST_LINES else None,
-        "summary": "; ".join(f"{title} is {' or '.join(each)}" for title, each in kept.items()),
+        "summary": filter_in_words(table, answer.settings.selection.where),
     }

@@ -1,10 +1,13 @@
 """How the data was read: its columns, what was left out, and what could be used."""
 
+from collections.abc import Sequence
+
 from bestline.analysis import Answer
 from bestline.page.session import View
 from bestline.reading.selection.columns import uncertainty_columns
-from bestline.reading.selection.points import Points
+from bestline.reading.selection.points import LeftOut, Points
 from bestline.reading.table import ALL_TABLES, Table
+from bestline.report.offers import line_offers
 from bestline.report.reading import data_summary, reading_line
 from bestline.settings import ROW_NUMBER
 
@@ -26,8 +29,8 @@ def table_view(answer: Answer) -> View:
 
 
 def points_view(answer: Answer) -> View:
-    points = answer.points
-    faults = [item for item in points.left_out if item.cause in ("unreadable", "set aside")]
+    points, selection = answer.points, answer.settings.selection
+    left_out, faults = _left_out(answer), _faults(answer)
     shown = [
         f"Line {item.line} ({points.namer(item.row)}) is left out: {item.reason}."
         for item in faults[:_MOST_FAULTS_BESIDE_RESULT]
@@ -35,13 +38,13 @@ def points_view(answer: Answer) -> View:
     if len(faults) > len(shown):
         shown.append(f"So are {len(faults) - len(shown):,} more, struck through in the table.")
     shown += _other_tables(answer.table)
-    listed = sorted(points.left_out, key=lambda item: item.cause == "range")[:_MOST_LEFT_OUT]
-    rest = len(points.left_out) - len(listed)
+    listed = sorted(left_out, key=lambda item: item.cause == "range")[:_MOST_LEFT_OUT]
+    rest = len(left_out) - len(listed)
     return {
-        "line": reading_line(answer.table, points),
+        "line": reading_line(answer.table, *answer.y_columns),
         "x": ROW_NUMBER if points.roles.x is None else points.roles.x + 1,
         "y": points.roles.y + 1,
-        "summary": data_summary(answer.table, points),
+        "summary": data_summary(answer.table, *answer.y_columns),
         "mark": points.y_variable.mark or points.x_variable.mark,
         "left_out": [
             {
@@ -53,8 +56,27 @@ def points_view(answer: Answer) -> View:
         ],
         "more_left_out": f"And {rest:,} more, which the table shows." if rest else "",
         "faults": shown,
-        "offers": _offers(answer, points),
+        "offers": [*_offers(answer, points), *line_offers(answer.table, points, selection)],
     }
+
+
+def _left_out(answer: Answer) -> Sequence[LeftOut]:
+    return answer.unsplit.left_out if len(answer.y_columns) > 1 else answer.points.reported
+
+
+def _faults(answer: Answer) -> list[LeftOut]:
+    """Among several columns of y, a blank cell is only a reading that was not taken."""
+    columns, body = answer.y_columns, answer.table.body
+    blank = {
+        (item.row, item.reason)
+        for points in (columns if len(columns) > 1 else ())
+        for item in points.left_out
+        if not body.cell(item.row, points.roles.y)
+    }
+    faults = {
+        i for each in columns for i in each.left_out if i.cause in ("unreadable", "set aside")
+    }
+    return sorted(item for item in faults if (item.row, item.reason) not in blank)
 
 
 def _other_tables(table: Table) -> list[str]:

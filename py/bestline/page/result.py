@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from bestline.analysis import Answer
 from bestline.errors import AmbiguityError, HiddenLineError, InputError, RowsError
+from bestline.line import Line
 from bestline.page.following import table_of
 from bestline.page.notices import described, listed
 from bestline.page.reading import points_view, table_view
@@ -16,6 +17,7 @@ from bestline.report.sentences import interpret
 from bestline.report.summary import coefficient_cards, key_figures, method_line, variables_line
 from bestline.settings import GROUPS, Refers, Settings
 from bestline.settings.references import Flat, referring
+from bestline.several.family import Family
 
 # A question shows where each answer leads, if the text is short enough to fit twice more.
 _LONGEST_PREVIEWED = 200_000
@@ -110,4 +112,20 @@ def _fit_view(answer: Answer) -> View:
         "figures": key_figures(fit),
         "transformed": fit.sample.is_transformed,
         "sentences": [],
+        "has_repeats": _has_repeats(line),
+        "several": _several_view(answer.family),
     }
+
+
+def _has_repeats(line: Line) -> bool:
+    """Enough of them that means are worth offering, as far as the first rows show."""
+    places = line.data.x.numerators[:200] if line.source.rows else []
+    return 0 < 3 * len(set(places)) <= 2 * len(places)
+
+
+def _several_view(family: Family) -> View | None:
+    if not family.is_several:
+        return None
+    from bestline.page.lines import several_view
+
+    return several_view(family)

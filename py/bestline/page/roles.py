@@ -8,7 +8,13 @@ from bestline.analysis import Answer
 from bestline.errors import InputError, quoted
 from bestline.page.notices import dropped_sentence
 from bestline.page.session import Request, View
-from bestline.reading.selection.columns import Roles, assign_roles, has_spread, uncertainty_columns
+from bestline.reading.selection.columns import (
+    Roles,
+    assign_roles,
+    find_column,
+    has_spread,
+    uncertainty_columns,
+)
 from bestline.reading.selection.kinds import Kind, profile_columns
 from bestline.reading.values.variable import Variable
 from bestline.report.rounding import plain, rounded
@@ -37,6 +43,27 @@ def with_notice(answer: Answer, change: Flat, dropped: Flat, why: str) -> View:
     return {"change": change | dict.fromkeys(dropped), "notices": notices}
 
 
+def dividing_roles(answer: Answer) -> dict[int, str]:
+    """The group and the further columns of y, by position."""
+    table, selection, found = answer.table, answer.settings.selection, {}
+    with suppress(InputError):
+        further = [find_column(table, each) for each in selection.more_y]
+        found = {c + 1: "more_y" for c in further or [p.roles.y for p in answer.y_columns[1:]]}
+    with suppress(InputError):
+        found |= {find_column(table, selection.group) + 1: "group"} if selection.group else {}
+    return found
+
+
+def _division_change(answer: Answer, column: int, role: str) -> Flat:
+    held = dividing_roles(answer)
+    change: Flat = {"group": None} if held.get(column) == "group" and role != "group" else {}
+    if "more_y" in (role, held.get(column)):
+        further = [each for each in held if held[each] == "more_y" and each != column]
+        change["more_y"] = [*further, column] if role == "more_y" else further or None
+        change |= {} if change["more_y"] else {"replicates": None}
+    return change
+
+
 def give_role(answer: Answer, request: Request) -> View:
     """The column leaves the role that it had, and the other axis stays where it is."""
     column, role, flat = request["column"], request["role"], request["settings"]
@@ -49,7 +76,8 @@ def give_role(answer: Answer, request: Request) -> View:
     if role.startswith("sigma") and has_spread(answer.table, column - 1):
         had = []
     change = {axis: held[axis] for axis in _AXES if axis in held} | dict.fromkeys(had)
-    change |= {role: column} if role else {}
+    change |= {role: column} if role and role != "more_y" else {}
+    change |= _division_change(answer, column, role)
     if role in _AXES and held.get(f"sigma_{role}") == held.get(role) != column:
         # The bars were the ± of the column that is being replaced.
         change[f"sigma_{role}"] = column if has_spread(answer.table, column - 1) else None
@@ -94,6 +122,8 @@ def swap(answer: Answer, request: Request) -> View:
     roles = roles_of(answer)
     if roles.x is None:
         raise InputError("The row number can only be x.")
+    if "more_y" in dividing_roles(answer).values():
+        raise InputError("There are several columns of y, and there can be only one of x.")
     flat = request["settings"] | {"x": roles.x + 1, "y": roles.y + 1}
     variable = Variable("")
     with suppress(InputError):

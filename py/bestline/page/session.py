@@ -22,6 +22,8 @@ _HANDLERS = {
     "play": "play.play_view",
     "guess": "play.guess_view",
     "prepare": "figures.prepare",
+    "lines": "lines.lines_view",
+    "filter": "lines.filter_view",
     "statistics": "tabs.statistics_view",
     "verdict": "tabs.verdict_view",
     "checks": "tabs.checks_view",

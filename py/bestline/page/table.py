@@ -10,7 +10,7 @@ from math import ceil
 from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.exact import Column
-from bestline.page.roles import positions, roles_of
+from bestline.page.roles import dividing_roles, positions, roles_of
 from bestline.page.session import Request, View
 from bestline.reading.selection.kinds import Kind, profile_columns
 from bestline.reading.selection.naming import label_column
@@ -88,15 +88,22 @@ def _columns(answer: Answer, read: dict[int | None, _Read]) -> list[View]:
         roles = roles_of(answer)
         held = positions(roles)
         if max(held["x"], held["y"]) > _COLUMNS_IN_SIGHT:
-            ahead = {label_column(profiles, roles), *read, *(n - 1 for n in held.values())}
+            ahead = {
+                label_column(profiles, roles),
+                *read,
+                *(n - 1 for n in (*held.values(), *dividing_roles(answer))),
+            }
             order.sort(key=lambda column: column not in ahead)
+    dividing = dividing_roles(answer)
     units = {c: each.variable.unit for c, each in read.items() if not each.variable.calendar}
     return [
         {
             "number": column + 1,
             "title": table.title(column),
             "unit": unit if (unit := units.get(column, "")) not in table.title(column) else "",
-            "role": next((role for role, n in held.items() if n == column + 1), ""),
+            "role": next(
+                (role for role, n in held.items() if n == column + 1), dividing.get(column + 1, "")
+            ),
             "is_text": profiles[column].kind is Kind.TEXT,
             "is_used": column in read,
         }

@@ -4,11 +4,10 @@ from bestline.errors import quoted
 from bestline.reading.selection.points import Points
 from bestline.reading.selection.suggestions import category_columns, repeat_columns
 from bestline.reading.table import Table
-from bestline.report.verdict import Offer
 from bestline.settings import Selection
 
 
-def line_offers(table: Table, points: Points, selection: Selection) -> list[Offer]:
+def line_offers(table: Table, points: Points, selection: Selection) -> list[dict[str, object]]:
     """Repeats of y, or else the likeliest category."""
     roles = points.roles
     has_further = selection.more_y or selection.replicates
@@ -17,12 +16,15 @@ def line_offers(table: Table, points: Points, selection: Selection) -> list[Offe
         listed = f"{', '.join(names[:-1])} and" if len(names) <= 3 else f"{names[0]} to"
         further = {"more_y": [column + 1 for column in repeats]}
         return [
-            Offer(f"Fit {listed} {names[-1]} as repeats", further | {"replicates": True}),
-            Offer("A line for each", further),
+            {
+                "label": f"Fit {listed} {names[-1]} as repeats",
+                "change": {**further, "replicates": True},
+            },
+            {"label": "A line for each", "change": further},
         ]
     if has_further or selection.group is not None or selection.where:
         return []
     return [
-        Offer(f"A line for each {quoted(table.title(column))}", {"group": column + 1})
+        {"label": f"A line for each {quoted(table.title(column))}", "change": {"group": column + 1}}
         for column in category_columns(table, points.profiles, roles)[:1]
     ]

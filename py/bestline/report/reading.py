@@ -32,18 +32,20 @@ def reading_line(table: Table, points: Points, *further: Points) -> str:
     unused = {item.row for item in points.left_out}
     unused = unused.intersection(*({item.row for item in each.left_out} for each in further))
     count = f"{total - len(unused):,} of {total:,}" if unused else f"{total:,}"
-    return ", ".join([*parts, f"{count} row{'s' * (total != 1)} used"])
+    where = [f"where {points.condition}"] if points.condition else []
+    return ", ".join([*parts, f"{count} row{'s' * (total != 1)} used", *where])
 
 
-def data_summary(table: Table, points: Points) -> str:
+def data_summary(table: Table, points: Points, *further: Points) -> str:
     """For the printed report."""
+    axes = [(points.x_variable, points.x), *((p.y_variable, p.y) for p in (points, *further))]
     ranges = [
         f"{variable.label} runs from {show_value(variable, c.low)} "
         f"to {show_value(variable, c.high)}"
-        for variable, c in ((points.x_variable, points.x), (points.y_variable, points.y))
+        for variable, c in axes
         if len(c)
     ]
-    return ". ".join([reading_line(table, points), *ranges]) + "."
+    return ". ".join([reading_line(table, points, *further), *ranges]) + "."
 
 
 def show_value(variable: Variable, value: Fraction) -> str:

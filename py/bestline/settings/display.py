@@ -70,7 +70,6 @@ class Display:
         "of several lines, the one to give in full: its name, or its position counted from 1",
         Refers.TEXT,
         called="the choice of line",
-        dropped_by=("group", "where", "more_y", "replicates"),
         needs=("group", "more_y", "split"),
         metavar="NAME",
     )

@@ -66,25 +66,29 @@ class Family:
     @property
     def on_view(self) -> Line:
         """The one that was chosen, or else the first that can be fitted."""
-        lines, chosen = self.lines, self.settings.display.line
         if not self.is_several:
-            return lines[0]
-        if isinstance(chosen, str):
-            return self.named(chosen)
-        # The page chooses by position, and an edit may have taken that line away.
-        if chosen and 0 < chosen <= len(lines) and not why_unfitted(lines[chosen - 1]):
-            return lines[chosen - 1]
-        return self.fitted[0]
+            return self.lines[0]
+        # An edit may have taken the chosen line away.
+        chosen = self._chosen
+        return chosen if chosen and not why_unfitted(chosen) else self.fitted[0]
 
-    def named(self, name: str) -> Line:
+    @property
+    def _chosen(self) -> Line | None:
         """By its name, else by its position counted from 1."""
-        lines = self.lines
+        lines, chosen = self.lines, self.settings.display.line
         by_position = {str(number): line for number, line in enumerate(lines, 1)}
-        known = by_position | {line.source.name: line for line in reversed(lines)}
-        if name not in known:
-            names = ", ".join(quoted(line.source.name) for line in lines[:12])
-            raise InputError(f"There is no line {quoted(name)}. The lines are {names}.")
-        return known[name]
+        by_name = {line.source.name: line for line in lines} if isinstance(chosen, str) else {}
+        return (by_position | by_name).get(str(chosen))
+
+    def require_chosen(self) -> Line:
+        """For the command and the library, which must never give another line in its place."""
+        if not (chosen := self.settings.display.line):
+            return self.on_view
+        if line := self._chosen:
+            return line
+        names = ", ".join(quoted(line.source.name) for line in self.lines[:12])
+        known = f"The lines are {names}." if self.is_several else "There is only one."
+        raise InputError(f"There is no line {quoted(str(chosen))}. {known}")
 
     @stage("selection", "model", "queries")
     def comparison(self) -> "Comparison | None":

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import count, pairwise
 from math import floor
 
-from bestline.errors import InputError
+from bestline.errors import InputError, SettingsError
 from bestline.exact import literal, to_decimal
 from bestline.fitting.best_split import best_gap
 from bestline.line import Line
@@ -21,18 +21,28 @@ def is_found(typed: Sequence[str]) -> bool:
 
 
 def split_places(line: Line, typed: Sequence[str]) -> list[Fraction]:
-    """In order of x. One setting may hold several, as the page's box does."""
+    """In order of x."""
     variable = line.source.x_variable
-    if is_found(typed):
-        if len(typed) > 1:
-            raise InputError("Only one split can be found. Type every split, or ask for just one.")
-        return [place_between(variable, *best_gap(line.sample))]
-    places: set[Fraction] = set()
-    for text in typed:
-        if variable.calendar:
-            places |= {variable.read_end(part, "The split") for part in text.split(";") if part}
-        else:
-            places |= set(variable.read_all(text, "The split"))
+    sample = line.sample if is_found(typed) and len(typed) == 1 else None
+    try:
+        return (
+            [place_between(variable, *best_gap(sample))]
+            if sample is not None
+            else _typed_places(variable, typed)
+        )
+    except InputError as error:
+        raise SettingsError(str(error), "split") from None
+
+
+def _typed_places(variable: Variable, typed: Sequence[str]) -> list[Fraction]:
+    """One setting may hold several, as the page's box does."""
+    parts = [part for text in typed for part in text.split(";") if part.strip()]
+    if is_found(parts):
+        raise InputError("Only one split can be found. Type every split, or ask for just one.")
+    if variable.calendar:
+        places = {variable.read_end(part, "The split") for part in parts}
+    else:
+        places = {place for part in parts for place in variable.read_all(f"{part};", "The split")}
     if len(places) >= MOST_LINES:
         raise InputError(f"There are {len(places):,} splits, and the limit is {MOST_LINES} lines.")
     return sorted(places)

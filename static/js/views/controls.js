@@ -20,6 +20,9 @@ function valueIn(control) {
   return dataset.type === "number" && /^\d+$/.test(value) ? Number(value) : value.trim();
 }
 
+/** @param {DOMStringMap} dataset */
+const initialValue = ({ type, initial }) => (type === "lines" ? [initial] : initial);
+
 export function showSettings() {
   for (const control of controls()) {
     const value = work.settings[control.dataset.setting] ?? control.dataset.automatic ?? "";
@@ -60,7 +63,7 @@ export function startControls() {
       const ticked = isTicked(option);
       const values = controls(option).map(({ dataset }) => [
         dataset.setting,
-        (ticked && dataset.initial) || null,
+        ticked && dataset.initial ? initialValue(dataset) : null,
       ]);
       // Safari does not focus a checkbox that is clicked, and the focus is what keeps it open.
       one("input", option).focus();

@@ -8,8 +8,11 @@ import { blockElement, fresh, showBlocks } from "./blocks.js";
 const MOST_CHIPS = 5;
 const MOST_CHIP_LETTERS = 60;
 
+/** @type {LineChoice[]} */
+let choices = [];
+
 /** @param {number} index */
-const chooseLine = (index) => change({ line: index + 1 });
+const chooseLine = (index) => change({ line: choices[index].value });
 
 /** The name behind the marker that the plot gives it. @param {LineChoice} line */
 function nameOf({ name, glyph, colours: [light, dark] }) {
@@ -22,13 +25,18 @@ function nameOf({ name, glyph, colours: [light, dark] }) {
 /** @param {LineChoice} line @param {number} index */
 function chip(line, index) {
   const label = fromTemplate("line-choice");
-  Object.assign(one("input", label), { checked: line.chosen, disabled: !line.fitted, value: index });
+  Object.assign(one("input", label), {
+    checked: line.chosen,
+    disabled: !line.fitted,
+    value: index,
+  });
   label.append(nameOf(line));
   return label;
 }
 
 /** @param {LineChoice[]} lines */
 function showChooser(lines) {
+  choices = lines;
   const [chips, list] = [one("#line-chips"), one("#line-list")];
   const letters = lines.map(({ name }) => name).join("").length;
   const isLong = lines.length > MOST_CHIPS || letters > MOST_CHIP_LETTERS;

@@ -6,11 +6,13 @@ import { work } from "../work.js";
 import { fresh, showBlocks, showBlocksOrProblem } from "./blocks.js";
 import { showCalculate } from "./calculate-tab.js";
 import { showFigure } from "./figure.js";
+import { showLines } from "./lines.js";
 import { showPlay } from "./play-tab.js";
 import { showWorking, startWorkingTab } from "./working-tab.js";
 
 /** @type {Record<string, (signal: AbortSignal) => Promise<void>>} */
 const TABS = {
+  lines: showLines,
   async statistics(signal) {
     const { blocks, named } = await ask("statistics", {}, signal);
     fresh(one("#named-equation")).replaceChildren(fromTemplate("named-equation", named));
@@ -55,6 +57,16 @@ export function selectTab(name) {
   }
 }
 
+/** The Lines tab comes and goes with the lines. @param {Overview} overview */
+export function showLinesTab({ reading, result }) {
+  // A passing mistake in a box leaves the tabs as they are.
+  if (reading && !result && !work.settings.hide_best) return;
+  const [wasThere, isThere] = [!one("#tab-lines").hidden, Boolean(result?.several)];
+  one("#tab-lines").hidden = !isThere;
+  if (isThere && !wasThere && open === "statistics") selectTab("lines");
+  if (!isThere && open === "lines") selectTab("statistics");
+}
+
 /** @param {Overview} overview @param {AbortSignal} signal */
 export async function showOpenTab({ reading, result }, signal) {
   const panel = one(`#${open}`);
@@ -82,23 +94,25 @@ function bringIntoView() {
 export function startTabs(refresh) {
   selectTab(open);
   startWorkingTab(refresh);
-  for (const [index, name] of NAMES.entries()) {
+  for (const name of NAMES) {
     one(`#tab-${name}`).addEventListener("click", () => {
       selectTab(name);
       bringIntoView();
       refresh();
     });
     one(`#tab-${name}`).addEventListener("keydown", (event) => {
+      const names = NAMES.filter((each) => !one(`#tab-${each}`).hidden);
+      const index = names.indexOf(name);
       const target = {
         ArrowLeft: index - 1,
-        ArrowRight: (index + 1) % NAMES.length,
+        ArrowRight: (index + 1) % names.length,
         Home: 0,
         End: -1,
       }[event.key];
       if (target === undefined) return;
       event.preventDefault();
-      one(`#tab-${NAMES.at(target)}`).focus();
-      one(`#tab-${NAMES.at(target)}`).click();
+      one(`#tab-${names.at(target)}`).focus();
+      one(`#tab-${names.at(target)}`).click();
     });
   }
 }

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
@@ -91,7 +92,7 @@ def test_a_filter_takes_any_value_of_a_column_and_every_column(where, rows):
 
 
 def test_a_filter_that_keeps_nothing_lists_the_values():
-    with pytest.raises(InputError, match="No row has “c” under “g”. Its values are “a”, “b”"):
+    with pytest.raises(InputError, match="“c” under “g”\\W+Its values are “a”, “b”"):
         _ = answer(GROUPS, where=[{"column": "g", "value": "c"}]).lines
 
 
@@ -119,7 +120,7 @@ def test_columns_in_different_units_are_neither_compared_nor_joined():
 def test_splits_are_in_order_of_x_and_a_point_at_one_falls_below_it():
     expected = {"V ≤ 1": 2, "1 < V ≤ 3.5": 2, "V > 3.5": 3}
     assert sizes(BRANCHES, split=["3.5", "1"]) == sizes(BRANCHES, split=["1; 3.5 mL"]) == expected
-    assert list(sizes(BRANCHES, split=["auto"])) == ["V ≤ 3.5", "V > 3.5"]
+    assert list(sizes(BRANCHES, split=["auto"])) == ["V ≤ 2.5", "V > 2.5"]
     with pytest.raises(InputError, match="each side needs 3 points"):
         sizes(BRANCHES, split=["auto"], x_to="4")
 
@@ -197,7 +198,7 @@ def test_the_csv_gives_each_reading_its_own_lines_figures():
 def test_the_script_reproduces_the_comparison(settings, capsys):
     exec(exported(GROUPS, "script", group=1, **settings), {})
     words = capsys.readouterr().out.split("=== Comparison ===")[1].split()
-    printed = [float(after) for word, after in zip(words, words[1:], strict=False) if word == "="]
+    printed = [float(after) for word, after in pairwise(words) if word == "="]
     found = answer(GROUPS, group=1, **settings).family.comparison
     crossing, tests = found.pairs[0].crossing, (found.slopes, found.intercepts)
     expected = [crossing.x, crossing.y, crossing.se, found.common_slope]
@@ -205,7 +206,9 @@ def test_the_script_reproduces_the_comparison(settings, capsys):
     assert printed == pytest.approx(list(map(float, expected)))
 
 
-@pytest.mark.parametrize("name", ["=1+1", "_low", "$a^$", "<b>&", '\'); 1/0 #"""', "1,000", "007"])
+@pytest.mark.parametrize(
+    "name", ["=1+1", "_low", "a $^$ b", "<b>&", '\'); 1/0 #"""', "1,000", "007"]
+)
 def test_a_groups_name_stays_text(name, capsys):
     text = GROUPS.replace(",", "\t").replace("a\t", f"{name}\t")
     settings = {"group": 1, "x": 2, "y": 3}

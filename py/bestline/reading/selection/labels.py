@@ -90,11 +90,8 @@ def values_in(table: Table, column: int) -> list[str]:
 
 def filtered_out(table: Table, where: Sequence[Condition]) -> dict[int, str]:
     """The rows that fail the filter, and why. A row must match one value in each column."""
-    wanted: dict[int, list[str]] = {}
-    for condition in where:
-        wanted.setdefault(find_column(table, condition.column), []).append(condition.value)
     reasons: dict[int, str] = {}
-    for column, values in reversed(wanted.items()):
+    for column, values in reversed(_by_column(table, where).items()):
         cells, title = _cells(table, column), table.title(column)
         name_of = {cell: _tidy(cell) for cell in dict.fromkeys(cells)}
         names = list(dict.fromkeys(name_of.values()))
@@ -105,6 +102,18 @@ def filtered_out(table: Table, where: Sequence[Condition]) -> dict[int, str]:
         reason = f"{title} is not {_either(values)}"
         reasons |= {row: reason for row, cell in enumerate(cells) if name_of[cell] not in kept}
     return reasons
+
+
+def filter_in_words(table: Table, where: Sequence[Condition]) -> str:
+    wanted = _by_column(table, where).items()
+    return " and ".join(f"{table.title(column)} is {_either(values)}" for column, values in wanted)
+
+
+def _by_column(table: Table, where: Sequence[Condition]) -> dict[int, list[str]]:
+    wanted: dict[int, list[str]] = {}
+    for condition in where:
+        wanted.setdefault(find_column(table, condition.column), []).append(condition.value)
+    return wanted
 
 
 def _cells(table: Table, column: int) -> Sequence[str]:

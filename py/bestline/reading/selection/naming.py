@@ -28,6 +28,8 @@ class Namer:
     table: Table
     profiles: Sequence[Profile]
     roles: Roles
+    # The other columns of y, where a point may be any of a row's readings.
+    further: tuple[int, ...] = ()
 
     @cached_property
     def label_column(self) -> int | None:
@@ -38,8 +40,10 @@ class Namer:
         x, y = self.roles.cells(self.table, row)
         if self.roles.x is not None and (parts := self.profiles[self.roles.x].parts):
             x = " ".join(self.table.body.cell(row, part) for part in parts)
+        readings = [y, *(self.table.body.cell(row, column) for column in self.further)]
+        y = " / ".join(shortened(cell) or "blank" for cell in readings)
         between = "; " if "," in x + y else ", "
-        values = between.join(shortened(cell) or "blank" for cell in (x, y))
+        values = f"{shortened(x) or 'blank'}{between}{y}"
         column = self.label_column
         label = "" if column is None else shortened(self.table.body.cell(row, column))
         return f"{label}: {values}" if label else values

@@ -13,7 +13,7 @@ from bestline.fitting.data import CommonSigma
 from bestline.progress import announce
 from bestline.reading.selection.columns import Roles, assign_roles, find_column
 from bestline.reading.selection.kinds import Profile, profile_columns
-from bestline.reading.selection.labels import Labels, filtered_out, read_labels
+from bestline.reading.selection.labels import Labels, filter_in_words, filtered_out, read_labels
 from bestline.reading.selection.missing_codes import coded_rows
 from bestline.reading.selection.naming import Namer
 from bestline.reading.selection.roles import read_axis, read_uncertainty, read_weights
@@ -62,6 +62,8 @@ class Points:
     roles: Roles
     namer: Namer
     groups: Labels | None
+    # The filter in words, if there is one.
+    condition: str
     # The formulas that the points come from, as they were understood.
     formulas: Sequence[str]
 
@@ -71,6 +73,13 @@ class Points:
     @property
     def weight_rule_label(self) -> str:
         return (self.weight_rule or "").replace("2", "²")
+
+    @property
+    def reported(self) -> Sequence[LeftOut]:
+        """The left-out rows that are listed. Those that fail a filter are simply other data."""
+        return (
+            [i for i in self.left_out if i.cause != "filter"] if self.condition else self.left_out
+        )
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]
@@ -151,6 +160,7 @@ def select_points(table: Table, selection: Selection) -> Points:
         roles=roles,
         namer=Namer(table, profiles, roles),
         groups=groups,
+        condition=filter_in_words(table, selection.where),
         formulas=_formulas(table, [column for column, _ in read]),
     )
 
