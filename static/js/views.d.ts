@@ -105,6 +105,7 @@ interface Result {
   method: string;
   coefficients: Coefficient[];
   figures: { label: string; cell: Cell; note: string }[];
+  answers: AnswerCard[];
   transformed: boolean;
   has_repeats: boolean;
   several: { lines: LineChoice[]; sentence: string; cautions: string[] } | null;

@@ -72,6 +72,8 @@ def _way_out(answer: Answer, flat: Flat) -> list[tuple[str, View]]:
     Undo one if that is enough, and else as few kinds as will do.
     """
     reading = {each.name for group in ("layout", "selection") for each in GROUPS[group]}
+    # They are the user's work, and each has a box of its own.
+    reading.remove("formulas")
     conventions, columns = (
         [name for name in referring(flat, *kinds) if name in reading]
         for kinds in ((Refers.TEXT, Refers.HEADINGS), (Refers.COLUMN,))
@@ -101,6 +103,16 @@ def _choice_view(answer: Answer, request: Request, label: str, change: View) -> 
     return {"label": label, "preview": preview, "change": change}
 
 
+def _answers(line: Line) -> list[View]:
+    """The Calculate tab says why there are none."""
+    with suppress(InputError):
+        if line.quantities:
+            from bestline.page.quantities import answer_cards
+
+            return answer_cards(line)
+    return []
+
+
 def _fit_view(answer: Answer) -> View:
     line, fit, equation = answer.line, answer.fit, headline(answer.line)
     return {
@@ -110,6 +122,7 @@ def _fit_view(answer: Answer) -> View:
         "method": method_line(fit),
         "coefficients": coefficient_cards(line),
         "figures": key_figures(fit),
+        "answers": _answers(line),
         "transformed": fit.sample.is_transformed,
         "sentences": [],
         "has_repeats": _has_repeats(line),

@@ -2,6 +2,7 @@
 import { all, fromTemplate, one, showParagraphs } from "../dom.js";
 import { choose } from "../work.js";
 import { fresh, showCell } from "./blocks.js";
+import { showAnswers } from "./calculate-tab.js";
 import { choiceButton } from "./status.js";
 import { showVerdict } from "./verdict.js";
 
@@ -46,6 +47,7 @@ export function showResult(result, reading) {
   one("#curve-equation").textContent = result?.curve ?? "";
   one("#method").textContent = result?.method ?? "";
   one("#variables").textContent = result?.variables ? ` · ${result.variables}` : "";
+  showAnswers(result?.answers ?? []);
   one("#coefficients").replaceChildren(...(result?.coefficients.map(coefficientCard) ?? []));
   showPeriod(result?.coefficients[0].period ?? "");
   one("#key-figures").replaceChildren(...(result?.figures.map(keyFigure) ?? []));
