@@ -8,6 +8,7 @@ ROUTES = [
     "Differentiate first",
     "Deviations",
     "Why it is the minimum",
+    "How well it fits",
 ]
 
 
@@ -17,7 +18,7 @@ def latex(app):
 
 def test_every_route_is_typeset_and_ends_at_the_fit(app):
     app.paste(MARKS).tab("Working")
-    assert "19494" in app.text("#hand-tables")
+    assert "19494" in app.text("#steps table")
     for route in ROUTES:
         app.press(route, "radio")
         assert latex(app)[-1].endswith("y = 4.8x + 47.6")
@@ -36,20 +37,61 @@ def test_the_working_follows_the_fit_and_the_notation(app):
 
 
 @pytest.mark.parametrize(
-    "text", [TIMESTAMPS, "1.234567,-98765.4321\n2.7182818,31415.9265\n4.5,1e5"]
+    ("text", "width"),
+    [
+        ("1,2\n2,1\n4,3", 1280),
+        (TIMESTAMPS, 390),
+        ("1.234567,-98765.4321\n2.7182818,31415.9265\n4.5,1e5", 390),
+    ],
 )
-def test_no_line_overflows_a_phone(app, text):
-    app.page.set_viewport_size({"width": 390, "height": 800})
+def test_no_line_or_table_is_clipped(app, text, width):
+    app.page.set_viewport_size({"width": width, "height": 800})
     app.paste(text).tab("Working")
     for route in ROUTES:
         app.press(route, "radio")
-        assert app.page.evaluate("document.documentElement.scrollWidth") <= 390
-        assert (
-            app.page.locator("#steps .math").evaluate_all(
-                "lines => lines.filter((line) => line.scrollWidth > line.clientWidth + 1)"
-            )
-            == []
+        assert app.page.evaluate("document.documentElement.scrollWidth") <= width
+        clipped = app.page.locator("#steps :is(.math, .scroller)").evaluate_all(
+            "all => all.filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent)"
         )
+        assert clipped == []
+    assert app.page.locator("#steps thead th", has_text="(y − y\u0304)²").count() == 1
+
+
+def test_fractions_and_coded_years_are_switched(app):
+    app.paste("2015,2\n2016,1\n2018,3").tab("Working").press("Deviations", "radio")
+    assert "−4/3" in app.text("#steps table")
+    assert "t = x - 2015" in latex(app)[1]
+    assert "/" not in app.press("Decimals", "radio").text("#steps table")
+    assert "2018" in app.press("Years as given", "radio").text("#steps table")
+    app.press("Fractions", "radio").press("Years since 2015", "radio")
+
+
+def test_r_squared_has_its_picture_and_links_to_the_proof_that_it_uses(app):
+    app.paste(MARKS).tab("Working").press("How well it fits", "radio")
+    assert app.page.locator("#steps .share img").count() == 2
+    assert "R² = 84.1%" in app.text("#steps .share")
+    assert app.press("See “Deviations”").text("#route-title") == "Deviations"
+
+
+def test_each_print_has_the_chosen_route_once_and_stays_on_the_tab(app):
+    app.paste(MARKS).tab("Working")
+    app.page.evaluate("() => { window.prints = 0; window.print = () => { window.prints++ } }")
+
+    def on_paper():
+        app.page.emulate_media(media="print")
+        text = app.text("body")
+        app.page.emulate_media(media="null")
+        return [text.count(f"{route}\n") for route in ("Two points", "Deviations")]
+
+    for count, route in enumerate(("Two points", "Deviations"), 1):
+        app.press(route, "radio").press("Hand this in").page.click("#print")
+        app.page.wait_for_function(f"window.prints === {count}")
+        assert on_paper() == [route == "Two points", route == "Deviations"]
+        assert app.page.is_visible("#steps")
+    # The browser's own Print command gives the tab as it now is.
+    app.press("Two points", "radio")
+    assert on_paper() == [1, 0]
+    app.page.evaluate("document.getElementById('print-working').checked = false")
 
 
 def test_the_plots_switches(app):

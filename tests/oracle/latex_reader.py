@@ -19,15 +19,15 @@ def number(token):
     return sympy.Rational(mantissa) * sympy.Integer(10) ** int(power.strip("{}") or 0)
 
 
-def holds(value, printed):
-    """Whether the value rounds to what is printed. A short number counts as four digits."""
+def holds(value, printed, fewest=4):
+    """Whether the value rounds to what is printed. A short number has unwritten zeros."""
     if r"\frac" in printed:
         return abs(value - Reader(printed, None).value) <= abs(value) / 10**30
     size = printed.removeprefix("-")
     mantissa, _, power = size.partition(r" \times 10^")
     unit = sympy.Integer(10) ** (int(power.strip("{}") or 0) - len(mantissa.partition(".")[2]))
     leading = Decimal(mantissa).adjusted() + int(power.strip("{}") or 0) if number(size) else -1
-    unit = min(unit, sympy.Integer(10) ** (leading - 3))
+    unit = min(unit, sympy.Integer(10) ** (leading + 1 - fewest))
     return abs(value - Reader(printed, None).value) <= unit * sympy.Rational(501, 1000)
 
 

@@ -54,7 +54,7 @@ def check_table(table):
             name, _, formula = heading.rpartition(" = ")
             formula = f"m{x} + b" if heading == f"{y}\u0302" else formula
             if heading not in (x, y, "w"):
-                assert holds(_evaluated(formula, known), as_latex(cell)), (heading, cells)
+                assert holds(_evaluated(formula, known), as_latex(cell), 0), (heading, cells)
             known[name or heading] = value_of(cell)
     if len(rows) <= 20 and ["⋮"] * len(totals) not in rows:
         for *column, total in zip(*rows, totals, strict=True):
@@ -87,6 +87,8 @@ DATA = [
         for b in (False, True)
     ),
     (MARKS, {}),
+    ("n = 7, Σx = 16, Σy = 31.3, Σx² = 55, Σxy = 97.8, Σy² = 194.9", {}),
+    ("x̄ = 170.2, ȳ = 68.1, sx = 7, sy = 12.3, r = -0.61, n = 12", {}),
     (TIMESTAMPS, {}),
     ("1,2\n4,9", {"no_fractions": True}),
     ("1,5\n2,5\n4,5", {}),

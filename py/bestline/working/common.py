@@ -1,11 +1,10 @@
 """The steps that several routes share."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 from bestline.report.equation import right_side
 from bestline.report.rounding import latex
-from bestline.working.hand_tables import Constant, Heading, hand_table
+from bestline.working.hand_tables import HandTable, Heading
 from bestline.working.numerals import Numerals
 from bestline.working.problem import Problem
 from bestline.working.sheet import Sheet
@@ -24,12 +23,13 @@ def add_error(sheet: Sheet) -> None:
 
 
 def data_headings(problem: Problem, totalled: bool = False) -> list[Heading]:
-    sums = problem.sums
+    titles, totals = {"x": problem.x, "y": problem.y}, {"x": "sum_x", "y": "sum_y"}
     if problem.sample.weights:
-        weight = Heading("w", "w", total=sums.w if totalled else None)
-        return [Heading("x", problem.x), Heading("y", problem.y), weight]
-    totals = (sums.x, sums.y) if totalled else (None, None)
-    return [Heading("x", problem.x, total=totals[0]), Heading("y", problem.y, total=totals[1])]
+        titles, totals = titles | {"w": "w"}, {"w": "n"}
+    return [
+        Heading(name, title, total=totals.get(name) if totalled else None)
+        for name, title in titles.items()
+    ]
 
 
 def add_sums(problem: Problem, sheet: Sheet, *names: str) -> None:
@@ -41,20 +41,18 @@ def add_sums(problem: Problem, sheet: Sheet, *names: str) -> None:
     titles = {"sum_x": x, "sum_y": y, "sum_xx": f"{x}²", "sum_xy": x + y, "sum_yy": f"{y}²"}
     terms = {name: problem.weighted(SUM_TERMS[name]) for name in names}
     headings = data_headings(problem, totalled=True) + [
-        Heading(
-            name, ("w" if is_weighted else "") + titles[name], term, sheet.numerals.values[name]
-        )
+        Heading(name, f"w{titles[name]}" if is_weighted else titles[name], term, name)
         for name, term in terms.items()
         if term not in ("x", "y")
     ]
     if is_weighted and problem.sample.fixed_intercept is None:
         terms = {"n": "w", **terms}
     count = len(problem.sample)
-    points = "the one point" if count == 1 else f"each of the n = {count:,} points"
-    text, table = f"Add up over {points}.", None
+    points = "the one point" if count == 1 else f"the n = {count:,} points"
+    text, table = f"Add up {x} and {y} over {points}.", None
     if len(headings) > 2:
-        text = f"Make a table with a row for {points}, and add up its columns."
-        table = hand_table("The table of sums", headings, problem.columns, problem.style)
+        text = f"Make a table of {points}, and add up its columns."
+        table = HandTable("The table of sums", headings, problem.columns, sheet.numerals)
     sheet.step(
         text,
         [f"{name} = Terms({term})" for name, term in terms.items()],
@@ -73,30 +71,24 @@ def add_deviations(problem: Problem, sheet: Sheet) -> None:
     """The means, and the sums of squares and products about them."""
     add_sums(problem, sheet, "sum_x", "sum_y")
     add_means(problem, sheet, "x", "y")
-    sums, centred, weighted = problem.sums, problem.sums.centred, problem.weighted
-    means = [
-        Constant("mean_x", f"{problem.x}\u0304", sums.mean_x),
-        Constant("mean_y", f"{problem.y}\u0304", sums.mean_y),
-    ]
-    dx, dy = f"{problem.x} − {means[0].title}", f"{problem.y} − {means[1].title}"
-    w, zero = ("w", None) if problem.sample.weights else ("", Fraction(0))
+    means = {"mean_x": f"{problem.x}\u0304", "mean_y": f"{problem.y}\u0304"}
+    dx, dy = f"{problem.x} − {means['mean_x']}", f"{problem.y} − {means['mean_y']}"
+    weighted, (w, zero) = problem.weighted, ("w", None) if problem.sample.weights else ("", "zero")
     headings = [
         *data_headings(problem),
         Heading("dx", dx, "x - mean_x", zero),
         Heading("dy", dy, "y - mean_y", zero),
-        Heading("dxx", f"{w}({dx})²", weighted("dx**2"), centred.xx),
-        Heading("dxy", f"{w}({dx})({dy})", weighted("dx*dy"), centred.xy),
-        Heading("dyy", f"{w}({dy})²", weighted("dy**2"), centred.yy),
+        Heading("dxx", f"{w}({dx})²", weighted("dx**2"), "Sxx"),
+        Heading("dxy", f"{w}({dx})({dy})", weighted("dx*dy"), "Sxy"),
+        Heading("dyy", f"{w}({dy})²", weighted("dy**2"), "Syy"),
     ]
-    sheet.work_out(
+    terms = {"Sxx": "(x - mean_x)**2", "Sxy": "(x - mean_x)*(y - mean_y)", "Syy": "(y - mean_y)**2"}
+    sheet.step(
         "Find each point's deviations from the means, and add up their squares and products.",
-        {
-            "Sxx": f"Sum({weighted('(x - mean_x)**2')})",
-            "Sxy": f"Sum({weighted('(x - mean_x)*(y - mean_y)')})",
-            "Syy": f"Sum({weighted('(y - mean_y)**2')})",
-        },
-        table=hand_table(
-            "The table of deviations", headings, problem.columns, problem.style, means
+        [f"{name} = Sum({weighted(term)})" for name, term in terms.items()],
+        [f"{name} = {{{name}}}" for name in terms],
+        table=HandTable(
+            "The table of deviations", headings, problem.columns, sheet.numerals, means
         ),
     )
 

@@ -11,7 +11,7 @@ from bestline.report.rounding import latex, magnitude, rounded, show_fraction, s
 
 FEWEST_DIGITS = 4
 _EXACT_DIGITS = 12
-_MOST_DIGITS = 300
+MOST_DIGITS = 300
 _LARGEST_DENOMINATOR = 999
 # Just over a half, so that a value which falls exactly on a tie can still pass.
 _HALF_A_UNIT = Fraction(5001, 10_000)
@@ -32,6 +32,10 @@ class FractionStyle:
 
     def keeps(self, value: Fraction) -> bool:
         return self.is_small(value) and (value * 10**self.places).denominator > 1
+
+    def is_printable(self, value: Fraction) -> bool:
+        """Exactly, as a fraction or as a decimal."""
+        return self.keeps(value) or rounded(value, _EXACT_DIGITS) == value
 
 
 DECIMALS = FractionStyle()
@@ -95,6 +99,17 @@ class Numerals:
             return show_fraction(self.values[name])
         return spell(self.decimal(name))
 
+    def is_reached(self, found: Fraction, name: str, scale: Fraction) -> bool:
+        """Whether what was found, from terms of this size, rounds to what is printed."""
+        if target := self.decimal(name):
+            place = target.adjusted() + 1 - max(FEWEST_DIGITS, len(target.as_tuple().digits))
+            # The zeros that end a whole number are printed, so they count.
+            unit = Fraction(10) ** (min(place, 0) if target.adjusted() < _EXACT_DIGITS else place)
+        else:
+            # Zero has no digits of its own. It holds to four decimals, or more among small terms.
+            unit = min(scale, Fraction(1)) / 10**FEWEST_DIGITS
+        return abs(found - Fraction(target)) <= _HALF_A_UNIT * unit
+
     def _digits(self, name: str) -> int:
         return self.digits.get(_family(name), FEWEST_DIGITS)
 
@@ -103,7 +118,7 @@ class Numerals:
         inputs = {
             _family(name)
             for name, value in printed.items()
-            if value != self.values[name] and self._digits(name) < _MOST_DIGITS
+            if value != self.values[name] and self._digits(name) < MOST_DIGITS
         }
         if not inputs:
             return set()
@@ -111,16 +126,9 @@ class Numerals:
             found = formula.at(printed)
         except DomainError:
             return inputs
-        if target := self.decimal(result):
-            digits = max(FEWEST_DIGITS, len(target.as_tuple().digits))
-            place = target.adjusted() + 1 - digits
-            # The zeros that end a whole number are printed, so they count.
-            unit = Fraction(10) ** (min(place, 0) if target.adjusted() < _EXACT_DIGITS else place)
-        else:
-            # Zero has no digits of its own. It holds to four decimals, or more among small terms.
-            sizes = {name: abs(value) for name, value in printed.items()}
-            unit = min(formula.without_signs().at(sizes), Fraction(1)) / 10**FEWEST_DIGITS
-        return inputs if abs(found - Fraction(target)) > _HALF_A_UNIT * unit else set()
+        sizes = {name: abs(value) for name, value in printed.items()}
+        scale = Fraction(1) if self.values[result] else formula.without_signs().at(sizes)
+        return set() if self.is_reached(found, result, scale) else inputs
 
 
 def fraction_latex(value: Fraction) -> str:

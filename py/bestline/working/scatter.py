@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bestline.fitting.fit import Fit
-from bestline.report.rounding import magnitude, show_percent
+from bestline.report.rounding import magnitude, show_percent, with_uncertainty
 from bestline.working.common import (
     add_deviations,
     add_intercept,
@@ -13,7 +13,7 @@ from bestline.working.common import (
     data_headings,
 )
 from bestline.working.given import add_given, add_what_follows
-from bestline.working.hand_tables import Constant, Heading, hand_table
+from bestline.working.hand_tables import HandTable, Heading
 from bestline.working.numerals import FEWEST_DIGITS
 from bestline.working.problem import Problem
 from bestline.working.sheet import Sheet
@@ -59,26 +59,25 @@ def _add_error_left(problem: Problem, sheet: Sheet, fit: Fit, sse: Fraction) -> 
         text = "SSE is the error that the best line leaves: the sum of its squared residuals."
         sheet.work_out(text, {"SSE": "Syy - Sxy**2/Sxx"}, proved_in="minimum")
         return
+    if problem.sample.rounded and not sse:
+        text = "The line passes through every point, so SSE, the error that it leaves, is zero."
+        sheet.step(text, ["SSE = 0"], [])
+        return
     fitted, w = f"{problem.y}\u0302", "w" if problem.sample.weights else ""
-    # A line that is exact but for the rounding of logarithms leaves no residuals.
-    residual = "y - fitted" if sse else "0"
     headings = [
         *data_headings(problem),
-        Heading("fitted", fitted, "M*x + B"),
-        Heading("e", f"e = {problem.y} − {fitted}", residual),
-        Heading("ee", f"{w}e²", problem.weighted("e**2"), sse),
+        Heading("fitted", fitted, "M*x + B", rounded_like="e"),
+        Heading("e", f"e = {problem.y} − {fitted}", "y - fitted"),
+        Heading("ee", f"{w}e²", problem.weighted("e**2"), "SSE"),
     ]
-    line = [Constant("M", problem.m, fit.slope), Constant("B", problem.b, fit.at(problem.shift))]
-    table = hand_table("The table of residuals", headings, problem.columns, problem.style, line)
-    if "/" not in table.rows[-1][-1].text:
-        sheet.numerals.decimals.add("SSE")
+    line = {"M": problem.m, "B": problem.b}
     sheet.spelling["e"] = "e_i"
     sheet.step(
         f"Find the line's height {fitted} at each point, and the residual e by which it misses. "
         "Their squares add up to SSE, the error that the line leaves.",
         [f"SSE = Sum({problem.weighted('e**2')})"],
         ["SSE = {SSE}"],
-        table=table,
+        table=HandTable("The table of residuals", headings, problem.columns, sheet.numerals, line),
     )
 
 
@@ -96,8 +95,8 @@ def _add_share(problem: Problem, sheet: Sheet, fit: Fit, share: Fraction) -> Non
     picture = Share(
         removed=float(share),
         total_label=f"The flat line's error, {name}",
-        removed_label=f"Removed by the line: R², {show_percent(share)}",
-        left_label=f"Left over: SSE, {show_percent(1 - share)}",
+        removed_label=f"Removed by the line: R² = {show_percent(share)}",
+        left_label=f"Left over as SSE: {show_percent(1 - share)}",
         has_squares=bool(problem.columns) and not problem.sample.weights,
     )
     sheet.work_out(
@@ -134,10 +133,12 @@ def _add_errors(problem: Problem, sheet: Sheet, fit: Fit) -> None:
         return
     sheet.numerals.values["count"] = Fraction(fit.n)
     sheet.spelling["count"] = "n"
-    lost, chosen = (1, "its slope was") if fit.is_fixed else (2, "its slope and intercept were")
+    lost, spent = 2, "two degrees of freedom, on the slope and the intercept"
+    if fit.is_fixed:
+        lost, spent = 1, "one degree of freedom, on the slope"
     sheet.work_out(
         f"The residual SD, s, is the typical size of a {'weighted ' if fit.sample.weights else ''}"
-        f"miss. The line hugs the points because {chosen} chosen to, so divide by n − {lost}.",
+        f"miss. Fitting the line spent {spent}, so divide by n − {lost} and not by n.",
         {"s": f"sqrt(SSE/(count - {lost}))"},
     )
     text = f"{meaning} More scatter raises it, and a wider spread of {problem.x} lowers it."
@@ -145,7 +146,11 @@ def _add_errors(problem: Problem, sheet: Sheet, fit: Fit) -> None:
 
 
 def _summary(problem: Problem, fit: Fit) -> str:
-    text = "This is the line."
+    text = "So this is the line."
+    if fit.r_squared is not None:
+        text += f" It removes {show_percent(fit.r_squared)} of the flat line's error."
+    if fit.slope_se:
+        text += f" Its slope is {' ± '.join(with_uncertainty(fit.slope, fit.slope_se))}."
     if fit.r_squared is None:
         text += " Every y is the same, so there is no error to remove, and r and R² are undefined."
     if not fit.n:

@@ -12,7 +12,9 @@ from typing import Any
 
 from bestline.exact import Column
 from bestline.expressions.expression import Expression
+from bestline.expressions.tree import Apply
 from bestline.report.rounding import latex
+from bestline.working.hand_tables import HandTable
 from bestline.working.numerals import Numerals, fraction_latex
 from bestline.working.step import Step
 
@@ -27,7 +29,7 @@ class Sheet:
     numerals: Numerals
     # The data that Sum(...) runs over. Totals have none.
     columns: Mapping[str, Column]
-    _steps: list[Step] = field(default_factory=list)
+    _steps: list[tuple[Step, HandTable | None]] = field(default_factory=list)
 
     def let(self, name: str, formula: str) -> None:
         """Name an intermediate result, which must follow from what is shown of its inputs."""
@@ -42,12 +44,19 @@ class Sheet:
         return twin
 
     def step(
-        self, text: str, symbols: Sequence[str], numbers: Sequence[str] | None = None, **extras: Any
+        self,
+        text: str,
+        symbols: Sequence[str],
+        numbers: Sequence[str] | None = None,
+        table: HandTable | None = None,
+        **extras: Any,
     ) -> None:
         """With no `numbers`, the same lines are shown again with the data's values in them."""
         if numbers is None:
             numbers = [_substituted(line) for line in symbols if self.columns or "Sum(" not in line]
-        self._steps.append(Step(text, list(symbols), list(numbers), **extras))
+        self._steps.append((Step(text, list(symbols), list(numbers), **extras), table))
+        if table:
+            self.numerals.decimals |= table.rounded_totals
         known = self.numerals.values.keys()
         for line in numbers:
             *parts, (result, _) = self._parts(line)
@@ -71,8 +80,9 @@ class Sheet:
                 step,
                 symbols=list(map(self._line, step.symbols)),
                 numbers=list(map(self._line, step.numbers)),
+                table=table.written() if table else None,
             )
-            for step in self._steps
+            for step, table in self._steps
         ]
 
     def _parts(self, line: str) -> list[tuple[Expression, bool]]:
@@ -110,7 +120,7 @@ class Sheet:
                 pieces += self._result(formula.name, is_reached_exactly=pieces[-1][1])
                 continue
             numbers = {name: numerals.latex(name) for name in names}
-            piece = formula.latex({"etc": r"\cdots"} | self.spelling | numbers)
+            piece = _typeset(formula, {"etc": r"\cdots"} | self.spelling | numbers)
             pieces.append((piece, all(map(numerals.is_exact, names))))
         pieces = list(dict.fromkeys(pieces))
         written = pieces[0][0]
@@ -143,6 +153,16 @@ def _substituted(line: str) -> str:
     first, *rest = line.split(" = ")
     lone = _parse(first).name is not None
     return " = ".join([first if lone else f"{{{first}}}", *(f"{{{part}}}" for part in rest)])
+
+
+def _typeset(formula: Expression, spelling: Mapping[str, str]) -> str:
+    """One fraction is divided by another side by side, where both can be read."""
+    match formula.tree:
+        case Apply("/", (str(top), str(bottom))):
+            above, below = (spelling.get(name, name) for name in (top, bottom))
+            if r"\frac" in above + below:
+                return rf"{above} \div {f'({below})' if below.startswith('-') else below}"
+    return formula.latex(spelling)
 
 
 def _tall_brackets(line: str) -> str:

@@ -6,7 +6,6 @@ import { ask } from "../python.js";
 import { reportOn } from "./dialogs.js";
 import { showPaperBlocks } from "./paper.js";
 import { chooseReportWorking } from "./report.js";
-import { openTabName } from "./tabs.js";
 import { chosenRoute } from "./working-tab.js";
 
 const LONGEST_SHOWN = 200_000;
@@ -45,9 +44,11 @@ export function startExportDialog(refresh) {
   mark.addEventListener("change", () => {
     markWasChosen = true;
   });
+  one("#hand-in").addEventListener("click", () => {
+    withWorking.checked = true;
+  });
   dialog.addEventListener("open", () => {
     copied.hidden = true;
-    if (openTabName() === "working") withWorking.checked = true;
     const local = (0.5).toLocaleString().includes(",") ? "comma" : "point";
     if (!markWasChosen) mark.value = one("#reading").dataset.mark === "comma" ? "comma" : local;
   });

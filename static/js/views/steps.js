@@ -43,8 +43,10 @@ export function mathElement(katex, latex) {
   const line = Object.assign(element("div"), { className: "math" });
   // Inline mode lets a long line wrap after a sign, which display mode does not.
   const compact = latex.replace(/\\sum(_\{i\})?/g, "{\\textstyle\\sum$1}\\,");
-  // A product is kept on one line.
-  const unbroken = compact.replaceAll(" \\cdot ", "\\,{\\cdot}\\,");
+  // A product is kept on one line, and so is a short bracket.
+  const unbroken = compact
+    .replace(/(\\[bB]igl)?\([^()]{1,30}\)/g, "{$&}")
+    .replaceAll(" \\cdot ", "\\,{\\cdot}\\,");
   katex.render(`\\displaystyle ${unbroken}`, line);
   return line;
 }
