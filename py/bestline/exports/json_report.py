@@ -64,6 +64,8 @@ def figures(line: Line) -> dict[str, Any]:
         "slope": fit.slope,
         "intercept": fit.intercept,
         **{key: getattr(fit, key) for key in _FIT_KEYS},
+        # Totals may leave the number of points unsaid.
+        **({} if fit.n else {"n": None, "df": None}),
         **asdict(spread_of(fit)),
         "exact": {
             "slope": _exact(fit.slope) if fit.exact else None,
@@ -156,7 +158,7 @@ def _limits(line: Line) -> dict[str, Any]:
         "limits": asdict(detection_limits(line.fit)),
         "standards": [
             {"line": line.source.line(index), **asdict(back_calculate(line.fit, index))}
-            for index in range(line.fit.n)
+            for index in range(0 if line.totals else line.fit.n)
         ],
     }
 

@@ -14,6 +14,7 @@ from bestline.exports.script_readings import (
     scales_script,
     unknowns_script,
 )
+from bestline.exports.totals_script import totals_script
 from bestline.fitting.sample import Sample
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
@@ -53,6 +54,8 @@ def whole_script(title: str, body: str, shown: Sequence[Block]) -> str:
 
 
 def line_script(line: Line) -> str:
+    if line.totals:
+        return totals_script(line.totals, line.fit)
     sample, data = line.sample, line.sample.data
     work = (
         _transforming("x", sample.x_transform, has_sigma=data.sigma_x is not None)

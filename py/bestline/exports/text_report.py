@@ -30,7 +30,7 @@ def heading_lines(line: Line) -> list[str]:
 
 def report_blocks(line: Line, sections: Collection[str]) -> list[Block]:
     if "limits" in sections:
-        queries = replace(line.settings.queries, limits=True, recoveries=True)
+        queries = replace(line.settings.queries, limits=True, recoveries=not line.totals)
         line = replace(line, settings=replace(line.settings, queries=queries))
     blocks = [summary_block(line), *line_blocks(line), data_block(line)]
     if "points" in sections:

@@ -6,23 +6,30 @@ from typing import Any
 from bestline.figures.chart import Chart
 from bestline.figures.marks import marker_style
 from bestline.fitting.fit import Fit
-from bestline.report.rounding import show
+from bestline.line import Line
+from bestline.report.rounding import magnitude, show
 
 
-def find_anchors(fit: Fit) -> tuple[dict[str, Fraction], list[str]]:
+def find_anchors(line: Line) -> tuple[dict[str, Fraction], list[str]]:
     """The two points that a least-squares line must pass through: x if it is near, and a label."""
+    from bestline.working.problem import Problem
+
+    fit = line.fit
     if not fit.sample.is_least_squares:
         return {}, ["Only a least-squares line has the two points"]
-    sums, x = fit.sums, fit.sample.x
+    # Q depends on where x is counted from, and must be the Q of the working.
+    problem, x = Problem(line), fit.sample.x
+    sums, origin = problem.sums, problem.shift
+    digits = 4 + max(0, magnitude(x.high or x.low) - magnitude(x.high - x.low))
     places = {
-        "P": Fraction(0) if fit.is_fixed else sums.mean_x,
-        "Q": sums.xx / sums.x if sums.x else None,
+        "P": Fraction(0) if fit.is_fixed else origin + sums.mean_x,
+        "Q": origin + sums.xx / sums.x if sums.x else None,
     }
     near, labels = {}, []
     for name, place in places.items():
         label = f"{name} does not exist: the mean of x is 0"
         if place is not None:
-            label = f"{name} ({show(place, 4)}, {show(fit.at(place), 4)})"
+            label = f"{name} ({show(place, digits)}, {show(fit.at(place), 4)})"
             if abs(place - (x.low + x.high) / 2) <= x.high - x.low:
                 near[name] = place
             else:

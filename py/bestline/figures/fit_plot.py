@@ -31,6 +31,7 @@ from bestline.figures.means import draw_means
 from bestline.figures.readout_marks import draw_extension, draw_readouts
 from bestline.figures.readouts import readouts_of
 from bestline.figures.scale import MARGIN, Scale
+from bestline.figures.totals_plot import totals_plot
 from bestline.figures.worst_lines import chosen_worst_lines, draw_worst_lines, worst_corners
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
@@ -55,11 +56,13 @@ def describe_points(count: int, x: Scale, y: Scale) -> str:
 
 def fit_plot(axes: Axes, line: Line, look: Look, family: Family | None = None) -> Chart:
     """With a family, all its lines are drawn, and `line` is the one on view."""
+    if line.totals:
+        return totals_plot(axes, line, look)
     sample, framing = line.sample, Framing(line.settings.display)
     cast = company.cast_of(family, look) if family else [(line, look)]
     lines = [each for each, _ in cast]
     pairs = company.crossings_in_range(family) if family else []
-    anchors, anchor_labels = find_anchors(line.fit) if line.settings.display.anchors else ({}, [])
+    anchors, anchor_labels = find_anchors(line) if line.settings.display.anchors else ({}, [])
     worst = chosen_worst_lines(line)
     readouts = [readouts_of(each, each.data is line.data, framing.faults) for each in lines]
     marked = [(x, line.fit.at(x)) for x in anchors.values()]

@@ -31,10 +31,8 @@ def plot_fit(line: Line, axes: Axes | None = None, family: Family | None = None)
     chart = curve_plot(axes, line, look) if as_curve else fit_plot(axes, line, look, family)
     if chart.faults:
         raise InputError(chart.faults[0])
-    for x, y in [(each.sample.x, each.sample.y) for each, _ in chart.cast] or [
-        (line.data.x, line.data.y)
-    ]:
-        _make_room(chart, x, y)
+    points = [(each.sample.x, each.sample.y) for each, _ in chart.cast]
+    _make_room(chart, [] if line.totals else points or [(line.data.x, line.data.y)])
     _explain(axes.xaxis, chart.x, look.x_label)
     _explain(axes.yaxis, chart.y, look.y_label)
     _apply_options(chart)
@@ -67,9 +65,10 @@ def _apply_options(chart: Chart) -> None:
         axes.grid(which="both", alpha=0.4)
 
 
-def _make_room(chart: Chart, x: Column, y: Column) -> None:
+def _make_room(chart: Chart, points: list[tuple[Column, Column]]) -> None:
     # The points tell a log axis where the positive values start.
-    chart.axes.update_datalim(np.column_stack([chart.x.place_all(x), chart.y.place_all(y)]))
+    for x, y in points:
+        chart.axes.update_datalim(np.column_stack([chart.x.place_all(x), chart.y.place_all(y)]))
     chart.axes.update_datalim(list(zip(chart.x.limits, chart.y.limits, strict=True)))
     chart.axes.autoscale_view()
 

@@ -17,6 +17,9 @@ class Spread:
 
 
 def spread_of(fit: Fit) -> Spread:
+    if fit.totals:
+        values = fit.totals.values
+        return Spread(values["mean_x"], values["mean_y"], values.get("s_x"), values.get("s_y"))
     sample = fit.sample
     sums = Sums.of(sample.x, sample.y) if sample.is_weighted else fit.sums
 

@@ -194,7 +194,7 @@ class Result(SimpleNamespace):
         return replace(self._line, settings=replace(settings, queries=queries))
 
     def __repr__(self) -> str:
-        parts = [self.equation, f"n = {self.n}"]
+        parts = [self.equation, f"n = {self.n}"] if self.n else [self.equation]
         if (r_squared := self._line.fit.r_squared) is not None:
             parts.append(f"R² = {show_share(r_squared, 4)}")
         if self.left_out:

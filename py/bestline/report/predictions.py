@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from bestline.errors import NoPointsError
 from bestline.inference.calibration import back_calculate, detection_limits
 from bestline.inference.prediction import Prediction, Unknown
 from bestline.line import Line
@@ -84,6 +85,8 @@ def limits_blocks(line: Line) -> list[Block]:
 def recoveries_blocks(line: Line) -> list[Block]:
     if not line.settings.queries.recoveries:
         return []
+    if line.totals:
+        raise NoPointsError
     fit = line.fit
     standards = [back_calculate(fit, i) for i in range(min(fit.n, MOST_STANDARDS))]
     rows = [

@@ -46,6 +46,10 @@ def interpret(line: Line) -> list[str]:
         sentences.append("The points lie exactly on the line.")
     elif fit.df and fit.sse and is_only_rounding(fit):
         sentences.append("The points lie on the line, but for rounding in their last digits.")
+    elif fit.r_squared is not None and not fit.n:
+        sentences.append(
+            f"The line accounts for {show_percent(fit.r_squared)} of the variation in {y}."
+        )
     elif fit.r_squared is not None and fit.residual_sd and not fit.is_fixed:
         share = f"The line accounts for {show_percent(fit.r_squared)} of the variation in {y}"
         scatter = (
@@ -108,6 +112,8 @@ def _intercept_sentence(line: Line) -> str:
     dated = calendar and fit.sample.x_transform.is_identity
     where = f"At {calendar.start}" if calendar and dated else f"Where {x} is 0"
     outside = "" if fit.sample.x.low <= 0 <= fit.sample.x.high else ", but that is outside the data"
+    if fit.totals:
+        outside = ", but that may be outside the data"
     value = _amount(_estimate(fit.intercept, fit.intercept_se), unit)
     return f"{where}, the line puts {y} at {value}{outside}."
 
@@ -122,6 +128,7 @@ def methods_sentence(line: Line) -> str:
     method = method_line(fit)
     method = method[0].lower() + method[1:] if fit.sample.is_least_squares else method
     left = f", {len(source.left_out):,} left out" if source.left_out else ""
+    count = f"; n = {fit.n:,}{left}" if fit.n else ""
     results = [
         f"{name} {' ± '.join(with_uncertainty(estimate.value * step, estimate.se * step))}"
         for name, estimate, step in (
@@ -144,6 +151,6 @@ def methods_sentence(line: Line) -> str:
         details.append(f"{name} = {show_percent(fit.r_squared)}".replace("= over", ">"))
     return (
         f"A straight line was fitted to {y} against {x} in Bestline "
-        f"({method}; n = {fit.n:,}{left}), "
+        f"({method}{count}), "
         f"giving {headline(line).text}" + (f" ({'; '.join(details)})." if details else ".")
     )

@@ -34,7 +34,7 @@ def estimate_cells(value: Fraction, se: Fraction | None) -> tuple[str, str]:
 def statistics_blocks(line: Line) -> list[Block]:
     fit, parameters = line.fit, line.parameters
     blocks = [_parameters(line), *serial_blocks(line), spread_block(line)]
-    if fit.sample.method.gives_standard_errors:
+    if fit.sample.method.gives_standard_errors and fit.n:
         blocks.append(_whole_fit(fit, parameters))
     if fit.sse is not None and fit.total is not None:
         blocks.append(_anova(fit, fit.sse, fit.total))

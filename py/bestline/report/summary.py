@@ -57,6 +57,8 @@ def why_undefined(fit: Fit, stat: str) -> str:
         return "the intercept is fixed"
     if stat == "r" and fit.is_fixed:
         return "r belongs to a line with a free intercept"
+    if lacking := fit.totals and fit.totals.lacking(stat):
+        return lacking
     if stat == "r" or (stat == "r_squared" and fit.sample.is_least_squares):
         return "every y is the same"
     if not method.gives_standard_errors or (
@@ -83,6 +85,8 @@ def method_line(fit: Fit) -> str:
         parts.append(f"weights {sample.weight_label}")
     if "variance_ratio" in sample.method.accepts:
         parts.append(f"variance ratio {show(sample.variance_ratio)}")
+    if fit.totals:
+        parts.append("from totals")
     if fit.is_fixed:
         parts.append(f"intercept fixed at {show(fit.intercept, FULL_DIGITS)}")
     line = ", ".join(parts)
@@ -183,7 +187,7 @@ def key_figures(fit: Fit) -> list[KeyFigure]:
     uncentred = "uncentred: not comparable with a free fit's" if fit.is_fixed else ""
     weighted = "weighted" if fit.sample.weights else ""
     figures = [
-        KeyFigure("Points n", Cell(f"{fit.n:,}", "n", fit.n)),
+        KeyFigure("Points n", Cell(f"{fit.n:,}", "n", fit.n) if fit.n else Cell("not given", "n")),
         keyed("R²", figure(fit.r_squared, "r_squared", show_share), uncentred or weighted),
         keyed("Correlation r", figure(fit.r, "r", show_share), weighted),
         keyed("Residual SD", figure(fit.residual_sd, "residual_sd"), weighted),

@@ -61,6 +61,8 @@ def remarks(line: Line) -> list[Remark]:
 
 
 def quiet_line(line: Line) -> str:
+    if line.totals:
+        return "Totals cannot show a curve or an outlier, so the fit has not been checked."
     """For when nothing is found: which checks ran, and how much they could see."""
     fit, made = line.fit, line.checks.made
     if fit.df and is_only_rounding(fit):

@@ -1,0 +1,14 @@
+"""Totals in place of points: n, Σx and Σxy, or means, SDs and r, as homework gives them."""
+
+import re
+
+_LONGEST = 4_000
+_HINT = re.compile(
+    r"[Σ∑Ʃ\u0304\u0305¯ȳȲµμ]|s[uo]m|total|m[eé][ad]|av[eg]|bar|overline|mittel|moy|s[ _{]*x|\bsd\b",
+    re.IGNORECASE,
+)
+
+
+def may_be_totals(text: str) -> bool:
+    """A quick look, which spares most data the loading of this package's modules."""
+    return len(text) <= _LONGEST and bool(_HINT.search(text))

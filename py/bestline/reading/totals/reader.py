@@ -1,0 +1,172 @@
+"""Text -> the totals that it states, or None if it is ordinary data."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bestline.errors import AmbiguityError, Choice, InputError, SettingsError, quoted
+from bestline.fitting.totals import SYMBOLS, Totals
+from bestline.reading.totals.statements import Found, Statement, find_statements
+from bestline.reading.values.numbers import form_of, read_number
+from bestline.reading.values.units import split_heading
+from bestline.reading.values.variable import Variable
+from bestline.settings import ColumnRef, Selection
+
+# Two points are four numbers, so fewer cannot be data that the totals merely sum up.
+_MOST_STRAYS = 3
+_FEWEST_TOTALS = 3
+_OF_BOTH = ("n", "r", "r2", "cov")
+
+
+@dataclass(frozen=True)
+class Stated:
+    totals: Totals
+    swapped: bool
+    x: Variable
+    y: Variable
+    mark: str
+    unused: Sequence[str]
+
+
+def find_totals(text: str) -> Found | None:
+    found = find_statements(text)
+    labels = [each.label for each in found.statements if each.label.kind != "other"]
+    kinds = {label.kind for label in labels}
+    variables = {_key(name) for label in labels for name in label.of}
+    # Rows that repeat their labels, or many things with a mean each, are a table of points.
+    are_related = kinds & {"r", "cov"} or any(len(label.of) == 2 for label in labels)
+    is_table = len(labels) > len(set(labels)) + 2 or (len(variables) > 2 and not are_related)
+    is_varied = len(labels) >= _FEWEST_TOTALS and len(kinds) > 1
+    has_product = len(labels) > 1 and any(len(label.of) == 2 for label in labels)
+    if is_table or len(found.strays) > _MOST_STRAYS:
+        return None
+    return found if variables and (is_varied or has_product) else None
+
+
+def read_totals(found: Found, selection: Selection) -> Stated:
+    statements = _with_subjects(found.statements)
+    headings = _headings(statements)
+    swapped = _picks(selection.x, headings) == 1 or _picks(selection.y, headings) == 0
+    x, y = headings[::-1] if swapped else headings
+    mark, totals = _under_a_mark(_by_name(statements, *headings), selection.decimal)
+    if swapped:
+        if lacking := totals.lacking("r"):
+            raise SettingsError(f"These totals cannot swap x and y: {lacking}.", "x", "y")
+        mark, totals = _under_a_mark(_by_name(statements, x, y), mark)
+    variables = [
+        Variable(*split_heading(label), label, mark)
+        for label in (selection.x_name or x, selection.y_name or y)
+    ]
+    return Stated(totals, swapped, variables[0], variables[1], mark, found.strays)
+
+
+def _key(name: str) -> str:
+    return split_heading(name)[0].lower().removesuffix("s")
+
+
+def _with_subjects(statements: list[Statement]) -> list[Statement]:
+    """In "height: mean 170, SD 8", the SD is of the variable that was last named."""
+    named: list[Statement] = []
+    latest: tuple[str, ...] = ()
+    for label, number in statements:
+        if label.kind in _OF_BOTH:
+            named.append(Statement(label._replace(of=()), number))
+        elif label.kind != "other":
+            latest = label.of or latest[:1] or ("x",)
+            named.append(Statement(label._replace(of=latest), number))
+    return named
+
+
+def _headings(statements: list[Statement]) -> tuple[str, str]:
+    names: dict[str, str] = {}
+    for label, _ in statements:
+        for name in label.of:
+            names.setdefault(_key(name), name)
+    if len(names) > 2:
+        listed = ", ".join(map(quoted, list(names.values())[:5]))
+        raise InputError(
+            f"These totals are of more than two variables: {listed}. Call two x and y."
+        )
+    if len(names) < 2:
+        other = "y" if "y" not in names else "x"
+        names[other] = other
+    squared = {_key(label.of[0]) for label, _ in statements if label.of[:1] == label.of[1:] != ()}
+    # The line needs x's squares, so failing the letters, a variable without them is y.
+    first, second = sorted(names, key=lambda key: (key == "y", key != "x", key not in squared))
+    return names[first], names[second]
+
+
+def _picks(column: ColumnRef | None, headings: tuple[str, str]) -> int | None:
+    if column is None:
+        return None
+    for position, heading in enumerate(headings):
+        if _key(str(column)) in (_key(heading), str(position + 1)):
+            return position
+    raise SettingsError(
+        f"These totals are of {quoted(headings[0])} and {quoted(headings[1])}, and not of "
+        f"{quoted(str(column))}.",
+        "x",
+        "y",
+    )
+
+
+def _by_name(statements: list[Statement], x: str, y: str) -> dict[str, str]:
+    axes, numbers = {_key(x): "x", _key(y): "y"}, dict[str, str]()
+    for label, number in statements:
+        letters = "".join(sorted(axes[_key(name)] for name in label.of))
+        name = label.kind + ("_" if letters and label.kind != "S" else "") + letters
+        if numbers.setdefault(name, number) != number:
+            raise InputError(
+                f"{SYMBOLS.get(name, 'R²')} is given twice, as {numbers[name]} and as {number}. "
+                "Keep one."
+            )
+    if unknown := numbers.keys() - {"r2", *SYMBOLS}:
+        raise InputError(f"Bestline cannot use the total given as {numbers[min(unknown)]}.")
+    if numbers.pop("r2", None) and not numbers.keys() & {"r", "Sxy", "sum_xy", "cov"}:
+        raise InputError("R² does not say whether the line rises or falls. Give r, with its sign.")
+    if "Sxy" in numbers and "Sxx" not in numbers and numbers.keys() & {"s_x", "var_x", "sigma_x"}:
+        raise InputError(
+            "Beside an SD or a variance, Sxy could be the covariance or the sum of products. "
+            "Write it as “cov =” or as “Σ(x − x̄)(y − ȳ) =” with Sxx."
+        )
+    if "cov" in numbers:
+        # Whatever divisor the covariance has, the SDs beside it share it.
+        return {name.replace("sigma", "s"): number for name, number in numbers.items()}
+    return numbers
+
+
+def _under_a_mark(numbers: dict[str, str], chosen: str | None) -> tuple[str, Totals]:
+    """19,494 is a question only if data could have given the totals either way."""
+
+    def under(mark: str) -> Totals:
+        return Totals.of({name: _value(name, number, mark) for name, number in numbers.items()})
+
+    forms = {number: form for number in numbers.values() if (form := form_of(number))}
+    shown = {form.only_mark for form in forms.values()} - {None}
+    doubtful = [number for number, form in forms.items() if form.ambiguous and "," in number]
+    if chosen or len(shown) == 1 or not doubtful:
+        mark = chosen or ("comma" if shown == {"comma"} else "point")
+        return mark, under(mark)
+    possible = {}
+    for mark in ("point", "comma"):
+        with suppress(InputError):
+            possible[mark] = under(mark)
+    if len(possible) == 2:
+        raise AmbiguityError(
+            f"In {quoted(doubtful[0])}, does the comma mark thousands or decimals?",
+            "decimal",
+            Choice("point", f"Thousands: {doubtful[0].replace(',', '')}"),
+            Choice("comma", f"Decimals: {doubtful[0].replace(',', '.')}"),
+        )
+    return possible.popitem() if possible else ("point", under("point"))
+
+
+def _value(name: str, number: str, mark: str) -> Fraction:
+    form = form_of(number)
+    if not form or form.unit_in(number):
+        raise InputError(f"{SYMBOLS[name]} is {quoted(number)}. Write it as one plain number.")
+    try:
+        return read_number(number, mark)
+    except InputError as error:
+        raise InputError(f"{SYMBOLS[name]}: {error}.") from None
