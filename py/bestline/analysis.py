@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
+from bestline.errors import NoPointsError
 from bestline.fitting.fit import Fit
 from bestline.line import Line
 from bestline.reading.layout.reader import read_table
@@ -10,12 +12,17 @@ from bestline.reading.selection.naming import Namer
 from bestline.reading.selection.points import Points, select_points
 from bestline.reading.selection.suggestions import categories
 from bestline.reading.table import Table
+from bestline.reading.totals import may_be_totals
 from bestline.report.equation import Equation, write_equation
 from bestline.report.reading import reading_line
 from bestline.settings import Settings
 from bestline.several.family import Family
 from bestline.source import divide
 from bestline.stages import Stages, stage
+
+if TYPE_CHECKING:
+    from bestline.reading.totals.reader import Stated
+    from bestline.reading.totals.statements import Found
 
 
 @dataclass(frozen=True)
@@ -35,8 +42,27 @@ class Answer:
         return replace(self, settings=settings)
 
     @stage("layout")
+    def found_totals(self) -> "Found | None":
+        """Unless the text is points, or the user has said how its rows and columns lie."""
+        layout = self.settings.layout
+        if layout.header or layout.orientation or not may_be_totals(self.text):
+            return None
+        from bestline.reading.totals.reader import find_totals
+
+        return find_totals(self.text)
+
+    @stage("layout", "selection")
+    def stated(self) -> "Stated":
+        from bestline.reading.totals.reader import read_totals
+
+        assert self.found_totals
+        return read_totals(self.found_totals, self.settings.selection)
+
+    @stage("layout")
     def own_table(self) -> Table:
         """What the text holds."""
+        if self.found_totals:
+            raise NoPointsError
         return read_table(self.text, self.settings.layout)
 
     @stage("layout", "selection")
@@ -50,7 +76,7 @@ class Answer:
 
     def require_formulas(self) -> None:
         """For those who have no box in which to show the mistake in an unused formula."""
-        for computed in self.table.computed.values():
+        for computed in () if self.found_totals else self.table.computed.values():
             if computed.problem:
                 raise computed.problem
 
@@ -87,10 +113,17 @@ class Answer:
 
         return family_of(lines, titles_of(self.table, self.y_columns), self.points.groups)
 
+    @stage("layout", "selection", "model")
+    def _from_totals(self) -> Family:
+        from bestline.totals import totals_line
+
+        return Family([totals_line(self.stated, self.settings)], self.settings)
+
     @property
     def unsplit(self) -> Family:
         """The lines before any split of x."""
-        return replace(self._unsplit, settings=self.settings)
+        family = self._from_totals if self.found_totals else self._unsplit
+        return replace(family, settings=self.settings)
 
     @stage("layout", "selection", "model")
     def _family(self) -> Family:

@@ -10,8 +10,9 @@ from bestline.fitting.data import Data
 from bestline.fitting.fit import Fit
 from bestline.fitting.sample import Sample
 from bestline.fitting.totals_fit import NO_POINTS, fit_totals, totals_sample, unseen_data
-from bestline.inference.findings import Finding
+from bestline.inference.findings import Checks, Finding
 from bestline.inference.prediction import Prediction, Predictor, Unknown
+from bestline.inference.serial import Serial
 from bestline.line import Line
 from bestline.reading.totals.reader import Stated
 from bestline.settings import GROUPS, Settings
@@ -43,6 +44,14 @@ class TotalsLine(Line):
     @stage("selection", "model")
     def findings(self) -> list[Finding]:
         return []
+
+    @stage("selection", "model")
+    def checks(self) -> Checks:
+        return Checks([], [])
+
+    @stage("selection", "model")
+    def serial(self) -> Serial | None:
+        return None
 
     @stage("selection", "model", "queries")
     def predictor(self) -> Predictor:

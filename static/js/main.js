@@ -27,6 +27,7 @@ import { startPointing } from "./views/pointing.js";
 import { setState, showMessage, startStatus } from "./views/status.js";
 import { startTable } from "./views/table-editing.js";
 import { selectTab, startTabs } from "./views/tabs.js";
+import { startTotals } from "./views/totals.js";
 import { startUndo } from "./views/undo.js";
 import { startUnknowns } from "./views/unknowns.js";
 import { startWorstLines } from "./views/worst-lines.js";
@@ -71,6 +72,7 @@ async function start() {
   startUndo();
   startPlayTab(refresh);
   startAddForm();
+  startTotals();
   startUnknowns();
   startFormulas();
   startCalculateTab();

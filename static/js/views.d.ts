@@ -79,6 +79,9 @@ interface Reading {
   left_out: { row: number; text: string; restorable: boolean }[];
   more_left_out?: string;
   summary?: string;
+  /** What was given in place of points, and what its variables are called. */
+  totals?: Record<string, string>;
+  names?: Settings;
   mark?: string | null;
   faults: string[];
   offers: Choice[];

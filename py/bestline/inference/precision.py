@@ -12,6 +12,8 @@ _SAMPLED = 40
 
 def is_only_rounding(fit: Fit) -> bool:
     """Whether the points leave the line by no more than the error of arithmetic in floats."""
+    if fit.totals:
+        return fit.sse == 0
     x, y = fit.sample.x, fit.sample.y
     size = max(-y.low, y.high) + abs(fit.slope) * max(-x.low, x.high)
     height = y.high - y.low

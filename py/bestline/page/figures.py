@@ -17,7 +17,7 @@ def prepare(_answer: Answer, _request: Request) -> View:
 
 
 def figure_view(answer: Answer, request: Request) -> View:
-    announce("Drawing", len(answer.line.data))
+    announce("Drawing", 0 if answer.found_totals else len(answer.line.data))
     look = Look(**request["look"])
     family = answer.family
     together = family.is_several and request["name"] == "fit" and not answer.settings.display.alone
@@ -31,7 +31,7 @@ def figure_view(answer: Answer, request: Request) -> View:
         "splits": drawing.splits,
         "worst_lines": drawing.worst_lines,
         "notes": drawing.notes,
-        "targets": [] if look.standalone else _targets(answer, drawing),
+        "targets": _targets(answer, drawing) if drawing.targets and not look.standalone else [],
     }
     if request["name"] == "fit" and look.dark:
         view["on_paper"] = _on_paper(drawing.svg)

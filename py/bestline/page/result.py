@@ -10,6 +10,7 @@ from bestline.page.following import table_of
 from bestline.page.notices import described, listed
 from bestline.page.reading import points_view, table_view
 from bestline.page.session import Request, View
+from bestline.page.totals import totals_view
 from bestline.page.usable import Ignored
 from bestline.report.equation import headline
 from bestline.report.period import period_of
@@ -30,8 +31,8 @@ def result_view(answer: Answer, request: Request) -> View:
         return view
     view["ignored"] = [_ignored_view(answer, request, each) for each in request["ignored"]]
     try:
-        view["reading"] = table_view(answer)
-        view["reading"] |= points_view(answer)
+        view["reading"] = totals_view(answer) if answer.found_totals else table_view(answer)
+        view["reading"] |= {} if answer.found_totals else points_view(answer)
         view["result"] = _fit_view(answer)
         view["result"]["sentences"] = interpret(answer.line)
     except HiddenLineError:
@@ -125,7 +126,7 @@ def _fit_view(answer: Answer) -> View:
         "answers": _answers(line),
         "transformed": fit.sample.is_transformed,
         "sentences": [],
-        "has_repeats": _has_repeats(line),
+        "has_repeats": not line.totals and _has_repeats(line),
         "several": _several_view(answer.family),
     }
 

@@ -38,7 +38,7 @@ def positions(roles: Roles) -> dict[str, int]:
 
 
 def with_notice(answer: Answer, change: Flat, dropped: Flat, why: str) -> View:
-    sentence = dropped_sentence(why, dropped, answer.table.headings)
+    sentence = dropped_sentence(why, dropped, () if answer.found_totals else answer.table.headings)
     notices = [{"text": sentence, "choices": []}] if sentence else []
     return {"change": change | dict.fromkeys(dropped), "notices": notices}
 
@@ -118,13 +118,19 @@ def pick_error_bars(answer: Answer, _: Request) -> View:
     return {"change": {setting: column + 1 for setting, column in found.items()}}
 
 
-def swap(answer: Answer, request: Request) -> View:
+def _axes_in_use(answer: Answer) -> Flat:
+    if answer.found_totals:
+        return {"x": 2, "y": 1} if answer.stated.swapped else {"x": 1, "y": 2}
     roles = roles_of(answer)
     if roles.x is None:
         raise InputError("The row number can only be x.")
     if "more_y" in dividing_roles(answer).values():
         raise InputError("There are several columns of y, and there can be only one of x.")
-    flat = request["settings"] | {"x": roles.x + 1, "y": roles.y + 1}
+    return {"x": roles.x + 1, "y": roles.y + 1}
+
+
+def swap(answer: Answer, request: Request) -> View:
+    flat = request["settings"] | _axes_in_use(answer)
     variable = Variable("")
     with suppress(InputError):
         variable = answer.points.y_variable.plain()

@@ -2,6 +2,7 @@
 import { all, fromTemplate, one } from "../dom.js";
 import { tryEdit } from "../edits.js";
 import { showSettings } from "./controls.js";
+import { showTotals } from "./totals.js";
 
 /** @param {HTMLSelectElement} picker @param {string[]} names numbered from 1 */
 function offer(picker, names) {
@@ -38,5 +39,6 @@ export function showReading(reading) {
     offer(picker, reading?.columns ?? []);
   }
   one("[data-setting=table]").dataset.automatic = String(reading?.table ?? "");
+  showTotals(reading);
   showSettings();
 }

@@ -140,7 +140,9 @@ function showRows(view) {
 export async function showTable(reading, signal) {
   /** @type {TableView | null} */
   const view =
-    reading && (await ask("table", { ...wanted, measures: measuresBox.checked }, signal));
+    reading && !reading.totals
+      ? await ask("table", { ...wanted, measures: measuresBox.checked }, signal)
+      : null;
   one("#table").hidden = !view;
   one("#table").inert = false;
   removed.length = 0;

@@ -1,0 +1,111 @@
+"""Totals give what the points would, as far as they go, and nothing crashes for want of points."""
+
+import pytest
+
+from bestline.errors import InputError
+from bestline.exports.json_report import json_report
+from bestline.exports.latex import working_as_latex
+from bestline.exports.text_report import text_report
+from bestline.settings import SETTINGS
+from tests.support import MARKS, ask, line_of, report
+
+SUMS = "n = 5\nΣx = 15\nΣy = 310\nΣx² = 55\nΣxy = 978\n"
+ALL_SUMS = SUMS + "Σy² = 19494"
+SDS = "\tHeight\tWeight\nmean\t170\t68\nSD\t8\t12\nr\t0.6\n"
+EXPORTS = ["equation", "latex", "formula", "results", "methods", "script", "working-latex"]
+
+
+def numbers(found):
+    return {key: value for key, value in found.items() if isinstance(value, int | float)}
+
+
+@pytest.mark.parametrize("settings", [{}, {"intercept": "40"}, {"x": 2, "y": 1}])
+def test_all_six_sums_give_every_figure_that_the_points_give(settings):
+    asked = {"predict": ["6"], "unknowns": ["60"], "expected_slope": "4"} | settings
+    from_totals, from_points = report(ALL_SUMS, **asked), report(MARKS, **asked)
+    assert numbers(from_totals) == pytest.approx(numbers(from_points), rel=1e-14)
+    for section, key in (("predictions", "prediction_interval"), ("unknowns", "se")):
+        assert from_totals[section][0][key] == from_points[section][0][key]
+
+
+def test_sds_with_n_give_the_standard_error():
+    """m·√((1 − r²)/(n − 2))/r, from any textbook."""
+    assert report(SDS + "n\t18")["slope_se"] == pytest.approx(0.9 * 0.8 / 4 / 0.6)
+
+
+@pytest.mark.parametrize(
+    ("text", "undefined", "reason"),
+    [
+        (SUMS, ["r", "r_squared", "sse", "slope_se", "sd_y", "f"], "it needs Σy²"),
+        (SDS, ["n", "df", "sse", "slope_se", "residual_sd", "adjusted_r_squared"], "it needs n"),
+    ],
+)
+def test_what_totals_do_not_determine_is_undefined(text, undefined, reason):
+    found = report(text)
+    assert [found[key] for key in undefined] == [None] * 6
+    assert ask(text, "result")["result"]["coefficients"][0]["note"] == reason
+
+
+def test_a_prediction_is_extrapolated_only_where_no_point_could_be():
+    near, far = report(ALL_SUMS, predict=["5.5", "6"])["predictions"]
+    assert (near["extrapolated"], far["extrapolated"]) == (False, True)
+    assert "may be an extrapolation" in near["note"]
+
+
+@pytest.mark.parametrize("text", [SUMS, ALL_SUMS, SDS, SDS + "n\t18"], ids=range(4))
+def test_every_view_works_or_says_that_it_needs_points(text):
+    for kind in ("result", "statistics", "verdict", "predict", "working", "report"):
+        assert "problem" not in ask(text, kind, route=""), kind
+    for name in EXPORTS:
+        assert ask(text, "export", name=name, mark="point")["text"]
+    for kind, details in (
+        ("checks", {}),
+        ("play", {}),
+        ("table", {}),
+        ("export", {"name": "points", "mark": "point"}),
+        ("edit", {"edit": "add", "x": "1", "y": "2"}),
+    ):
+        assert "needs the points" in ask(text, kind, **details)["problem"], kind
+    for write in (json_report, text_report):
+        assert write(line_of(text), ["limits", "working"])
+        with pytest.raises(InputError, match="needs the points"):
+            write(line_of(text), ["points"])
+
+
+@pytest.mark.parametrize("declared", SETTINGS.values(), ids=SETTINGS)
+def test_every_setting_is_used_or_refused(declared):
+    tried = 0
+    for candidate in (
+        *declared.allowed[-1:],
+        True,
+        "2",
+        ["2"],
+        [2],
+        2,
+        [{"column": 1, "value": "a"}],
+    ):
+        try:
+            settings = {declared.name: declared.checked(candidate) and candidate}
+        except InputError:
+            continue
+        view = ask(SDS, "result", settings)
+        assert view["result"] or declared.name in ("hide_best", "header", "orientation")
+        assert ask(SDS, "report", settings)
+        tried += 1
+    assert tried
+
+
+@pytest.mark.parametrize(
+    ("text", "settings"), [(SUMS, {}), (SDS, {}), (SDS + "n\t18", {"intercept": "-80"})]
+)
+def test_the_script_gets_the_line_from_the_totals(text, settings):
+    found, fit = {"print": lambda *_: None}, line_of(text, **settings).fit
+    exec(ask(text, "export", settings, name="script", mark="point")["text"], found)
+    assert (found["slope"], found["intercept"]) == (fit.slope, fit.intercept)
+
+
+def test_the_working_uses_only_what_was_given():
+    routes = [route["name"] for route in ask(SUMS, "working", route="")["routes"]]
+    assert routes == ["given", "two-points", "sums"]
+    assert r"m = 0.6 \cdot \frac{12}{8} = \frac{9}{10} = 0.9" in working_as_latex(line_of(SDS))
+    assert "S_{yy}" not in working_as_latex(line_of(SUMS))
