@@ -208,6 +208,7 @@ interface TableColumn {
   role: string;
   is_text: boolean;
   is_used: boolean;
+  is_computed: boolean;
 }
 
 interface TableRow {

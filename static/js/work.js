@@ -83,7 +83,13 @@ export function change(settings) {
 
 /** A choice by the user, which may outdate other settings. @param {Settings} settings */
 export function choose(settings) {
-  replace(noted(settings, work.text), Object.keys(settings).join());
+  const [now, next] = [work.settings, inUse(settings)];
+  const differing = Object.keys(settings).filter(
+    (name) => JSON.stringify(next[name]) !== JSON.stringify(now[name]),
+  );
+  // What is only chosen again outdates nothing.
+  const changed = Object.fromEntries(differing.map((name) => [name, settings[name]]));
+  if (differing.length) replace(noted(changed, work.text), differing.join());
 }
 
 /** @param {string} text @param {Edit} edit how it came from the present text */

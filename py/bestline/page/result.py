@@ -41,10 +41,11 @@ def result_view(answer: Answer, request: Request) -> View:
         changes: list[tuple[str, View]] = []
         if isinstance(error, AmbiguityError):
             changes = [(choice.label, {error.setting: choice.value}) for choice in error.choices]
+            changes += _way_out(answer, request["settings"], may_ask=False)
         elif isinstance(error, RowsError):
             changes = _leaving_out(answer, error.rows)
         elif not view["reading"] or "x" not in view["reading"]:
-            changes = _way_out(answer, request["settings"])
+            changes = _way_out(answer, request["settings"], may_ask=True)
         choices = [_choice_view(answer, request, *change) for change in changes]
         view["message"] = {"text": str(error), "choices": choices}
     return view
@@ -67,7 +68,7 @@ def _leaving_out(answer: Answer, rows: Sequence[int]) -> list[tuple[str, View]]:
     return [(label, {"exclude": sorted(numbers.union(answer.settings.selection.exclude))})]
 
 
-def _way_out(answer: Answer, flat: Flat) -> list[tuple[str, View]]:
+def _way_out(answer: Answer, flat: Flat, may_ask: bool) -> list[tuple[str, View]]:
     """A choice made for an earlier state of the text may be why it cannot be read now.
 
     Undo one if that is enough, and else as few kinds as will do.
@@ -82,16 +83,16 @@ def _way_out(answer: Answer, flat: Flat) -> list[tuple[str, View]]:
     singly = [[name] for name in conventions + columns if len(answer.text) <= _LONGEST_PREVIEWED]
     for names in (*singly, conventions, conventions + columns, list(referring(flat, Refers.ROW))):
         reset = dict.fromkeys(names)
-        if reset and _can_be_read(answer.text, flat | reset):
+        if reset and _can_be_read(answer.text, flat | reset, may_ask):
             return [("Undo my choices about how it is read", reset)]
     return []
 
 
-def _can_be_read(text: str, flat: Flat) -> bool:
+def _can_be_read(text: str, flat: Flat, may_ask: bool) -> bool:
     try:
         _ = Answer(text, Settings.from_flat(flat)).points
     except InputError as error:
-        return isinstance(error, AmbiguityError)
+        return may_ask and isinstance(error, AmbiguityError)
     return True
 
 

@@ -106,6 +106,7 @@ def _columns(answer: Answer, read: dict[int | None, _Read]) -> list[View]:
             ),
             "is_text": profiles[column].kind is Kind.TEXT,
             "is_used": column in read,
+            "is_computed": column in table.computed,
         }
         for column in order
     ]

@@ -31,7 +31,7 @@ export function reveal(row) {
   else if (own.bottom > bottom) grid.scrollTop += own.bottom - bottom + own.height;
 }
 
-/** @param {Omit<TableColumn, "is_used">} column */
+/** @param {Omit<TableColumn, "is_used" | "is_computed">} column */
 function headCell({ number, title, unit, role, is_text }) {
   const cell = fromTemplate("head", { title: unit ? `${title} (${unit})` : title });
   /** @type {HTMLSelectElement} */
@@ -79,6 +79,7 @@ function fillCells(row, columns, cells, name) {
     const isDraft = box.value !== box.defaultValue && row.contains(document.activeElement);
     if (!isDraft && box.value !== typed) box.value = typed;
     Object.assign(box, { defaultValue: typed, ariaLabel: `${title} of ${name}` });
+    box.readOnly = columns[index].is_computed;
   }
 }
 
