@@ -30,7 +30,8 @@ def _look(width: int, dark: bool) -> dict[str, Any]:
 
 
 def _questions(tab: str) -> list[dict[str, Any]]:
-    views = [{"kind": k, **_DETAILS.get(k, {})} for k in ("result", "table", "verdict", tab)]
+    kinds = ("result", "table", "verdict", "quantities" if tab == "calculate" else tab)
+    views = [{"kind": kind, **_DETAILS.get(kind, {})} for kind in kinds]
     looks = [_look(width, dark) for dark in (False, True) for width in _WIDTHS]
     return [*views, *({"kind": "figure", "name": "fit", "look": look} for look in looks)]
 

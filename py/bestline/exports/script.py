@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from bestline.errors import InputError
 from bestline.exact import Column, literal
-from bestline.exports.script_errors import errors_script, limits_script
+from bestline.exports.script_errors import errors_script, limits_script, serial_script
 from bestline.exports.script_quantities import quantities_script
 from bestline.exports.script_readings import (
     predictions_script,
@@ -32,6 +32,7 @@ print("intercept =", float(intercept))
 # Each builds on those before it, and is empty where it was not asked for.
 _PARTS = (
     errors_script,
+    serial_script,
     quantities_script,
     limits_script,
     scales_script,

@@ -31,8 +31,8 @@ def p_of(z):
 _TOOLS = """
 
 def critical(level):
-    low, high = 1e-3, 1e12
-    for _ in range(60):
+    low, high = 1e-3, 1e100
+    for _ in range(64):
         middle = math.sqrt(low * high)
         low, high = (middle, high) if p_of(middle) > 1 - level else (low, middle)
     return low
@@ -69,6 +69,24 @@ _DIN_QUANTITATION = """\
 k = (3 * critical(0.99) * noise) ** 2
 root = math.sqrt((k * x0 / sxx) ** 2 + (1 - k / sxx) * k * at_blank)
 print("din_quantitation =", k * at_blank / (k * x0 / sxx + root))
+"""
+_SERIAL = """
+# Serial correlation, from the residuals in order of time.
+ordered = sorted(zip(x, y, w))
+e = [float(yi - slope * xi - intercept) * math.sqrt(wi) for xi, yi, wi in ordered]
+squares = sum(v * v for v in e)
+lag1 = sum(a * b for a, b in zip(e, e[1:])) / squares
+effective_n = len(e) * min(1, (1 - lag1) / (1 + lag1))
+print("durbin_watson =", sum((a - b) ** 2 for a, b in zip(e, e[1:])) / squares)
+print("lag1 =", lag1)
+print("effective_n =", effective_n)
+"""
+_CORRECTED = """\
+usual_df, df = df, effective_n - (len(e) - df)
+corrected_se = slope_se * math.sqrt(usual_df / df)
+reach, df = critical(confidence) * corrected_se, usual_df
+print("corrected_slope_se =", corrected_se)
+print("corrected_slope_ci =", (float(slope - reach), float(slope + reach)))
 """
 
 
@@ -112,6 +130,13 @@ def _test(name: str, key: str, test: Comparison | None) -> str:
         p = f"p_of(t) / 2 if t {side} 0 else 1 - p_of(t) / 2"
     se = f"math.hypot({name}_se, {float(test.sigma)})" if test.sigma else f"{name}_se"
     return f't = {gap} / {se}\nprint("{key} =", {p})\n'
+
+
+def serial_script(line: Line) -> str:
+    if not (has_errors(line) and line.serial and line.sample.is_least_squares):
+        return ""
+    is_corrected = line.serial.widening and reference_df(line.fit)
+    return _SERIAL + (_CORRECTED if is_corrected else "")
 
 
 def limits_script(line: Line) -> str:

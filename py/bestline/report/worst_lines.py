@@ -1,11 +1,14 @@
 """The steepest and shallowest lines, as a table and as equations."""
 
+from fractions import Fraction
+
 from bestline.inference.worst_lines import ALL_BARS, END_BARS, Straight, WorstLines, bars_missed
 from bestline.line import Line
 from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.equation import right_side
+from bestline.report.period import has_period, period_of
 from bestline.report.rounding import MINUS, magnitude, rounded, show, spell, with_uncertainty
-from bestline.report.summary import slope_unit, y_unit
+from bestline.report.summary import coefficient_cards, y_unit
 
 _DIGITS = 4
 
@@ -23,7 +26,8 @@ def _digits(line: Line) -> int:
 
 def straight_equation(line: Line, straight: Straight) -> str:
     notation, x, y = line.notation, line.sample.x_transform, line.sample.y_transform
-    slope, intercept = (rounded(v, _digits(line)) for v in (straight.slope, straight.intercept))
+    values = straight.slope * period_of(line).days, straight.intercept
+    slope, intercept = (rounded(value, _digits(line)) for value in values)
     right = right_side(slope, intercept, x.label("x"), notation, spell, x).replace("-", MINUS)
     return f"{y.label(notation.response)} = {right}"
 
@@ -31,34 +35,36 @@ def straight_equation(line: Line, straight: Straight) -> str:
 def worst_lines_blocks(line: Line) -> list[Block]:
     if not (worst := line.worst_lines):
         return []
-    digits = _digits(line)
+    period = period_of(line)
 
-    def cells(key: str, straight: Straight) -> list[Cell]:
-        parts = {"slope": straight.slope, "intercept": straight.intercept}
+    def cells(stat: str, slope: Fraction, intercept: Fraction, digits: int) -> list[Cell]:
+        # The JSON's slopes are per day, so one in another unit of time has no key.
+        key = stat.format("slope") if period.days == 1 else None
         return [
-            figure(value, f"worst_lines.{key}.{name}", lambda v: show(v, digits))
-            for name, value in parts.items()
+            figure(slope * period.days, key, lambda value: show(value, digits)),
+            figure(intercept, stat.format("intercept"), lambda value: show(value, digits)),
         ]
 
     rows = [
-        row(key.capitalize(), *cells(key, straight), straight_equation(line, straight))
-        for key, straight in named(worst).items()
+        row(
+            name.capitalize(),
+            *cells(f"worst_lines.{name}.{{}}", each.slope, each.intercept, _digits(line)),
+            straight_equation(line, each),
+        )
+        for name, each in named(worst).items()
     ]
-    halves = {"slope": worst.slope_uncertainty, "intercept": worst.intercept_uncertainty}
-    spread = (
-        figure(half, f"worst_lines.{name}_uncertainty", lambda v: show(v, 2))
-        for name, half in halves.items()
-    )
-    rows.append(row("Half the difference", *spread, ""))
-    columns = ("", "Slope", "Intercept", "Equation")
+    halves = worst.slope_uncertainty, worst.intercept_uncertainty
+    rows.append(row("Half the difference", *cells("worst_lines.{}_uncertainty", *halves, 2), ""))
+    per = f" per {period.name}" if has_period(line) else ""
+    columns = ("", f"Slope{per}", "Intercept", "Equation")
     notes = [_conclusion(line, worst), _rule(line, worst)]
     return [Block("Steepest and shallowest lines", columns, rows, notes)]
 
 
 def _conclusion(line: Line, worst: WorstLines) -> str:
-    fit = line.fit
-    slope = " ± ".join(with_uncertainty(fit.slope, worst.slope_uncertainty))
-    said = f"By these lines, the slope is {slope} {slope_unit(line)}".rstrip()
+    fit, step, unit = line.fit, period_of(line).days, coefficient_cards(line)[0].unit
+    slope = " ± ".join(with_uncertainty(fit.slope * step, worst.slope_uncertainty * step))
+    said = f"By these lines, the slope is {slope} {unit}".rstrip()
     if not fit.is_fixed:
         intercept = " ± ".join(with_uncertainty(fit.intercept, worst.intercept_uncertainty))
         said += f" and the intercept is {intercept} {y_unit(line)}".rstrip()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 
 import pytest
 
@@ -49,6 +50,24 @@ def test_the_script_works_out_the_limits_and_the_recoveries():
     assert {key: printed[key] for key in expected["limits"]} == pytest.approx(expected["limits"])
     last = expected["standards"][-1]["recovery_percent"]
     assert printed["standard.recovery_percent"] == pytest.approx(last)
+
+
+def test_the_blocks_of_other_features_reach_every_export():
+    rows = (
+        f"{1990 + i},{rate * i + math.sin(i / 2) + math.sin(i * i):.2f},{site}"
+        for site, rate in (("North", 0.5), ("South", 0.2))
+        for i in range(30)
+    )
+    text = "Year,T (°C),Site\n" + "\n".join(rows)
+    settings = {"group": "Site", "derive": ["rate = 10 m"], "expected_slope": "0.4"}
+    printed = str(ask(text, "report", settings))
+    for made in (export(text, "results", settings), export(text, "script", settings), printed):
+        for part in ("Equal slopes", "Derived quantities", "Durbin–Watson", "against 0.4"):
+            assert part in made
+    north = "\n".join(text.splitlines()[:31])
+    found, serial = printed_by_script(north, {}), report(north)["serial"]
+    for key in ("durbin_watson", "lag1", "effective_n", "slope_se", "slope_ci"):
+        assert found[key.replace("slope", "corrected_slope")] == pytest.approx(serial[key])
 
 
 def test_a_name_cannot_run_in_the_script():
