@@ -18,6 +18,8 @@ from bestline.inference.serial import effective_n
 MIN_POINTS = 5
 _MOST_POINTS = 200
 _REFINED = 3
+# On so few points the families nearly coincide, and simulation puts p lower by more than this.
+_OVERLAP = {5: 2.5, 6: 1.8}
 _ZOOM = np.linspace(-1, 1, 11)
 # A drift is taken for at least this many independent points, so that a clean curve survives it.
 _FEWEST_INDEPENDENT = 6
@@ -96,7 +98,7 @@ def find_curve(r: Residuals) -> Curve | None:
     for size, family, parameter, length in tried[:_REFINED]:
         # A finer search cannot rescue a term that explains no more than a stray point would.
         found = _refined(few, family, parameter) if size > 2 * r.sse / r.df else (size, parameter)
-        p = _tube(r, found[0], length) / family.share
+        p = _tube(r, found[0], length) / family.share / _OVERLAP.get(len(r), 1)
         curves.append(Curve(min(p, 1.0), found[0], max(r.sse - found[0], 0), family, found[1]))
     return min(curves, key=lambda curve: (curve.p, curve.sse))
 
@@ -106,7 +108,7 @@ def p_despite_drift(curve: Curve, r: Residuals) -> float:
     left = (curve.removed_from(r).e * np.sqrt(r.w))[r.order]
     lag1 = float((left[1:] * left[:-1]).sum()) / (float((left * left).sum()) or 1)
     # Fitting the curve has taken some of the correlation with it.
-    worth = effective_n(len(r), min(lag1 + (3 + 5 * lag1) / len(r), 1))
+    worth = effective_n(len(r), min(lag1 + (4 + 14 * lag1) / len(r), 1))
     df = int(max(worth, _FEWEST_INDEPENDENT)) - 3
     return max(curve.p, min(1.0, _SHAPES * f_test(curve.explained, 1, curve.sse, df)))
 
@@ -155,8 +157,8 @@ def _refined(r: Residuals, family: _Family, parameter: float) -> tuple[float, fl
 def _tube(r: Residuals, explained: float, length: float) -> float:
     """One term's p, and the chance of doing as well somewhere along a path of this length."""
     rest = max(r.sse - explained, ROUNDING * r.sse)
-    if variance := r.known_variance(rest, r.df - 1):
-        along = exp(-explained / variance / 2)
+    if r.variance and r.bars_can_judge(explained, rest, r.df - 1):
+        along = exp(-explained / r.variance / 2)
     else:
         along = (rest / r.sse) ** (r.df / 2 - 1)
     p: float = r.tail(explained, 1, rest, r.df - 1) + length / pi * along

@@ -10,12 +10,15 @@ from bestline.inference.checking.outliers import Suspects, find_suspects, p_toge
 from bestline.inference.checking.residuals import Residuals
 
 # The families overlap, so clean data falls below this about half as often.
-_FEW, _LEVEL_OF_FEW, _LEVEL = 8, 0.05, 0.03
+_FEW, _LEVEL_OF_FEW, _LEVEL = 8, 0.04, 0.03
+# A point with this p may take the blame for what would otherwise be called a curve.
+_PLAUSIBLE = 0.05
 # A second finding on top of the first has to be plain.
 _SECOND_LEVEL = 0.001
 _HIDDEN_LEVEL, _MOST_HIDDEN = 0.005, 30
-# A curve must be this many times likelier than outliers that are significant themselves.
-_CURVE_HANDICAP = 3
+# A curve must be this many times likelier than outliers, which a steep one can imitate.
+_CURVE_HANDICAP = 5
+_MANY, _MISFIT = 15, 5
 # An outlier on a curve is this many times further from it than its neighbours are.
 _SPIKE = 3
 # An end that leaves under this share of the error to the curve is not part of the curve.
@@ -37,17 +40,24 @@ def explain(r: Residuals, drifts: bool) -> Explanation:
     curve = _if_significant(find_curve(r), r, drifts, _LEVEL_OF_FEW if len(r) < _FEW else _LEVEL)
     if suspects is None:
         return Explanation(r, curve)
-    if curve:
-        rest = r.without(suspects.indices)
-        handicap = _CURVE_HANDICAP if suspects.are_outliers else 1
-        if (handicap * curve.p, curve.sse) < (p_together(r, suspects, rest), rest.sse):
-            return _on_a_curve(r, curve, r)
-    if not suspects.are_outliers:
+    if not (curve or suspects.are_outliers):
         return _hidden_by_a_spike(r, drifts) or Explanation(r)
     rest = r.without(suspects.indices)
+    if curve and _curve_wins(r, curve, suspects, rest):
+        return _on_a_curve(r, curve, r)
     if hidden := _if_significant(find_curve(rest), rest, drifts, _SECOND_LEVEL):
         return _on_a_curve(r, hidden, rest, with_ends=rest.sse < _OVERWHELMED * r.sse)
     return Explanation(rest, None, suspects.indices, suspects.p)
+
+
+def _curve_wins(r: Residuals, curve: Curve, suspects: Suspects, rest: Residuals) -> bool:
+    if suspects.p > _PLAUSIBLE:
+        return True
+    # Many points measure the scatter well enough to see that the curve is the wrong shape.
+    misfit = (curve.sse - rest.sse) * rest.df / len(suspects.indices)
+    if len(r) >= _MANY and suspects.are_outliers and misfit > _MISFIT * rest.sse:
+        return False
+    return (_CURVE_HANDICAP * curve.p, curve.sse) < (p_together(r, suspects, rest), rest.sse)
 
 
 def _if_significant(curve: Curve | None, r: Residuals, drifts: bool, level: float) -> Curve | None:

@@ -47,7 +47,9 @@ def notable_points(fit: Fit, points: Diagnostics) -> list[Notable]:
     miss = e / np.where(free > ROUNDING, free, np.inf)
     own = r.w * e * miss
     scatter = np.maximum(sse - own, ROUNDING * sse + 1e-300) / (df - 1)
-    size = np.sqrt(own / np.minimum(scatter, r.known_variance(sse, df) or np.inf))
+    # Error bars that the other points bear out are a second measure.
+    bars = np.where(r.bars_can_judge(np.inf, scatter * (df - 1), df - 1), r.variance or 0, np.inf)
+    size = np.sqrt(own / np.minimum(scatter, bars))
     is_far = size > FAR
     shift = np.abs(r.w * across * miss) / spread
     se, slope = (

@@ -12,7 +12,7 @@ from math import comb, log
 import numpy as np
 
 from bestline.arrays import Floats, Indices
-from bestline.inference.checking.residuals import BELIEVABLE, ROUNDING_REACH, Residuals
+from bestline.inference.checking.residuals import ROUNDING_REACH, Residuals
 from bestline.inference.distributions import t_tails
 
 MIN_POINTS = 5
@@ -140,8 +140,7 @@ def _judge(r: Residuals, ranked: Indices) -> Suspects:
     size = miss / np.sqrt(lines.variance_of_miss(suspects))
     t, is_known = size / np.sqrt(sse / df), np.zeros(len(ranked), bool)
     if r.variance:
-        # Smaller scatter than the bars allow is no reason to doubt a point that is within them.
-        is_known = r.excess(sse, df) < BELIEVABLE
+        is_known = r.bars_can_judge(size**2 / np.minimum(count, 2), sse, df)
         t = np.where(is_known, size / np.sqrt(r.variance), t)
     first = _LEVEL_OF_FEW if len(r) < _FEW else _LEVEL
     levels = np.where(count == 1, first, _LEVEL_OF_MORE / np.maximum(count - 1, 1) ** 2)

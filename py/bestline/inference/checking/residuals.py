@@ -18,8 +18,8 @@ from bestline.inference.precision import last_place, significant_digits
 _FAR = Fraction(10**100)
 # A column with this many digits may have been rounded to that many, and not to a fixed place.
 _COMPUTED_Y_DIGITS, _COMPUTED_X_DIGITS = 6, 9
-# Error bars are believed while χ² is within this many standard deviations of its mean.
-BELIEVABLE = 2.5
+# Error bars are believed while χ² is less than this many standard deviations above its mean.
+_BELIEVABLE = 2
 # Rounding alone can put a point this share of the last place away from a fitted line.
 ROUNDING_REACH = 0.65
 
@@ -91,18 +91,22 @@ class Residuals:
             else self.take(slice(0, None, len(self) // most | 1)).refitted()
         )
 
-    def known_variance(self, sse: float, df: int) -> float | None:
-        """That of the error bars, if this much scatter bears them out."""
-        return self.variance if self.variance and abs(self.excess(sse, df)) < BELIEVABLE else None
+    def bars_can_judge(self, explained: Any, rest: Any, df: Any) -> Any:
+        """Whether the error bars, and not the rest's scatter, should judge what is explained.
 
-    def excess(self, sse: Any, df: Any) -> Any:
-        """χ² as a normal deviate (Wilson and Hilferty), for numbers or arrays."""
-        return ((sse / self.variance / df) ** (1 / 3) - 1 + 2 / (9 * df)) / (2 / (9 * df)) ** 0.5
+        The rest must bear them out, and what is explained must stand well clear of the rest.
+        Otherwise bars that are merely too small would make outliers. It takes numbers or arrays.
+        """
+        if self.variance is None:
+            return False
+        # χ² as a normal deviate, after Wilson and Hilferty.
+        excess = ((rest / self.variance / df) ** (1 / 3) - 1 + 2 / (9 * df)) / (2 / (9 * df)) ** 0.5
+        return (excess < _BELIEVABLE) & (explained * df > (3 + 4 / df) ** 2 * rest)
 
     def tail(self, explained: float, terms: int, rest: float, df: int) -> float:
         """The chance that so many terms explain this much: by the error bars, or by the rest."""
-        if variance := self.known_variance(rest, df):
-            return chi_squared_tail(Fraction(explained / variance), terms)
+        if self.variance and self.bars_can_judge(explained / terms, rest, df):
+            return chi_squared_tail(Fraction(explained / self.variance), terms)
         return f_test(explained, terms, rest, df)
 
 

@@ -56,7 +56,8 @@ def _check_residuals(
     shape = _shape(explained, is_series=serial is not None)
     outliers = tuple(sorted(explained.outliers.tolist()))
     found = [
-        shape or spread,
+        shape,
+        spread if not shape or _is_slight(explained) else None,
         Finding("outlier", explained.outliers_p, outliers) if outliers else None,
         None if shape or outliers else _intercept(fit, r),
     ]
@@ -69,9 +70,14 @@ def _check_residuals(
     return [name for name in ran if ran[name]], found
 
 
+def _is_slight(explained: Explanation) -> bool:
+    """What is left of a strong curve is its misfit, which says nothing about the spread."""
+    return explained.curve is not None and explained.curve.explained < explained.curve.sse
+
+
 def _despite_spread(plain: Explanation, evened: Explanation) -> Explanation:
     """Only what is still there when the wide end counts for less."""
-    if plain.curve and (evened.curve or plain.curve.sse < plain.curve.explained):
+    if plain.curve and (evened.curve or not _is_slight(plain)):
         return replace(evened, curve=plain.curve)
     return replace(evened, curve=None)
 
