@@ -119,16 +119,16 @@ def test_a_dragged_point_moves_the_best_line_as_it_goes_and_is_one_undo(app):
 
 
 def test_hiding_takes_down_all_that_was_shown(app):
-    app.paste(MARKS)
+    app.paste(MARKS).page.check("#measures")
     for tab in app.page.get_by_role("tab").all():
         tab.click()
         app.wait()
     app.press("Copy, save, print").copied("Text")
     app.page.keyboard.press("Escape")
     app.tab("Play").set(guess_slope="4.8", guess_intercept="47.6")
-    link = app.press("Hide and share with a class").copied("Copy link")
-    app.page.keyboard.press("Escape")
-    assert_nothing_tells(app)
+    app.press("Hide and share with a class").page.keyboard.press("Escape")
+    assert_nothing_tells(app.wait())
+    link = app.set(guess_slope="4.8").press("Share and keep").copied("Copy link")
     assert app.page.get_by_role("tab").all_inner_texts() == ["Play"]
 
     app.reset().open(link).wait()

@@ -20,6 +20,12 @@ function remember(node) {
 /** @param {Node} node */
 function wipe(node) {
   if (node instanceof HTMLElement) delete node.dataset.value;
+  // Where a handle stood tells where its line was.
+  if (node instanceof HTMLElement && node.matches(".handle")) {
+    node.removeAttribute("style");
+    node.ariaValueNow = "50";
+    node.ariaValueText = null;
+  }
   for (const child of [...node.childNodes]) {
     if (markup.has(child)) wipe(child);
     else child.remove();
