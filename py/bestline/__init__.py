@@ -10,9 +10,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bestline.library import InputError, Lines, Result, fit, fit_file
+    from bestline.library import InputError, Lines, Result, fit, fit_file, fit_totals
 
-__all__ = ["InputError", "Lines", "Result", "fit", "fit_file"]
+__all__ = ["InputError", "Lines", "Result", "fit", "fit_file", "fit_totals"]
 
 
 def __getattr__(name: str) -> object:

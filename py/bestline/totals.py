@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from bestline import typed
 from bestline.errors import HiddenLineError, SettingsError
@@ -10,7 +11,7 @@ from bestline.fitting.data import Data
 from bestline.fitting.fit import Fit
 from bestline.fitting.sample import Sample
 from bestline.fitting.totals_fit import NO_POINTS, fit_totals, totals_sample, unseen_data
-from bestline.inference.findings import Checks, Finding
+from bestline.inference.findings import Checks
 from bestline.inference.prediction import Prediction, Predictor, Unknown
 from bestline.inference.serial import Serial
 from bestline.line import Line
@@ -18,6 +19,9 @@ from bestline.reading.totals.reader import Stated
 from bestline.settings import GROUPS, Settings
 from bestline.source import Source
 from bestline.stages import stage
+
+if TYPE_CHECKING:
+    from bestline.inference.checking.notable import Notable
 
 _USABLE = {
     "selection": ("x", "y", "x_name", "y_name", "decimal"),
@@ -42,7 +46,7 @@ class TotalsLine(Line):
         return fit
 
     @stage("selection", "model")
-    def findings(self) -> list[Finding]:
+    def notable_points(self) -> "list[Notable]":
         return []
 
     @stage("selection", "model")

@@ -141,6 +141,8 @@ def _fault(name: str, values: Mapping[str, Fraction]) -> str:
         return "a mean of squares cannot be less than the square of the mean"
     if name == "M" and value and not values.get("Syy", 1):
         return "Syy is 0, which says that every y is the same"
+    if name == "r" and values.get("s_y") == 0:
+        return "the SD of y is 0, and then r has no value"
     if name == "r" and abs(value) > 1 + _ROOT_ERROR:
         return "it must lie between −1 and 1"
     if name == "r" and values.get("n") == 2 and abs(value) < 1 - _ROOT_ERROR:

@@ -132,7 +132,7 @@ class Sheet:
         """An answer is first cancelled down, as in 240/50 = 24/5 = 4.8."""
         numerals = self.numerals
         value, decimal = numerals.values[name], numerals.decimal(name)
-        if name not in _ANSWERS:
+        if name not in _ANSWERS or name in numerals.decimals:
             return [(numerals.latex(name), numerals.is_exact(name))]
         # Nobody needs telling that 12.37 is 1237/100.
         is_telling = numerals.style.keeps(value) or value.denominator <= 16

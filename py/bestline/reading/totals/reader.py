@@ -33,15 +33,15 @@ def find_totals(text: str) -> Found | None:
     found = find_statements(text)
     labels = [each.label for each in found.statements if each.label.kind != "other"]
     kinds = {label.kind for label in labels}
-    variables = {_key(name) for label in labels for name in label.of}
+    subjects = {_key(name) for label in labels for name in label.of}
     # Rows that repeat their labels, or many things with a mean each, are a table of points.
     are_related = kinds & {"r", "cov"} or any(len(label.of) == 2 for label in labels)
-    is_table = len(labels) > len(set(labels)) + 2 or (len(variables) > 2 and not are_related)
+    is_table = len(labels) > len(set(labels)) + 2 or (len(subjects) > 2 and not are_related)
     is_varied = len(labels) >= _FEWEST_TOTALS and len(kinds) > 1
     has_product = len(labels) > 1 and any(len(label.of) == 2 for label in labels)
     if is_table or len(found.strays) > _MOST_STRAYS:
         return None
-    return found if variables and (is_varied or has_product) else None
+    return found if subjects and (is_varied or has_product) else None
 
 
 def read_totals(found: Found, selection: Selection) -> Stated:
@@ -54,11 +54,12 @@ def read_totals(found: Found, selection: Selection) -> Stated:
         if lacking := totals.lacking("r"):
             raise SettingsError(f"These totals cannot swap x and y: {lacking}.", "x", "y")
         mark, totals = _under_a_mark(_by_name(statements, x, y), mark)
-    variables = [
-        Variable(*split_heading(label), label, mark)
-        for label in (selection.x_name or x, selection.y_name or y)
-    ]
-    return Stated(totals, swapped, variables[0], variables[1], mark, found.strays)
+    return Stated(totals, swapped, *variables(x, y, selection, mark), mark, found.strays)
+
+
+def variables(x: str, y: str, selection: Selection, mark: str) -> tuple[Variable, Variable]:
+    x, y = selection.x_name or x, selection.y_name or y
+    return Variable(*split_heading(x), x, mark), Variable(*split_heading(y), y, mark)
 
 
 def _key(name: str) -> str:
