@@ -78,7 +78,7 @@ def _written(cluster: str) -> str | None:
         return " "
     if cluster.isascii() or cluster in _NATIVE:
         return cluster
-    letter, *accents = unicodedata.normalize("NFD", cluster)
+    letter, *accents = list(unicodedata.normalize("NFD", cluster))
     if letter in ascii_letters and set(accents) <= _ACCENTS.keys():
         for accent in accents:
             letter = f"\\{_ACCENTS[accent]}{{{letter}}}"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 
 from bestline.errors import InputError
@@ -194,5 +193,5 @@ def _listed(names: list[str]) -> str:
 
 
 def _number(value: Fraction) -> str:
-    number = to_decimal(value, 7).normalize() + Decimal(0)
-    return f"{number:g}".replace("-", "−")
+    number = to_decimal(value, 7).normalize()
+    return format(number, "f" if abs(number.adjusted()) < 12 else "e").replace("-", "−")

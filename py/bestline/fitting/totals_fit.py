@@ -87,9 +87,8 @@ def fit_totals(sample: Sample, totals: Totals) -> TotalsFit:
     if not n or "Syy" not in values:
         fit = replace(fit, covariance=None, sse=None, total=None)
     has_root = any("sqrt" in totals.formulas.get(name, "") for name in totals.path("M"))
-    fit = replace(fit, sample=sample, exact=not has_root)
-    found = {each.name: getattr(fit, each.name) for each in fields(fit)}
-    return TotalsFit(**found | {"totals": totals})
+    fit = replace(fit, sample=sample, exact=not has_root, totals=totals)
+    return TotalsFit(**{each.name: getattr(fit, each.name) for each in fields(fit)})
 
 
 def _sums(values: Mapping[str, Fraction]) -> Sums:

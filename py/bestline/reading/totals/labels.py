@@ -87,7 +87,7 @@ def read_alone(cell: str) -> Label | None:
 def read_label(text: str) -> Label | None:
     """The label that ends this text, whatever prose comes before it."""
     text = text.rstrip(" \t:;=,|")
-    words = re.sub(r"[,;](?! ?y\b)|\b(?:is|was|of|equals)$", " ", text).split()
+    words = re.sub(r"(?<!\(x)[,;]|\b(?:is|was|of|equals)$", " ", text).split()
     for start in range(max(0, len(words) - 12), len(words)):
         if label := _symbol(" ".join(words[start:]).removeprefix("[")):
             return label
