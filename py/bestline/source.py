@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from bestline.errors import name_lines
 from bestline.fitting.data import Data
@@ -34,6 +35,8 @@ class Source:
     formulas: Sequence[str] = ()
     # Among several lines, this one's name.
     name: str = ""
+    # How far x runs over them all, so that their slopes over dates share a unit of time.
+    whole_span: Fraction | None = None
     # With replicates, the heading of each point's column. A row is then in `rows` several times.
     headings: Sequence[str] = ()
     # With a line for each column of y, the heading of this one's.

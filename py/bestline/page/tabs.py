@@ -1,6 +1,7 @@
 """The Statistics and Checks tabs."""
 
 from bestline.analysis import Answer
+from bestline.errors import quoted
 from bestline.page.measures import MEASURES, measures
 from bestline.page.session import Request, View
 from bestline.report.blocks import Block, row
@@ -17,7 +18,18 @@ def statistics_view(answer: Answer, _: Request) -> View:
 
 def verdict_view(answer: Answer, _: Request) -> View:
     found = remarks(answer.line)
-    return {"findings": found, "quiet": "" if found else quiet_line(answer.line)}
+    return {"findings": found, "quiet": "" if found else _quiet(answer)}
+
+
+def _quiet(answer: Answer) -> str:
+    """One line's silence must not pass for them all."""
+    line, family = answer.line, answer.family
+    if not family.is_several:
+        return quiet_line(line)
+    others = [quoted(each.source.name) for each in family.fitted if each.findings]
+    named = others[0] if len(others) == 1 else f"{len(others)} other lines"
+    elsewhere = f" The Lines tab has findings for {named}." if others else ""
+    return f"{line.source.name}: {quiet_line(line)}{elsewhere}"
 
 
 def checks_view(answer: Answer, request: Request) -> View:

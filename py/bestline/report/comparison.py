@@ -18,6 +18,8 @@ def comparison_sentence(family: Family) -> str:
     answer = _answer(family, comparison)
     # Branches are known to differ. What is wanted of them is where they meet.
     parts = [crossings, answer] if family.settings.model.split else [answer, crossings]
+    if any(line.parameters.needs_correction for line in family.fitted):
+        parts.append("Neighbouring points in time are alike, so this is less sure than it looks.")
     return " ".join(filter(None, parts))
 
 

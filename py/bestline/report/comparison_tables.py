@@ -4,8 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from bestline.inference.comparison import Comparison, NestedTest
+from bestline.line import Line
 from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.comparison import as_given
+from bestline.report.period import has_period, period_of
 from bestline.report.rounding import level, show, show_p
 from bestline.report.statistics import estimate_cells, interval_text
 from bestline.several.family import Family
@@ -23,17 +25,31 @@ def comparison_blocks(family: Family) -> list[Block]:
     return blocks
 
 
-def cells_of_test(test: NestedTest) -> tuple[Cell, str, Cell]:
+def per_period(line: Line) -> str:
+    return f" per {period_of(line).name}" if has_period(line) else ""
+
+
+def slope_cells(line: Line, slope: Fraction, se: Fraction | None) -> tuple[str, str]:
+    """Over dates, in the unit of time that the headline uses."""
+    days = period_of(line).days
+    return estimate_cells(slope * days, se and se * days)
+
+
+def _p_cell(p: float | None) -> Cell:
+    return Cell("none") if p is None else figure(p, write=show_p)
+
+
+def _cells_of_test(test: NestedTest) -> tuple[Cell, str, Cell]:
     """F or χ², its degrees of freedom, and p."""
     statistic = test.f if test.chi_squared is None else test.chi_squared
     df = " and ".join(f"{df:,}" for df in test.df if df is not None)
-    return figure(statistic, write=lambda v: show(v, 4)), df, figure(test.p, write=show_p)
+    return figure(statistic, write=lambda v: show(v, 4)), df, _p_cell(test.p)
 
 
 def _tests(comparison: Comparison, slopes: NestedTest, intercepts: NestedTest) -> Block:
     rows = [
-        row("Equal slopes", *cells_of_test(slopes)),
-        row("Equal intercepts, given one slope", *cells_of_test(intercepts)),
+        row("Equal slopes", *_cells_of_test(slopes)),
+        row("Equal intercepts, given one slope", *_cells_of_test(intercepts)),
     ]
     notes = ["The tests take the scatter to be the same about every line."]
     if slopes.chi_squared is not None:
@@ -54,21 +70,21 @@ def _names(family: Family, joiner: str) -> Callable[[int, int], str]:
 
 
 def _differences(family: Family, comparison: Comparison) -> Block:
-    name = _names(family, "−")
-    common = estimate_cells(comparison.common_slope or Fraction(0), comparison.common_slope_se)
+    line, name = family.fitted[0], _names(family, "−")
+    common = slope_cells(line, comparison.common_slope or Fraction(0), comparison.common_slope_se)
     rows = [row("Common slope", *common, "")]
     rows += [
         row(
             name(pair.second, pair.first),
-            *estimate_cells(pair.difference, pair.se),
-            figure(pair.p, write=show_p),
+            *slope_cells(line, pair.difference, pair.se),
+            _p_cell(pair.p),
         )
         for pair in comparison.pairs
     ]
     notes = []
     if len(comparison.pairs) > 1 and not comparison.is_chosen:
         notes.append(f"Each p allows for there being {len(comparison.pairs):,} pairs (Holm).")
-    columns = ("", "Estimate", "Standard error", "p")
+    columns = ("", f"Estimate{per_period(line)}", "Standard error", "p")
     return Block("The common slope, and differences of slope", columns, rows, notes)
 
 

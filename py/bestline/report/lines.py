@@ -6,13 +6,11 @@ from dataclasses import replace
 from bestline.errors import quoted
 from bestline.report.blocks import Block, Cell, figure, row
 from bestline.report.comparison import comparison_sentence
-from bestline.report.comparison_tables import comparison_blocks
-from bestline.report.equation import write_equation
+from bestline.report.comparison_tables import comparison_blocks, per_period, slope_cells
+from bestline.report.equation import headline
 from bestline.report.rounding import show, show_share
 from bestline.report.statistics import estimate_cells
 from bestline.several.family import Family, why_unfitted
-
-_COLUMNS = ("", "n", "Slope", "Standard error", "Intercept", "Standard error", "R²", "Equation")
 
 
 def family_blocks(family: Family) -> list[Block]:
@@ -30,13 +28,15 @@ def lines_block(family: Family) -> Block:
         if not why_unfitted(line):
             fit = line.fit
             cells = [
-                *estimate_cells(fit.slope, fit.slope_se),
+                *slope_cells(line, fit.slope, line.parameters.trusted_slope.se),
                 *estimate_cells(fit.intercept, fit.intercept_se),
                 figure(fit.r_squared, write=lambda value: show_share(value, 4)),
-                write_equation(line).text,
+                headline(line).text,
             ]
         rows.append(row(line.source.name, figure(len(line.data), write=show), *cells))
-    return Block("The lines", _COLUMNS, rows, cautions(family))
+    slope, error = f"Slope{per_period(family.fitted[0])}", "Standard error"
+    columns = ("", "n", slope, error, "Intercept", error, "R²", "Equation")
+    return Block("The lines", columns, rows, cautions(family))
 
 
 def cautions(family: Family) -> list[str]:

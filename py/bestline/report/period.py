@@ -35,7 +35,7 @@ def has_period(line: Line) -> bool:
 def period_of(line: Line) -> Period:
     if not has_period(line):
         return AS_FITTED
-    span = line.sample.x.high - line.sample.x.low
+    span = line.source.whole_span or line.sample.x.high - line.sample.x.low
     fitting = next((name for name in _USUAL if span >= _SPANNED * DAYS_IN[name]), _USUAL[-1])
     return Period(line.settings.display.slope_per or fitting)
 

@@ -14,7 +14,7 @@ from bestline.reading.selection.suggestions import without_counter
 from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.units import units_differ
 from bestline.reading.values.variable import Variable
-from bestline.several.parts import columns_of, pick, taken
+from bestline.several.parts import columns_of, pick, span_of, taken
 from bestline.source import Source
 
 
@@ -26,7 +26,8 @@ def on_one_calendar(lines: Sequence[Line]) -> list[Line]:
             used = [c for c, line in zip(calendars, lines, strict=True) if len(line.data)]
             earliest = min(used or calendars, key=lambda calendar: calendar.origin)
             lines = [_counted_from(line, axis, earliest) for line in lines]
-    return list(lines)
+    span = span_of(lines)
+    return [replace(line, source=replace(line.source, whole_span=span)) for line in lines]
 
 
 def _counted_from(line: Line, axis: str, calendar: Calendar) -> Line:

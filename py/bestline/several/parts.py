@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
+from fractions import Fraction
 from typing import TypeVar
 
 from bestline.exact import Column
@@ -24,11 +25,12 @@ def divided(
     source = line.source
     left_out = positions_of([code_of_row(item.row) for item in source.left_out], len(names))
     aside = positions_of(list(map(code_of_row, source.aside_rows)), len(names))
-    parts = []
+    parts, span = [], source.whole_span or span_of([line])
     for code, indices in enumerate(positions_of(codes, len(names))):
         own = replace(
             source,
             name=f"{source.name}: {names[code]}" if source.name else names[code],
+            whole_span=span,
             rows=indices if source.rows == range(len(codes)) else pick(source.rows, indices),
             headings=source.headings and pick(source.headings, indices),
             left_out=pick(source.left_out, left_out[code]),
@@ -37,6 +39,11 @@ def divided(
         )
         parts.append(Line(taken(line.data, indices), own, line.settings))
     return parts
+
+
+def span_of(lines: Sequence[Line]) -> Fraction | None:
+    columns = [line.data.x for line in lines if len(line.data)]
+    return max(x.high for x in columns) - min(x.low for x in columns) if columns else None
 
 
 def pick(items: Sequence[T], indices: Sequence[int]) -> list[T]:
