@@ -8,7 +8,7 @@ from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.figures.chart import Chart
 from bestline.figures.curve_plot import curve_plot
-from bestline.figures.dressing import titled
+from bestline.figures.dressing import sized, titled
 from bestline.figures.fit_plot import fit_plot
 from bestline.figures.look import Look
 from bestline.figures.scale import Scale
@@ -25,7 +25,9 @@ def plot_fit(line: Line, axes: Axes | None = None, family: Family | None = None)
     if axes is None:
         from matplotlib import pyplot
 
-        _, axes = pyplot.subplots(layout="constrained")
+        own = sized(Look(), line)
+        inches = None if own == Look() else (own.width / 72, own.height / 72)
+        _, axes = pyplot.subplots(layout="constrained", figsize=inches)
     as_curve = line.settings.display.original_units and line.sample.is_transformed
     look = titled(Look(), line, as_curve)
     chart = curve_plot(axes, line, look) if as_curve else fit_plot(axes, line, look, family)

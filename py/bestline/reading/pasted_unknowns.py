@@ -21,7 +21,7 @@ _HEADINGS = {
 }
 # What an instrument writes in place of a reading.
 _FAILED = re.compile(r"[<>#].*|ov\w*|under\w*|sat\w*|err\w*|high|low|bd?l|oor", re.IGNORECASE)
-_MOST_CHARACTERS = 300_000
+_MOST_CHARACTERS, _MOST_COLUMNS = 100_000, 200
 
 Cells = Sequence[str]
 
@@ -33,6 +33,8 @@ def paste_unknowns(
     grid = _cells(text[:_MOST_CHARACTERS])
     if len(text) > _MOST_CHARACTERS or start + len(grid) > MAX_QUERIES:
         raise InputError(f"There is a limit of {MAX_QUERIES:,} unknowns, so nothing was pasted.")
+    if any(len(cells) > _MOST_COLUMNS for cells in grid):
+        raise InputError(f"There is a limit of {_MOST_COLUMNS} columns, so nothing was pasted.")
     if not grid:
         return list(rows), ""
     # People paste into the first cell, whatever they have copied.

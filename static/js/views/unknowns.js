@@ -2,7 +2,7 @@
 import { all, fromTemplate, one } from "../dom.js";
 import { explain } from "../problems.js";
 import { ask } from "../python.js";
-import { choose, onChange, work } from "../work.js";
+import { choose, endGesture, onChange, work } from "../work.js";
 
 /** @typedef {{ name?: string, readings?: string, dilution?: string }} Row */
 
@@ -23,6 +23,13 @@ function savedRows() {
 function save(rows) {
   const last = rows.findLastIndex((row) => Object.values(row).some(Boolean));
   choose({ unknowns: rows.slice(0, last + 1) });
+}
+
+/** Undo takes it back apart from any typing before or after. @param {Row[]} rows */
+function saveAsStep(rows) {
+  endGesture();
+  save(rows);
+  endGesture();
 }
 
 function showRows() {
@@ -61,7 +68,7 @@ function newRow(index) {
   one("button", row).ariaLabel = `Remove unknown ${index + 1}`;
   one("button", row).addEventListener("click", () => {
     outcome.textContent = "";
-    save(savedRows().filter((_, other) => other !== index));
+    saveAsStep(savedRows().filter((_, other) => other !== index));
     boxes(body.children[Math.min(index, body.children.length - 1)])[0].focus();
   });
   return row;
@@ -75,7 +82,7 @@ async function paste(event, row, column) {
   try {
     const { unknowns, note } = await ask("paste-unknowns", { row, column, pasted });
     outcome.textContent = note;
-    save(unknowns);
+    saveAsStep(unknowns);
   } catch (error) {
     outcome.textContent = explain(error);
   }

@@ -4,7 +4,7 @@ import { coverFrame, makeDraggable, placeHandle } from "../drag.js";
 import { inOrder } from "../edits.js";
 import { explain } from "../problems.js";
 import { ask } from "../python.js";
-import { change, onChange, work } from "../work.js";
+import { change, endGesture, onChange, work } from "../work.js";
 import { showBlocksOrProblem } from "./blocks.js";
 
 const BARS = ["sigma_y", "sigma_y_value", "sigma_x", "sigma_x_value"];
@@ -56,6 +56,8 @@ function sketch([[u0, v0], [u1, v1]]) {
 /** @param {HTMLElement} handle */
 async function drop(handle) {
   const details = { name: handle.dataset.line, handles: placesOf(handle), axes: grips?.axes };
+  // Each drag is a step of its own for Undo.
+  endGesture();
   try {
     await inOrder(async () => change((await ask("move-worst-line", details)).settings));
   } catch (error) {

@@ -73,7 +73,7 @@ def test_a_dilution_multiplies_the_result_and_its_uncertainty(dilution):
 
 
 def test_one_bad_unknown_never_hides_the_others():
-    typed = ["A: 62 x5", "B: -3", "C: high", {"readings": "62", "dilution": "0"}, {"name": "E"}]
+    typed = ["A:62 x5", "B: -3", "C: high", {"readings": "62", "dilution": "0"}, {"name": "E"}]
     found = report(MARKS, y_transform="ln", unknowns=typed)["unknowns"]
     assert [each["x"] is None for each in found] == [False, True, True, True, True]
     assert (found[0]["name"], found[0]["dilution"]) == ("A", 5)
