@@ -15,7 +15,7 @@ declare const RUNTIME: {
   /** Each example's first views. */
   examples: string[];
   bundles: Record<string, Asset>;
-  /** The bundle that holds each top-level Python package. */
+  /** The bundle that holds each Python package. */
   bundleOf: Record<string, string>;
 };
 

@@ -80,8 +80,11 @@ def _as_saved_work(data: Path, settings: dict[str, object], title: str) -> Path:
 
 def in_the_command(runs: int, count: int, files: dict[str, Path]) -> None:
     york = [part for name, column in _YORK.items() for part in (_option(name), column)]
-    cases = {"York": [files["errors"], *york], "`--points --json`": [files["plain"], "--points"]}
-    plain, *others = in_turn([[files["plain"]], *cases.values()], runs, _run)
+    cases: dict[str, Sequence[object]] = {
+        "York": [files["errors"], *york],
+        "`--points --json`": [files["plain"], "--points"],
+    }
+    plain, *others = in_turn([(files["plain"],), *cases.values()], runs, _run)
     for title, found in zip(cases, others, strict=True):
         row(f"{count:,} rows in the command: {title}", found["time"], plain["time"], "s", 8)
         row("The same: peak memory", found["memory"], None, "MB", 1000, "MB")

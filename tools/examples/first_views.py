@@ -12,7 +12,7 @@ from tools.environment import ROOT
 from tools.packing.pack import STDLIB, in_pyodide
 
 _SCRIPT = Path(__file__).with_name("answer.py")
-_BUNDLES = ("engine.bundle", "arrays.bundle", "plotting.bundle")
+_BUNDLES = ("engine.bundle", "writing.bundle", "arrays.bundle", "plotting.bundle")
 # The plot on a phone, a laptop and a wide screen. The page stretches the nearest of them, until
 # Python has drawn one that fits.
 _WIDTHS = (332, 540, 690)

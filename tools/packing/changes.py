@@ -10,6 +10,35 @@ FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
 FONT_LIST = "matplotlib/fontlist.json"
 # The browser draws the text. matplotlib only measures it, for which Latin is enough.
 _MEASURED_CHARACTERS = [*range(0x20, 0x100), 0x2026, 0x2212]
+# Imports that serve nothing in the page, each with what takes its place.
+_UNUSED_IMPORTS = (
+    ("numpy/_core/__init__.py", "    _add_newdocs,\n    _add_newdocs_scalars,\n", ""),
+    ("pyparsing/__init__.py", "from .testing import pyparsing_test as testing", "testing = None"),
+    ("matplotlib/cm.py", "from matplotlib._cm_bivar import cmaps as", "bivar_cmaps = {}  #"),
+    ("matplotlib/cm.py", "from matplotlib._cm_multivar import", "multivar_cmaps = {}  #"),
+    ("matplotlib/colors.py", "from PIL import Image\nfrom PIL.PngImagePlugin import PngInfo", ""),
+    ("matplotlib/image.py", "import PIL.PngImagePlugin\n", ""),
+    ("matplotlib/__init__.py", '("kiwisolver", "1.3.1"),', ""),
+)
+# Imports that most plots do without, each with the statement that it is moved in front of.
+_LATE_IMPORTS = (
+    ("matplotlib/image.py", "import PIL.Image", "if isinstance(A, PIL.Image.Image):"),
+    (
+        "matplotlib/backends/backend_svg.py",
+        "from PIL import Image",
+        'Image.fromarray(im).save(buf, format="png")',
+    ),
+    (
+        "matplotlib/backends/backend_mixed.py",
+        "from .backend_agg import RendererAgg",
+        "self._raster_renderer = self._raster_renderer_class(",
+    ),
+    (
+        "matplotlib/layout_engine.py",
+        "from matplotlib._constrained_layout import do_constrained_layout",
+        "return do_constrained_layout(",
+    ),
+)
 
 
 def change_packages(site: Path) -> None:
@@ -25,6 +54,21 @@ def change_packages(site: Path) -> None:
         _replace(site / "matplotlib/artist.py", head, f'{head}return ""\n{indent}')
     # To look UTC up by name, dateutil would unpack its whole database of time zones.
     _replace(site / "matplotlib/dates.py", "dateutil.tz.gettz('UTC')", "UTC")
+    for name, old, new in _UNUSED_IMPORTS:
+        _replace(site / name, old, new)
+    for name, statement, use in _LATE_IMPORTS:
+        _move(site / name, statement, use)
+    mixed = site / "matplotlib/backends/backend_mixed.py"
+    _replace(mixed, "raster_renderer_class = RendererAgg", "pass")
+    _replace(
+        mixed, "= self._raster_renderer_class(", "= (self._raster_renderer_class or RendererAgg)("
+    )
+
+
+def _move(path: Path, statement: str, use: str) -> None:
+    _replace(path, f"\n{statement}\n", "\n")
+    indent = path.read_bytes().decode().partition(use)[0].rpartition("\n")[2]
+    _replace(path, use, f"{statement}\n{indent}{use}")
 
 
 def _replace(path: Path, old: str, new: str) -> None:

@@ -19,11 +19,15 @@ from tools.wheels import PYODIDE
 
 HERE = Path(__file__).parent
 STDLIB = "python_stdlib.zip"
-# The bundle that holds each top-level package. All the others serve matplotlib.
+# The bundle that holds each package. All the others serve matplotlib.
 BUNDLE_OF = {
     "bestline": "engine",
+    "bestline.exports": "writing",
+    "bestline.working": "writing",
+    "bestline.library": "writing",
     "numpy": "arrays",
     "matplotlib": "plotting",
+    "PIL": "images",
     "mpl_toolkits": "plotting-3d",
     "charset_normalizer": "encodings",
     "openpyxl": "workbooks",
@@ -32,6 +36,7 @@ BUNDLE_OF = {
     "xlrd": "old-workbooks",
     "odf": "open-documents",
 }
+_ENGINE_BUNDLES = {"engine", "writing"}
 _DATA_FILES = (FONT, "matplotlib/mpl-data/matplotlibrc")
 
 
@@ -45,7 +50,14 @@ def packed_runtime(wheels: Sequence[Path], source: Path = ROOT / "py") -> list[P
     engine = {
         p.relative_to(source).as_posix(): p.read_bytes() for p in sorted(source.rglob("*.py"))
     }
-    tools = [path.read_bytes() for path in (*sorted(HERE.glob("*.py")), PYODIDE / "package.json")]
+    tools = [
+        path.read_bytes()
+        for path in (
+            *sorted(HERE.glob("*.py")),
+            ROOT / "tools/pyodide.mjs",
+            PYODIDE / "package.json",
+        )
+    ]
     pinned = [*tools, *(wheel.name.encode() for wheel in wheels)]
     code = [*map(str.encode, engine), *engine.values()]
     # Any change to the engine may import more, if only by calling into a library.
@@ -56,9 +68,17 @@ def packed_runtime(wheels: Sequence[Path], source: Path = ROOT / "py") -> list[P
         lambda: _pack_libraries(wheels, traced, engine["bundles.py"]),
     )
     own = {name: text for name, text in engine.items() if name.startswith("bestline/")}
-    return libraries + _cached(
-        [*tools, *code], lambda: {"engine.bundle": _bundle(_compiled(own)[1], {})}
-    )
+    return libraries + _cached([*tools, *code], lambda: _pack_engine(own))
+
+
+def _pack_engine(sources: dict[str, bytes]) -> dict[str, bytes]:
+    _, compiled = _compiled(sources)
+    return {
+        f"{bundle}.bundle": _bundle(
+            {n: c for n, c in compiled.items() if _bundle_of(n) == bundle}, {}
+        )
+        for bundle in _ENGINE_BUNDLES
+    }
 
 
 def _compiled(sources: dict[str, bytes]) -> tuple[bytes, dict[str, bytes]]:
@@ -89,7 +109,7 @@ def _pack_libraries(
                 ZipInfo(f"{name}c"), magic + bytes(12) + compiled[name], ZIP_DEFLATED, 9
             )
     packed = {STDLIB: archive.getvalue()}
-    for bundle in set(BUNDLE_OF.values()) - {"engine"}:
+    for bundle in set(BUNDLE_OF.values()) - _ENGINE_BUNDLES:
         names = [name for name in packages if _bundle_of(name) == bundle]
         modules = {name: compiled[name] for name in names if name in sources}
         files = {name: packages[name] for name in names if name not in sources}
@@ -99,7 +119,10 @@ def _pack_libraries(
 
 def _bundle_of(path: str) -> str:
     # charset-normalizer keeps its compiled parts in a top-level module with a generated name.
-    return "encodings" if "__mypyc" in path else BUNDLE_OF.get(path.split("/")[0], "plotting")
+    if "__mypyc" in path:
+        return "encodings"
+    parts = path.split("/")
+    return BUNDLE_OF.get(".".join(parts[:2])) or BUNDLE_OF.get(parts[0], "plotting")
 
 
 @contextmanager
