@@ -50,6 +50,10 @@ def heap_size() -> int:
 
 @cache
 def _session() -> "Session":
+    from bestline.page import precompiled
+
+    precompiled.use(bundles.HOME)
+
     from bestline import progress
     from bestline.page.session import Session
 

@@ -14,7 +14,7 @@ from tools.examples.first_views import first_views
 from tools.licences import licences
 from tools.manual import manual
 from tools.markup import markup
-from tools.packing.pack import BUNDLE_OF, STDLIB, packed_runtime
+from tools.packing.pack import BUNDLE_OF, STDLIB, packed_runtime, with_files
 from tools.wheels import PYODIDE, fetch_wheels
 
 Files = dict[str, bytes]
@@ -88,12 +88,12 @@ def assemble() -> Files:
     """Every file of the site but the service worker."""
     wheels = fetch_wheels()
     packed = {path.name: path for path in packed_runtime(wheels)}
-    views = {f"{number}.json": content for number, content in enumerate(first_views(packed))}
-    _, examples = _hashed("examples", views)
+    views, precompiled = first_views(packed)
+    _, examples = _hashed("examples", {f"{index}.json": view for index, view in enumerate(views)})
     runtime, interpreter = _interpreter(packed.pop(STDLIB))
-    bundles = {
-        path.stem: _hashed("runtime", {path.name: path.read_bytes()})[1] for path in packed.values()
-    }
+    contents = {path.stem: path.read_bytes() for path in packed.values()}
+    contents["engine"] = with_files(contents["engine"], {"bestline/precompiled": precompiled})
+    bundles = {name: _hashed("runtime", {f"{name}.bundle": c})[1] for name, c in contents.items()}
     config = (
         (ROOT / "pyscript.toml").read_text(encoding="utf-8").replace("./runtime", f"./{runtime}")
     )

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
 const [stdLibURL, script, ...mounts] = process.argv.slice(2);
-// The columns for a traceback's carets are a seventh of compressed bytecode.
+// The columns for a traceback's carets are a quarter of compressed bytecode.
 const env = { PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
 const pyodide = await loadPyodide({ stdLibURL, env });
 for (const mount of mounts) {

@@ -11,6 +11,10 @@ bundles.activate()
 for bundle in Path("/dist/runtime").glob("*/*.bundle"):
     bundles.install(zlib.decompress(bundle.read_bytes(), 31))
 
+from bestline.page import precompiled  # noqa: E402
+
+precompiled.use(bundles.HOME)
+
 # pytest needs more of the standard library than the page does. The page's code must not.
 SPARE = "/spare/python_stdlib.zip"
 sys.path += [SPARE, "/pytest"]

@@ -12,6 +12,10 @@ bundles.activate()
 for bundle in WORK.glob("*.bundle"):
     bundles.install(zlib.decompress(bundle.read_bytes(), 31))
 
+from bestline.page import precompiled  # noqa: E402
+
+precompiled.learn()
+
 from bestline.page.session import Session  # noqa: E402
 
 for number, example in enumerate(json.loads((WORK / "asked").read_bytes())):
@@ -23,3 +27,4 @@ for number, example in enumerate(json.loads((WORK / "asked").read_bytes())):
             raise ValueError(f"{example['title']}: {reply['problem']}")
         exchanges.append([question, reply])
     (WORK / f"{number:02}.json").write_text(json.dumps(exchanges, separators=(",", ":")))
+(WORK / "precompiled").write_bytes(precompiled.learnt())

@@ -36,8 +36,8 @@ def _questions(tab: str) -> list[dict[str, Any]]:
     return [*views, *({"kind": "figure", "name": "fit", "look": look} for look in looks)]
 
 
-def first_views(runtime: Mapping[str, Path]) -> list[bytes]:
-    """For each example, JSON of its questions and their replies."""
+def first_views(runtime: Mapping[str, Path]) -> tuple[list[bytes], bytes]:
+    """JSON of each example's questions and replies, and what Python compiled to answer them."""
     examples = json.loads((ROOT / "static/examples.json").read_bytes())
     asked = json.dumps([each | {"questions": _questions(each["tab"])} for each in examples])
 
@@ -47,7 +47,9 @@ def first_views(runtime: Mapping[str, Path]) -> list[bytes]:
             for name in _BUNDLES:
                 shutil.copy(runtime[name], work)
             in_pyodide(_SCRIPT, {"/work": Path(work)}, runtime[STDLIB])
-            return {path.name: path.read_bytes() for path in Path(work).glob("*.json")}
+            made = (*Path(work).glob("*.json"), Path(work, "precompiled"))
+            return {path.name: path.read_bytes() for path in made}
 
     read = [path.read_bytes() for path in (_SCRIPT, *map(runtime.__getitem__, _BUNDLES))]
-    return [path.read_bytes() for path in cached([asked.encode(), *read], work_out)]
+    *views, precompiled = (path.read_bytes() for path in cached([asked.encode(), *read], work_out))
+    return views, precompiled

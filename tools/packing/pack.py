@@ -160,3 +160,8 @@ def _bundle(compiled: Mapping[str, bytes], files: Mapping[str, bytes]) -> bytes:
         for path, code in compiled.items()
     }
     return gzip.compress(marshal.dumps((modules, dict(files)), 2), mtime=0)
+
+
+def with_files(bundle: bytes, more: Mapping[str, bytes]) -> bytes:
+    modules, files = marshal.loads(gzip.decompress(bundle))
+    return gzip.compress(marshal.dumps((modules, files | more), 2), mtime=0)
