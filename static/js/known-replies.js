@@ -8,7 +8,7 @@ import { isSettled, work } from "./work.js";
 /** @typedef {[Question, unknown]} Exchange */
 
 // These requests answer an action. All the others are views of the work.
-const ACTIONS = "edit settle export prepare guess paste-unknowns move-worst-line".split(" ");
+const ACTIONS = "edit settle export share prepare guess paste-unknowns move-worst-line".split(" ");
 const MOST_KEPT = 24;
 const BUILD = Object.values(RUNTIME.bundles).map(({ integrity }) => integrity);
 

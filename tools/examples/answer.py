@@ -18,13 +18,13 @@ precompiled.learn()
 
 from bestline.page.session import Session  # noqa: E402
 
-for number, example in enumerate(json.loads((WORK / "asked").read_bytes())):
+asked = json.loads((WORK / "asked").read_bytes())
+for number, example in enumerate(asked["examples"]):
     session, exchanges = Session(), []
-    for question in example["questions"]:
+    for question in asked["questions"]:
         message = json.dumps(question | {"settings": example["settings"]})
         reply = json.loads(session.handle(message, example["text"]))
-        if "problem" in reply:
-            raise ValueError(f"{example['title']}: {reply['problem']}")
-        exchanges.append([question, reply])
+        if "problem" not in reply:
+            exchanges.append([question, reply])
     (WORK / f"{number:02}.json").write_text(json.dumps(exchanges, separators=(",", ":")))
 (WORK / "precompiled").write_bytes(precompiled.learnt())

@@ -16,10 +16,12 @@ _BUNDLES = ("engine.bundle", "writing.bundle", "arrays.bundle", "plotting.bundle
 # The plot on a phone, a laptop and a wide screen. The page stretches the nearest of them, until
 # Python has drawn one that fits.
 _WIDTHS = (332, 540, 690)
-_DETAILS: dict[str, dict[str, Any]] = {
-    "table": {"page": 1, "measures": False},
-    "working": {"route": ""},
-}
+_VIEWS: list[dict[str, Any]] = [
+    {"kind": "result"},
+    {"kind": "table", "page": 1, "measures": False},
+    {"kind": "working", "route": ""},
+    *({"kind": kind} for kind in "verdict statistics predict formulas quantities lines".split()),
+]
 
 
 def _look(width: int, dark: bool) -> dict[str, Any]:
@@ -29,17 +31,15 @@ def _look(width: int, dark: bool) -> dict[str, Any]:
     return {**size, "dark": dark, "standalone": False}
 
 
-def _questions(tab: str) -> list[dict[str, Any]]:
-    kinds = ("result", "table", "verdict", "quantities" if tab == "calculate" else tab)
-    views = [{"kind": kind, **_DETAILS.get(kind, {})} for kind in kinds]
+def _questions() -> list[dict[str, Any]]:
     looks = [_look(width, dark) for dark in (False, True) for width in _WIDTHS]
-    return [*views, *({"kind": "figure", "name": "fit", "look": look} for look in looks)]
+    return [*_VIEWS, *({"kind": "figure", "name": "fit", "look": look} for look in looks)]
 
 
 def first_views(runtime: Mapping[str, Path]) -> tuple[list[bytes], bytes]:
     """JSON of each example's questions and replies, and what Python compiled to answer them."""
     examples = json.loads((ROOT / "static/examples.json").read_bytes())
-    asked = json.dumps([each | {"questions": _questions(each["tab"])} for each in examples])
+    asked = json.dumps({"examples": examples, "questions": _questions()})
 
     def work_out() -> dict[str, bytes]:
         with tempfile.TemporaryDirectory() as work:
