@@ -19,7 +19,7 @@ _known: dict[object, Any] = {}
 def use(folder: str) -> None:
     _known.update(marshal.loads(Path(folder, "bestline/precompiled").read_bytes()))
 
-    def pattern(text: object, flags: int) -> Any:
+    def pattern(text: object, flags: int = 0) -> Any:
         program = _known.get((text, flags))
         return _engine(*program) if program else _compile_pattern(text, flags)
 
@@ -35,9 +35,9 @@ def learn() -> None:
         latest[:] = text, int(flags), list(map(int, code)), *groups
         return _engine(*latest)
 
-    def pattern(text: object, flags: int) -> Any:
+    def pattern(text: object, flags: int = 0) -> Any:
         compiled = _compile_pattern(text, flags)
-        _known[text, flags] = tuple(latest)
+        _known[text, int(flags)] = tuple(latest)
         return compiled
 
     def execute(source: str, *scopes: Any) -> None:
