@@ -8,8 +8,9 @@ from bestline.page.mistakes import mistake_view
 from bestline.page.session import Request, View
 from bestline.quantities import Quantity
 from bestline.report.blocks import figure
+from bestline.report.period import has_period
 from bestline.report.propagation import propagation
-from bestline.report.quantities import as_understood, remarks_on, reported
+from bestline.report.quantities import as_understood, drift_caution, remarks_on, reported
 from bestline.report.rounding import show_interval, with_uncertainty
 from bestline.report.sentences import level
 
@@ -26,7 +27,9 @@ def answer_cards(line: Line) -> list[View]:
                     "error": " ± standard error" if found.se else "",
                     "value": replace(value, text=reported(found.value, found.se)),
                     "unit": each.unit,
-                    "note": f"± {worst} by the steepest and shallowest lines" if worst else "",
+                    "note": f"± {worst} by the steepest and shallowest lines"
+                    if worst
+                    else drift_caution(line, each),
                 }
             )
     return cards
@@ -34,10 +37,11 @@ def answer_cards(line: Line) -> list[View]:
 
 def quantities_view(answer: Answer, _: Request) -> View:
     line = answer.line
-    notation, name = line.notation, line.source.name
+    slope, intercept, name = line.notation.slope, line.notation.intercept, line.source.name
+    per = " per day" if has_period(line) else ""
     whose = f" of the line for {name}" if name else ""
     return {
-        "letters": f"{notation.slope} is the slope and {notation.intercept} the intercept{whose}.",
+        "letters": f"{slope} is the slope{per} and {intercept} the intercept{whose}.",
         "rows": [_row(line, place, each) for place, each in enumerate(line.quantities)],
     }
 

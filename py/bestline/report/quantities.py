@@ -3,9 +3,11 @@
 from fractions import Fraction
 
 from bestline.expressions.expression import Expression
+from bestline.inference.derived import SLOPE
 from bestline.line import Line
 from bestline.quantities import Quantity
 from bestline.report.blocks import Block, figure, row
+from bestline.report.period import has_period
 from bestline.report.propagation import letters_of, propagation
 from bestline.report.rounding import (
     level,
@@ -40,12 +42,25 @@ def as_understood(line: Line, quantity: Quantity) -> Written:
     return Written(f"{quantity.name} = {formula.text}", f"{name.latex} = {formula.latex}")
 
 
+def drift_caution(line: Line, quantity: Quantity) -> str:
+    parameters, found = line.parameters, quantity.derived
+    if not (parameters.needs_correction and found and found.rates and parameters.slope.se):
+        return ""
+    corrected = parameters.trusted_slope.se
+    size = f"about {show(corrected / parameters.slope.se, 2)} times" if corrected else "far"
+    return f"The residuals are serially correlated, so the true uncertainty is {size} larger."
+
+
 def remarks_on(line: Line, quantity: Quantity) -> list[str]:
     found, name, unit = quantity.derived, quantity.name, quantity.unit
     assert found
     said = []
     if found.se is None:
         said.append(f"{name} has no standard error: {why_undefined(line.fit, 'slope_se')}.")
+    if SLOPE in found.rates and has_period(line):
+        said.append(f"The slope is taken per day here: {show(line.fit.slope)}.")
+    if caution := drift_caution(line, quantity):
+        said.append(caution)
     if worst := quantity.worst:
         said.append(
             f"The steepest line gives {show(worst.steepest, 4)} and the shallowest "
