@@ -13,13 +13,16 @@ import numpy as np
 from bestline.arrays import Floats
 from bestline.inference.checking.residuals import Residuals, f_test
 from bestline.inference.diagnostics import ROUNDING
+from bestline.inference.distributions import SMALLEST_P
 from bestline.inference.serial import effective_n
 
 MIN_POINTS = 5
 _MOST_POINTS = 200
 _REFINED = 3
 # On so few points the families nearly coincide, and simulation puts p lower by more than this.
-_OVERLAP = {5: 2.5, 6: 1.8}
+_OVERLAP = {5: 1.4, 6: 1.1}
+# From a p above this on the grid, no finer search would reach significance.
+_HOPELESS = 0.4
 _ZOOM = np.linspace(-1, 1, 11)
 # A drift is taken for at least this many independent points, so that a clean curve survives it.
 _FEWEST_INDEPENDENT = 6
@@ -77,7 +80,7 @@ class Curve:
 
 
 def find_curve(r: Residuals) -> Curve | None:
-    """The likeliest curve, however unlikely it is."""
+    """The likeliest curve, unless even that is far from significant."""
     if len(r) < MIN_POINTS or r.is_rounding:
         return None
     few, families = _pooled(r), _families(r.offset)
@@ -92,15 +95,15 @@ def find_curve(r: Residuals) -> Curve | None:
         tried.append((float(explained[start + best]), family, float(family.grid[best]), length))
         start = end
     tried.sort(key=lambda each: -each[0])
-    if not tried[0][0]:
-        return None
     curves = []
     for size, family, parameter, length in tried[:_REFINED]:
-        # A finer search cannot rescue a term that explains no more than a stray point would.
-        found = _refined(few, family, parameter) if size > 2 * r.sse / r.df else (size, parameter)
-        p = _tube(r, found[0], length) / family.share / _OVERLAP.get(len(r), 1)
-        curves.append(Curve(min(p, 1.0), found[0], max(r.sse - found[0], 0), family, found[1]))
-    return min(curves, key=lambda curve: (curve.p, curve.sse))
+        share = family.share * _OVERLAP.get(len(r), 1)
+        if size and _along(r, size, length) < _HOPELESS * share:
+            most, at = _refined(few, family, parameter)
+            rest = max(r.sse - most, ROUNDING * r.sse)
+            p = (r.tail(most, 1, rest, r.df - 1) + _along(r, most, length)) / share
+            curves.append(Curve(p if p >= SMALLEST_P else 0.0, most, rest, family, at))
+    return min(curves, key=lambda curve: (curve.p, curve.sse), default=None)
 
 
 def p_despite_drift(curve: Curve, r: Residuals) -> float:
@@ -154,12 +157,9 @@ def _refined(r: Residuals, family: _Family, parameter: float) -> tuple[float, fl
     return float(explained.max()), parameter
 
 
-def _tube(r: Residuals, explained: float, length: float) -> float:
-    """One term's p, and the chance of doing as well somewhere along a path of this length."""
+def _along(r: Residuals, explained: float, length: float) -> float:
+    """What a search along a path of this length adds to one term's p."""
     rest = max(r.sse - explained, ROUNDING * r.sse)
     if r.variance and r.bars_can_judge(explained, rest, r.df - 1):
-        along = exp(-explained / r.variance / 2)
-    else:
-        along = (rest / r.sse) ** (r.df / 2 - 1)
-    p: float = r.tail(explained, 1, rest, r.df - 1) + length / pi * along
-    return p if p > 1e-300 else 0.0
+        return length / pi * exp(-explained / r.variance / 2)
+    return length / pi * float((rest / r.sse) ** (r.df / 2 - 1))

@@ -17,8 +17,8 @@ _PLAUSIBLE = 0.05
 _SECOND_LEVEL = 0.001
 _HIDDEN_LEVEL, _MOST_HIDDEN = 0.005, 30
 # A curve must be this many times likelier than outliers, which a steep one can imitate.
-_CURVE_HANDICAP = 5
-_MANY, _MISFIT = 15, 5
+_HANDICAP_OF_FEW, _HANDICAP = 1.5, 5
+_MANY, _MISFIT = 15, 3
 # An outlier on a curve is this many times further from it than its neighbours are.
 _SPIKE = 3
 # An end that leaves under this share of the error to the curve is not part of the curve.
@@ -45,19 +45,25 @@ def explain(r: Residuals, drifts: bool) -> Explanation:
     rest = r.without(suspects.indices)
     if curve and _curve_wins(r, curve, suspects, rest):
         return _on_a_curve(r, curve, r)
-    if hidden := _if_significant(find_curve(rest), rest, drifts, _SECOND_LEVEL):
+    if hidden := _if_significant(find_curve(rest.by_scatter()), rest, drifts, _SECOND_LEVEL):
         return _on_a_curve(r, hidden, rest, with_ends=rest.sse < _OVERWHELMED * r.sse)
+    if suspects.p > _PLAUSIBLE:
+        return Explanation(r)
     return Explanation(rest, None, suspects.indices, suspects.p)
 
 
 def _curve_wins(r: Residuals, curve: Curve, suspects: Suspects, rest: Residuals) -> bool:
+    # How much worse than leaving the suspects out the curve does, for each of them.
+    misfit = (curve.sse - rest.sse) / len(suspects.indices)
+    if len(suspects.indices) == 1 and misfit > 0:
+        return False
     if suspects.p > _PLAUSIBLE:
         return True
     # Many points measure the scatter well enough to see that the curve is the wrong shape.
-    misfit = (curve.sse - rest.sse) * rest.df / len(suspects.indices)
-    if len(r) >= _MANY and suspects.are_outliers and misfit > _MISFIT * rest.sse:
+    if len(r) >= _MANY and misfit > _MISFIT * rest.sse / rest.df:
         return False
-    return (_CURVE_HANDICAP * curve.p, curve.sse) < (p_together(r, suspects, rest), rest.sse)
+    handicap = _HANDICAP_OF_FEW if len(r) < _FEW else _HANDICAP
+    return (handicap * curve.p, curve.sse) < (p_together(r, suspects, rest), rest.sse)
 
 
 def _if_significant(curve: Curve | None, r: Residuals, drifts: bool, level: float) -> Curve | None:
@@ -75,7 +81,7 @@ def _hidden_by_a_spike(r: Residuals, drifts: bool) -> Explanation | None:
     if turns.max() < _SPIKE * np.sort(turns)[(len(turns) - 1) // 3]:
         return None
     rest = r.without(r.order[[turns.argmax() + 1]])
-    curve = _if_significant(find_curve(rest), rest, drifts, _HIDDEN_LEVEL / len(r))
+    curve = _if_significant(find_curve(rest.by_scatter()), rest, drifts, _HIDDEN_LEVEL / len(r))
     return _on_a_curve(r, curve, rest) if curve else None
 
 
@@ -84,7 +90,7 @@ def _on_a_curve(
 ) -> Explanation:
     """The curve is only roughly the right one, so only a lone spike is an outlier from it."""
     left = curve.removed_from(r, fitted_to)
-    suspects = find_suspects(left)
+    suspects = find_suspects(left.by_scatter())
     if suspects and suspects.are_outliers and suspects.p < _SECOND_LEVEL:
         spikes = _spikes(r, left, suspects, with_ends)
         if len(spikes):

@@ -17,12 +17,14 @@ from bestline.inference.distributions import t_tails
 
 MIN_POINTS = 5
 # Few points run fewer checks, which leaves more of the allowance for this one.
-_FEW, _LEVEL_OF_FEW, _LEVEL = 8, 0.025, 0.012
+_FEW, _LEVEL_OF_FEW, _LEVEL = 8, 0.021, 0.012
 # The level for the second outlier. That for the kth falls as 1/(k − 1)².
 _LEVEL_OF_MORE = 0.002
 _STARTING_POINTS = 12
 _TRIMMED_POINTS = 200
 _REFITS = 2
+# A p above this is not worked out, and counts as 1.
+_UNREMARKABLE = 0.2
 # Nearer to the trimmed line than this many of its SDs, a point is no suspect.
 _SUSPECT = 2.5
 
@@ -144,9 +146,11 @@ def _judge(r: Residuals, ranked: Indices) -> Suspects:
         t = np.where(is_known, size / np.sqrt(r.variance), t)
     first = _LEVEL_OF_FEW if len(r) < _FEW else _LEVEL
     levels = np.where(count == 1, first, _LEVEL_OF_MORE / np.maximum(count - 1, 1) ** 2)
-    fails = _log_tails(t, np.where(is_known, 1e9, df)) < np.log(levels / (len(r) - count + 1))
-    failed = np.flatnonzero(fails & (miss > ROUNDING_REACH * suspects.grain))
+    log_p = _log_tails(t, np.where(is_known, 1e9, df)) + np.log(len(r) - count + 1)
+    failed = np.flatnonzero((log_p < np.log(levels)) & (miss > ROUNDING_REACH * suspects.grain))
     last = int(failed[-1]) if len(failed) else 0
+    if not log_p[last] < log(_UNREMARKABLE):
+        return Suspects(ranked[:1], 1.0, are_outliers=False)
     tail = t_tails(Fraction(float(t[last])), None if is_known[last] else int(df[last]))
     return Suspects(ranked[: last + 1], min(1.0, (len(r) - last) * tail), len(failed) > 0)
 

@@ -15,6 +15,8 @@ _MIN_POINTS_FOR_WANDER = 12
 _LACK_OF_FIT_LEVEL = 0.008
 _WANDER_LEVEL = 0.002
 _SPREAD_LEVEL = 0.005
+# No smaller F reaches that level, however many points there are.
+_LEAST_F = 7
 _SLIGHTEST_WANDER = 0.1
 # The least spread that a trend in it is taken to reach, as a share of the mean.
 _NARROWEST = 0.25
@@ -61,7 +63,10 @@ def uneven_spread(r: Residuals, worth: float = 1) -> Finding | None:
     if not width or whole <= ROUNDING * r.sse:
         return None
     explained = trend**2 / width
-    p = f_test(explained, 1, whole - explained, max(1, int(worth * r.df)))
+    df = max(1, int(worth * r.df))
+    if explained * df < _LEAST_F * (whole - explained):
+        return None
+    p = f_test(explained, 1, whole - explained, df)
     return (
         Finding("spread-grows" if trend > 0 else "spread-shrinks", p) if p < _SPREAD_LEVEL else None
     )

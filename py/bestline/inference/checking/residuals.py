@@ -75,6 +75,10 @@ class Residuals:
     def refitted(self) -> "Residuals":
         return replace(self, e=self.off_line(self.e))
 
+    def by_scatter(self) -> "Residuals":
+        """To be judged by their own scatter, and not by the error bars."""
+        return replace(self, variance=None)
+
     def take(self, kept: Indices | slice) -> "Residuals":
         x, e, w, grain = (values[kept] for values in (self.x, self.e, self.w, self.grain))
         return replace(self, x=x, e=e, w=w, grain=grain)
