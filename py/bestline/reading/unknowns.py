@@ -13,7 +13,8 @@ _NUMBER = r"\d[\d.,]*"
 _FACTOR = rf"{_TIMES} ?{_NUMBER}|{_NUMBER} ?{_TIMES}"
 _RATIO = rf"({_NUMBER}) ?(?::|/|in) ?({_NUMBER})"
 _ON_ONE_LINE = re.compile(
-    rf"(?:(?P<name>.+?)(?:: |(?<=[^\W\d]):| ?=))?(?P<readings>.*?)(?:(?<=[\s;])(?P<dilution>{_FACTOR}))?",
+    rf"(?:(?P<name>.+?)(?:: |(?<=[^\W\d]):| ?=))?"
+    rf"(?P<readings>.*?)(?:(?<=[\s;])(?P<dilution>{_FACTOR}))?",
     re.DOTALL,
 )
 DILUTION = re.compile(rf"{_FACTOR}|{_NUMBER}[- ]?fold|1 ?(?::|/|in) ?{_NUMBER}")

@@ -42,6 +42,15 @@ function redraw() {
   });
 }
 
+/** Limits and intercepts are on the scale of the fit, which the curve may not be. */
+function showOptions() {
+  one("#figure-options").hidden = !(name in KEPT);
+  for (const control of /** @type {HTMLInputElement[]} */ (all("[data-scale]", dialog))) {
+    const transforms = [...(control.dataset.scale ?? "")].map((axis) => `${axis}_transform`);
+    control.disabled = name === "curve" && transforms.some((each) => each in work.settings);
+  }
+}
+
 const png = () => preview.then(({ image, drawing }) => toPng(image, drawing));
 
 /** @param {string} extension @param {Blob} content */
@@ -56,7 +65,7 @@ export function startFigureDialog() {
       name = button.dataset.saves ?? "fit";
       for (const box of boxes)
         box.value = String((name in KEPT && work.settings[KEPT[name] + box.name]) || "");
-      one("#figure-options").hidden = !(name in KEPT);
+      showOptions();
       swapImage(one("#figure-preview"));
       openDialog(dialog);
       redraw();

@@ -91,7 +91,9 @@ def test_any_stretch_of_time_gets_ticks(width):
 
 
 def test_a_target_lies_on_its_marker():
-    found = drawing(MARKS, settings={"confidence_band": True}, title="Marks")
+    found = drawing(
+        MARKS, settings={"confidence_band": True, "no_residual_strip": True}, title="Marks"
+    )
     left, top, width, height = found["frame"]
     markers = ElementTree.fromstring(found["svg"]).findall(".//{*}use")
     drawn = [float(marker.get(name)) for marker in markers for name in "xy"]
