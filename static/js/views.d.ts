@@ -187,6 +187,7 @@ interface Step {
   numbers: string[];
   table: Block | null;
   proved_in: string | null;
+  reference: string;
   share: Share | null;
   has_anchors: boolean;
 }

@@ -8,12 +8,14 @@ from bestline.line import Line
 from bestline.report.blocks import Block
 from bestline.report.summary import variables_line
 from bestline.report.variables import named_equation
-from bestline.working.derivation import Route, chosen_routes
+from bestline.working.derivation import Route, chosen_routes, subject_of
 from bestline.working.step import Share, Step
 
 # In digits' widths: the text inside a list, and the gap between two columns.
 _TABLE_WIDTH = 62
-_COLUMN_GAP = 2.6
+_COLUMN_GAP = 2.4
+_WIDTHS = {"−": 1.6, " ": 0.7, "(": 0.8, ")": 0.8, ".": 0.6, "w": 1.5, "Y": 1.5, "X": 1.5}
+_WIDTHS |= dict.fromkeys("\u0302\u0304", 0)
 _LONGEST_RUN = 40
 _OPENING = r"""\begin{flushleft}
 % A line of mathematics that wraps at the margin, as a displayed one would not.
@@ -26,13 +28,13 @@ _SHARE = r"""\par\medskip{{\setlength{{\fboxsep}}{{0pt}}\fbox{{\makebox[0.9\line
 
 def latex_advice(line: Line) -> str:
     """What to tell someone whose headings pdfLaTeX cannot set."""
-    needed = engine_needed(variables_line(line))
+    needed = engine_needed(subject_of(line))
     return needed[0] if needed else ""
 
 
 def working_as_latex(line: Line, route: str | None = None) -> str:
-    variables = variables_line(line)
-    advice, packages = engine_needed(variables) or ("Compile this with pdfLaTeX.", "")
+    subject = subject_of(line)
+    advice, packages = engine_needed(subject) or ("Compile this with pdfLaTeX.", "")
     preamble = [
         f"% {advice}",
         "% For a document of your own that uses amsmath, copy just the flushleft block.",
@@ -43,10 +45,10 @@ def working_as_latex(line: Line, route: str | None = None) -> str:
         _OPENING,
     ]
     parts = ["\n".join(filter(None, preamble))]
-    if variables:
-        parts.append(latex_text(f"Here {variables}."))
+    if subject:
+        parts.append(latex_text(subject))
     parts += map(_route, chosen_routes(line, route))
-    if variables:
+    if variables_line(line):
         named = named_equation(line)
         response = latex_text(named.response)
         is_short = len(named.response) < _LONGEST_RUN // 2
@@ -61,7 +63,7 @@ def _route(route: Route) -> str:
 
 
 def _step(step: Step) -> str:
-    parts = [rf"\item {latex_text(step.text)}"]
+    parts = [rf"\item {latex_text(step.on_paper)}"]
     if step.table:
         parts += _tables(step.table)
     parts += [rf"\mathline{{{_breakable(line)}}}" for line in step.symbols + step.numbers]
@@ -99,7 +101,7 @@ def _width(columns: Sequence[Sequence[str]]) -> float:
 
 
 def _length(text: str) -> float:
-    return len(text) + 0.6 * text.count("−")
+    return sum(_WIDTHS.get(character, 1) for character in text)
 
 
 def _tabular(columns: Sequence[Sequence[str]]) -> str:

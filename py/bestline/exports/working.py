@@ -4,8 +4,7 @@ import re
 
 from bestline.line import Line
 from bestline.report.blocks import Block
-from bestline.report.summary import variables_line
-from bestline.working.derivation import chosen_routes
+from bestline.working.derivation import chosen_routes, subject_of
 
 # Display mathematics does not wrap, so a longer line is broken before a sign.
 _WIDTH = 44
@@ -16,11 +15,11 @@ def markdown_text(text: str) -> str:
 
 
 def working_as_markdown(line: Line, route: str | None = None) -> str:
-    parts = [markdown_text(variables_line(line))]
+    parts = [markdown_text(subject_of(line))]
     for each in chosen_routes(line, route):
         parts += [f"## {each.title}", each.introduction]
         for number, step in enumerate(each.steps, 1):
-            parts.append(f"**{number}.** {markdown_text(step.text)}")
+            parts.append(f"**{number}.** {markdown_text(step.on_paper)}")
             if step.table:
                 parts += [_table(step.table), *step.table.notes]
             if lines := step.symbols + step.numbers:

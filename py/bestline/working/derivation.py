@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bestline.line import Line
+from bestline.report.summary import variables_line
 from bestline.working.deviations import deviations
 from bestline.working.given import given
 from bestline.working.means import means
@@ -98,7 +99,9 @@ class Route:
     @cached_property
     def steps(self) -> list[Step]:
         return [
-            step if step.proved_in in self.siblings else replace(step, proved_in=None)
+            replace(step, reference=f"See “{PLANS[step.proved_in].title}”")
+            if step.proved_in and step.proved_in in self.siblings
+            else replace(step, proved_in=None)
             for step in PLANS[self.name].work(self.problem)
         ]
 
@@ -107,6 +110,13 @@ def derive(line: Line) -> list[Route]:
     problem = Problem(line)
     names = _route_names(problem)
     return [Route(name, problem, names) for name in names]
+
+
+def subject_of(line: Line) -> str:
+    """Which line is worked, and what its letters stand for, unless that goes without saying."""
+    variables = variables_line(line)
+    sentences = [f"This is the line for {line.source.name}."] if line.source.name else []
+    return " ".join([*sentences, f"Here {variables}."] if variables else sentences)
 
 
 def chosen_routes(line: Line, name: str | None) -> list[Route]:

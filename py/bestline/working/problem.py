@@ -125,7 +125,10 @@ class Problem:
             numerals.digits["B_given" if self.coding else "B"] = given
         sheet = Sheet(self._spelling(), numerals, self.columns)
         if self.coding:
-            sheet.step(self.coding.reason, ["coded_x = given_x - origin"])
+            sheet.step(
+                f"{self.coding.reason} The intercept at {self.x} = 0 is called {self.b}.",
+                ["coded_x = given_x - origin"],
+            )
         return sheet
 
     def _values(self) -> dict[str, Fraction]:

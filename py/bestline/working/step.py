@@ -26,6 +26,12 @@ class Step:
     table: Block | None = None
     # The route that proves what this step takes on trust.
     proved_in: str | None = None
+    # The words that send the reader there.
+    reference: str = ""
     share: Share | None = None
     # Whether the plot can mark the points that the step is about.
     has_anchors: bool = False
+
+    @property
+    def on_paper(self) -> str:
+        return f"{self.text} ({self.reference}.)" if self.reference else self.text

@@ -56,7 +56,10 @@ async function showReportWorking() {
     loadKatex(),
   ]);
   const steps = Object.assign(element("ol"), { className: "steps" });
-  steps.append(...working.steps.map((step) => stepElement(katex, step)));
+  for (const step of working.steps) {
+    const text = step.reference ? `${step.text} (${step.reference}.)` : step.text;
+    steps.append(stepElement(katex, { ...step, text }));
+  }
   await drawSquares(steps);
   one("#report-working").replaceChildren(
     element("h2", `Working: ${working.title}`),

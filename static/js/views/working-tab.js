@@ -37,12 +37,11 @@ function showSwitches({ first_year }) {
   }
 }
 
-/** What a step lets the reader do: go to the route that proves it, or see its points plotted. @param {Step} step @param {Working} working */
-function stepActions({ proved_in, has_anchors }, { routes }) {
-  const title = routes.find(({ name }) => name === proved_in)?.title;
+/** What a step lets the reader do: go to the route that proves it, or see its points plotted. @param {Step} step */
+function stepActions({ proved_in, reference, has_anchors }) {
   const actions = [];
-  if (proved_in && title) {
-    const link = fromTemplate("step-action", { label: `See “${title}”` });
+  if (proved_in) {
+    const link = fromTemplate("step-action", { label: reference });
     link.addEventListener("click", () => {
       routeRadio(proved_in).click();
       routeRadio(proved_in).focus();
@@ -76,7 +75,7 @@ export async function showWorking(signal) {
   steps.replaceChildren(
     ...working.steps.map((step) => {
       const item = stepElement(katex, step);
-      one("p", item).append(...stepActions(step, working));
+      one("p", item).append(...stepActions(step));
       return item;
     }),
   );
