@@ -40,7 +40,7 @@ def stored(app, store):
 
 
 def saved_texts(app):
-    return [work["text"] for work in stored(app, "work")]
+    return [work["text"] for work in stored(app, "work") if "text" in work]
 
 
 def sample(version):

@@ -23,6 +23,9 @@ _LAYOUT = {each.name for each in GROUPS["layout"]}
 
 def share_view(answer: Answer, request: Request) -> View:
     """The text and the settings for a link, and what they leave behind, in words."""
+    everything = {"text": answer.text, "settings": request["settings"], "behind": ""}
+    if answer.found_totals:
+        return everything
     ignored = {name for each in request["ignored"] for name in each.names}
     flat = {name: value for name, value in request["settings"].items() if name not in ignored}
     try:
@@ -36,7 +39,7 @@ def share_view(answer: Answer, request: Request) -> View:
         raise InputError("This is too much for a link. Save it as a file, and send that.")
     part = _Part.in_use(answer, flat)
     if not (behind := part.left_behind()):
-        return {"text": answer.text, "settings": request["settings"], "behind": ""}
+        return everything
     for text, settings in part.versions(flat):
         with suppress(InputError):
             if _essence(Answer(text, Settings.from_flat(settings))) == wanted:

@@ -1,5 +1,6 @@
 // Python's tables, as HTML.
 import { element, fromTemplate, one, showParagraphs } from "../dom.js";
+import { stackIfTooWide } from "./stacking.js";
 
 /** @param {HTMLElement} place @param {Cell} cell */
 export function showCell(place, { text, stat, value }) {
@@ -25,6 +26,7 @@ export function blockElement({ title, columns, rows, notes }) {
     row.append(...cells.map((cell) => showCell(element("td"), cell)));
   }
   showParagraphs(one(".notes", block), notes);
+  stackIfTooWide(block, columns);
   return block;
 }
 

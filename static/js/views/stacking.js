@@ -17,8 +17,9 @@ const observer = new ResizeObserver((entries) => {
   }
 });
 
-/** @param {Element} scroller */
+/** The working's tables of sums are added up by column, so they always scroll. @param {Element} scroller */
 function arrange(scroller) {
+  if (scroller.closest("#working")) return;
   scroller.classList.remove("stacked");
   scroller.classList.toggle("stacked", scroller.scrollWidth > scroller.clientWidth);
 }
@@ -28,7 +29,8 @@ export function stackIfTooWide(block, columns) {
   const rows = all("tbody tr", block);
   if (!columns.length || rows.length > MOST_ROWS) return;
   for (const row of rows) {
-    for (const [index, cell] of all("th, td", row).entries()) cell.dataset.label = columns[index];
+    for (const [index, cell] of all("th, td", row).entries())
+      cell.dataset.label = columns[index] ?? "";
   }
   observer.observe(one(".scroller", block));
 }

@@ -127,7 +127,11 @@ export function startTable(refresh) {
   let text = work.text;
   onAction(() => {
     const isInUse = isEditing() || grid.contains(document.activeElement);
-    if (work.text !== text && !isInUse) one("#table").inert = true;
+    if (work.text !== text && !isInUse) {
+      one("#table").inert = true;
+      // Undo stays on the page where its change is.
+      if (!document.activeElement?.closest(".actions")) turnTo({ page: 1 });
+    }
     text = work.text;
   });
 }

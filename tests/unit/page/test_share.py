@@ -81,5 +81,10 @@ def test_text_with_nothing_to_leave_out_goes_as_it_is():
     assert shared(MARKS, {"exclude": [2]}) == MARKS
 
 
+def test_totals_go_as_they_are():
+    text = "n = 5, Σx = 15, Σy = 310, Σx² = 55, Σxy = 978"
+    assert shared(text, {}) == text
+
+
 def test_nothing_goes_while_the_columns_are_not_known():
     assert "tick the box" in ask("Name,Mark\nAnn,1\nBo,5\nCy,3", "share")["problem"]
