@@ -15,7 +15,7 @@ _LICENCE_FILE = re.compile(r"(?:^|/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE
 _NOT_SHIPPED = ("fonttools", "pytz")
 _CHANGES = {
     "matplotlib": "Changed here: it composes no help texts, it takes UTC from Python and not from "
-    "dateutil, and its font is cut to Latin.\n"
+    "dateutil, it imports some modules later or not at all, and its font is cut to Latin.\n"
 }
 
 
