@@ -26,7 +26,6 @@ interface Found {
 
 interface AnswerCard {
   label: string;
-  error: string;
   value: Cell;
   unit: string;
   note: string;

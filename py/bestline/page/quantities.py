@@ -1,8 +1,10 @@
-"""The Calculate tab, and the answers that stand beside the plot."""
+"""The Calculate tab, and the answers that stand above the plot."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bestline.analysis import Answer
+from bestline.inference.derived import SLOPE, Derived
 from bestline.line import Line
 from bestline.page.mistakes import mistake_view
 from bestline.page.session import Request, View
@@ -19,20 +21,23 @@ def answer_cards(line: Line) -> list[View]:
     cards = []
     for place, each in enumerate(line.quantities):
         if found := each.derived:
-            worst = each.worst and with_uncertainty(found.value, each.worst.uncertainty)[1]
-            value = figure(found.value, f"derived.{place}.value")
-            cards.append(
-                {
-                    "label": each.name,
-                    "error": " ± standard error" if found.se else "",
-                    "value": replace(value, text=reported(found.value, found.se)),
-                    "unit": each.unit,
-                    "note": f"± {worst} by the steepest and shallowest lines"
-                    if worst
-                    else drift_caution(line, each),
-                }
-            )
+            text = reported(found.value, found.se)
+            value = replace(figure(found.value, f"derived.{place}.value"), text=text)
+            note = "; ".join(_card_notes(line, each, found))
+            cards.append({"label": each.name, "value": value, "unit": each.unit, "note": note})
     return cards
+
+
+def _card_notes(line: Line, quantity: Quantity, found: Derived) -> Iterator[str]:
+    if found.se:
+        yield "± standard error"
+    if worst := quantity.worst:
+        half = with_uncertainty(found.value, worst.uncertainty)[1]
+        yield f"± {half} by the steepest and shallowest lines"
+    if SLOPE in found.rates and has_period(line):
+        yield "from the slope per day"
+    if found.is_skewed or drift_caution(line, quantity):
+        yield "see the caution under Calculate"
 
 
 def quantities_view(answer: Answer, _: Request) -> View:

@@ -100,16 +100,17 @@ def _error_step(line: Line, own: Written, found: Derived, rates: dict[str, Writt
         text = "Add the errors in quadrature."
     if found.effects:
         text += " Each ± in the formula adds a term, which is its effect on the result."
-    alone = next(iter(rates)) if len(terms) == 1 and rates else None
-    formula = Expression.parse(
-        f"abs(d_{alone})*s_{alone}" if alone else f"sqrt({' + '.join(terms)})"
-    )
-    sigma, total = _sigma(own), _result(found.se or Fraction(0))
-    if alone:
-        return Step(text, [[sigma, written(formula, symbols), _product(formula, values), total]])
-    return Step(
-        text, [[sigma, written(formula, symbols)], [sigma, written(formula, values), total]]
-    )
+    sigma, se = _sigma(own), found.se or Fraction(0)
+    if len(terms) == 1 and rates:
+        formula = Expression.parse("abs(d_{0})*s_{0}".format(*rates))
+        chain = [sigma, written(formula, symbols), _product(formula, values), _result(se)]
+        return Step(text, [chain])
+    # A sum can break across lines, and a root cannot.
+    formula, variance = Expression.parse(" + ".join(terms)), _result(se**2)
+    squared = written(Expression.parse("s^2"), {"s": sigma})
+    root = written(Expression.parse("sqrt(v)"), {"v": variance})
+    chain = [squared, written(formula, symbols), written(formula, values), variance]
+    return Step(text, [chain, [sigma, root, _result(se)]])
 
 
 def _product(formula: Expression, values: dict[str, Written]) -> Written:

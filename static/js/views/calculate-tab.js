@@ -5,7 +5,7 @@ import { fresh, showCell } from "./blocks.js";
 import { mistakeElements, startFormulaList } from "./formula-list.js";
 import { fitLines, loadKatex, mathElement, stepElement } from "./steps.js";
 
-/** Beside the plot. @param {AnswerCard[]} cards */
+/** Above the plot. @param {AnswerCard[]} cards */
 export function showAnswers(cards) {
   one("#answers").replaceChildren(
     ...cards.map(({ value, ...fields }) => {

@@ -85,4 +85,5 @@ def _with_sigma(value: Fraction, sigma: Fraction) -> str:
 
 
 def _written(number: Decimal) -> str:
-    return f"{number:f}" if -7 < number.adjusted() < 15 else f"{number:e}".replace("e+", "e")
+    text = f"{number:f}" if -7 < number.adjusted() < 15 else f"{number:e}".replace("e+", "e")
+    return text.replace("-", "−")
