@@ -13,7 +13,7 @@ from bestline.fitting.fit import Fit, fit_sample
 from bestline.fitting.methods import choose_method
 from bestline.fitting.sample import Sample
 from bestline.fitting.sums import Sums
-from bestline.inference.findings import Checks, Finding
+from bestline.inference.findings import SHAPES, Checks, Finding
 from bestline.inference.parameters import Parameters, estimate_parameters
 from bestline.inference.prediction import Prediction, Predictor, Unknown
 from bestline.inference.serial import Serial, measure_serial
@@ -114,8 +114,11 @@ class Line:
 
     @stage("selection", "model")
     def findings(self) -> list[Finding]:
-        groups = [Finding("groups", self.reversal[1])] if self.reversal else []
-        return [*groups, *self.checks.findings]
+        if not self.reversal:
+            return self.checks.findings
+        # The groups account for any odd shape of the whole.
+        others = [finding for finding in self.checks.findings if finding.kind not in SHAPES]
+        return [Finding("groups", self.reversal[1]), *others]
 
     @stage("selection", "model")
     def serial(self) -> Serial | None:
@@ -165,7 +168,10 @@ class Line:
     @property
     def named_points(self) -> list[int]:
         """Those that the verdict names, by their place among the fitted points."""
-        return sorted({index for finding in self.checks.findings for index in finding.indices})
+        from bestline.inference.checking.run import may_name_points
+
+        findings = self.checks.findings if may_name_points(self.diagnostics) else []
+        return sorted({index for finding in findings for index in finding.indices})
 
     @property
     def notation(self) -> Notation:

@@ -96,7 +96,6 @@ interface Coefficient {
   unit: string;
   note: string;
   has_error: boolean;
-  full_unit: string;
   interval: string;
   period: string;
 }

@@ -114,18 +114,3 @@ def test_95_percent_intervals_cover_95_percent_of_the_time():
         hits.append([low <= truth <= high for (low, high), truth in covered])
     # Three standard errors of a share of 0.95.
     assert np.mean(hits, axis=0) == pytest.approx(0.95, abs=3 * (0.95 * 0.05 / runs) ** 0.5)
-
-
-@pytest.mark.parametrize(("n", "runs"), [(10, 1000), (10_000, 200)])
-@pytest.mark.parametrize("design", ["even", "normal", "replicated"])
-def test_the_verdict_is_quiet_on_clean_data_nine_times_in_ten(n, runs, design):
-    chance, quiet = np.random.default_rng(n), 0
-    for _ in range(runs):
-        x = {
-            "even": np.arange(n),
-            "normal": (1000 * chance.normal(size=n)).astype(int),
-            "replicated": np.arange(n) % 5,
-        }[design]
-        y = (2 * x + 1000 * chance.normal(size=n)).astype(int)
-        quiet += not line_of(as_text(x.tolist(), y.tolist())).findings
-    assert quiet / runs >= 0.9

@@ -12,12 +12,14 @@ from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.line import Line
 from bestline.reading.selection.points import LeftOut
-from bestline.report.blocks import Block, row
+from bestline.report.blocks import Block, figure, row
 from bestline.report.lines import family_blocks
+from bestline.report.period import period_of
 from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
+from bestline.report.rounding import FULL_DIGITS, show
 from bestline.report.sentences import interpret
 from bestline.report.statistics import statistics_blocks
-from bestline.report.summary import coefficient_cards, key_figures, method_line
+from bestline.report.summary import coefficient_cards, key_figures, method_line, slope_unit
 from bestline.report.unknowns import unknowns_blocks
 from bestline.report.verdict import verdict_sentences
 from bestline.report.worst_lines import worst_lines_blocks
@@ -28,7 +30,14 @@ _MOST_LEFT_OUT = 20
 
 
 def summary_block(line: Line) -> Block:
-    figures = [row(card.label, card.full, card.full_unit) for card in coefficient_cards(line)]
+    slope, intercept = coefficient_cards(line)
+    figures = [row(card.label, card.full, card.unit) for card in (slope, intercept)]
+    if slope.period:
+        days = period_of(line).days
+        scaled = figure(line.fit.slope * days, write=lambda value: show(value, FULL_DIGITS))
+        per_day = figure(line.fit.slope, "slope", lambda value: show(value, FULL_DIGITS))
+        figures[:1] = [row(slope.label, scaled, slope.unit)] if days != 1 else []
+        figures.insert(-1, row(slope.label, per_day, slope_unit(line)))
     figures += [row(key.label, key.cell, key.note) for key in key_figures(line.fit)]
     return Block(method_line(line.fit), rows=figures)
 

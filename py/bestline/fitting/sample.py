@@ -81,13 +81,7 @@ class Sample:
 
     @property
     def weight_label(self) -> str:
-        """The rule as it is applied, which is after any transform: 1/ln y."""
-        rule = self.options.weight_rule
-        x, y = (
-            t.forward.substitute(v=Expression.parse(name))
-            for name, t in (("x", self.x_transform), ("y", self.y_transform))
-        )
-        return rule.substitute(x=x, y=y).text() if rule else ""
+        return _weight_label(self.options)
 
     @property
     def rounded(self) -> bool:
@@ -127,9 +121,16 @@ def _weights(
         return y_variance.reciprocal()
     if rule := options.weight_rule:
         variances = rule.reciprocal().over({"x": x, "y": y})
-        problem = f"the weight {rule.text()} is negative or divides by zero"
+        problem = f"the weight {_weight_label(options)} is negative or divides by zero"
         _require(variances, lambda n: n > 0, problem)
         return variances.reciprocal()
     if data.weights is not None:
         _require(data.weights, lambda n: n > 0, "the weight is zero or negative")
     return data.weights
+
+
+def _weight_label(options: FitOptions) -> str:
+    """The rule as it is applied, which is after any transform: 1/ln y."""
+    x = options.x_transform.forward.substitute(v=Expression.parse("x"))
+    y = options.y_transform.forward.substitute(v=Expression.parse("y"))
+    return options.weight_rule.substitute(x=x, y=y).text() if options.weight_rule else ""

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# The kinds that describe the points as a whole.
+SHAPES = ("curvature", "lack-of-fit", "spread-grows", "spread-shrinks")
+
 
 @dataclass(frozen=True)
 class Finding:

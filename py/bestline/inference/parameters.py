@@ -113,7 +113,7 @@ def estimate_parameters(
     chi_squared_p = None
     if fit.chi_squared is not None and fit.df:
         chi_squared_p = chi_squared_tail(fit.chi_squared, fit.df)
-    corrected = serial and Estimate(fit.slope)
+    corrected = Estimate(fit.slope) if serial else None
     if serial and serial.effective_df and serial.widening:
         df = Decimal(serial.effective_df)
         corrected = _Inference(fit, confidence, df, alternative, serial.widening).slope(

@@ -35,6 +35,7 @@ def _quiet(answer: Answer) -> str:
 def checks_view(answer: Answer, request: Request) -> View:
     import numpy as np
 
+    from bestline.report.checks_made import checks_block
     from bestline.report.notable import notable_blocks
 
     line = answer.line
@@ -57,7 +58,11 @@ def checks_view(answer: Answer, request: Request) -> View:
         )
     return {
         **verdict_view(answer, request),
-        "blocks": [*notable_blocks(line), Block(title, ("Line", *MEASURES), rows, notes)],
+        "blocks": [
+            *notable_blocks(line),
+            checks_block(line),
+            Block(title, ("Line", *MEASURES), rows, notes),
+        ],
         "figures": ["residuals", "normal", "influence"]
         if least_squares
         else ["residuals", "normal"],

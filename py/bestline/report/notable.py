@@ -6,6 +6,7 @@ from fractions import Fraction
 from bestline.inference.checking.notable import FAR, line_without
 from bestline.line import Line
 from bestline.report.blocks import Block, Cell, figure, row
+from bestline.report.period import has_period, period_of
 from bestline.report.rounding import show
 
 _MOST_LISTED = 8
@@ -23,8 +24,8 @@ def notable_blocks(line: Line) -> list[Block]:
         reasons.setdefault(point.index, "far from the line" if point.is_far else "moves the slope")
     if not reasons:
         return []
-    fit, indices = line.fit, list(reasons)
-    rows = [row("With every point", "", figure(fit.slope), figure(fit.intercept), "")]
+    fit, indices, period = line.fit, list(reasons), period_of(line)
+    rows = [row("With every point", "", figure(fit.slope * period.days), figure(fit.intercept), "")]
     rows += [
         row(f"Without {line.source.name_points([index])}", reasons[index], *_without(line, [index]))
         for index in indices[:_MOST_LISTED]
@@ -36,9 +37,17 @@ def notable_blocks(line: Line) -> list[Block]:
         f"Far from the line is a studentized residual over {FAR}, which chance gives now and then. "
         "Every one of these points is still in the fit."
     ]
-    if any(kind.kind == "curvature" for kind in line.findings):
+    if len(indices) > _MOST_LISTED:
+        notes.append(f"The first {_MOST_LISTED} of {len(indices):,} are listed.")
+    if any(finding.kind == "curvature" for finding in line.findings):
         notes.append("The ends of a curve are far from any line, and need not be at fault.")
-    columns = ("", "The point", "Slope", "Intercept", "Change in slope")
+    columns = (
+        "",
+        "The point",
+        f"Slope per {period.name}" if has_period(line) else "Slope",
+        "Intercept",
+        "Change in slope",
+    )
     return [Block("Notable points", columns, rows, notes)]
 
 
@@ -46,7 +55,8 @@ def _without(line: Line, indices: Sequence[int]) -> list[Cell]:
     other, slope = line_without(line.fit, indices), line.fit.slope
     if other is None:
         return row("not worked out", "", "")
-    return row(*map(figure, other), _change((other[0] - slope) / slope) if slope else "")
+    change = _change((other[0] - slope) / slope) if slope else ""
+    return row(figure(other[0] * period_of(line).days), figure(other[1]), change)
 
 
 def _change(share: Fraction) -> str:

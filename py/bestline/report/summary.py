@@ -36,8 +36,6 @@ class Coefficient:
     unit: str
     note: str
     has_error: bool = True
-    # That of the full value, which over dates stays per day.
-    full_unit: str = ""
     # The corrected interval, where it takes the place of the textbook error.
     interval: str = ""
     # The unit of time that the user may change.
@@ -142,7 +140,10 @@ def _slope_card(line: Line) -> Coefficient:
             interval = f"{percent} interval {ends}, allowing for serial correlation"
         card = replace(card, se=figure(se, "serial.slope_se"), interval=interval)
     if has_period(line):
-        card = replace(card, unit=f"{y_unit(line)} per {period.name}".strip(), period=period.name)
+        # The cells' values stay per day, as in the JSON.
+        full = replace(card.full, text=show(fit.slope * step, FULL_DIGITS))
+        unit = f"{y_unit(line)} per {period.name}".strip()
+        card = replace(card, full=full, fraction="", unit=unit, period=period.name)
     if se is None:
         return replace(card, matched=show(fit.slope * step), has_error=False)
     matched, error = _matched(fit, fit.slope * step, se * step)
@@ -160,7 +161,6 @@ def _card(
         full=figure(value, stat, lambda v: show(v, FULL_DIGITS)),
         fraction=_as_fraction(value) if fit.exact else "",
         unit=unit,
-        full_unit=unit,
         has_error=se is not None,
         note=why_undefined(fit, f"{stat}_se") if se is None else "",
     )

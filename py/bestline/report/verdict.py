@@ -13,9 +13,9 @@ from bestline.report.rounding import p_clause, show
 from bestline.report.summary import on_degrees
 
 _FEWEST_CHECKED = 5
-_FEW = 10
+_FEW, _MANY = 10, 100
 _MOST_LEFT_OUT = 20
-_CHECK_NAMES = {
+CHECK_NAMES = {
     "curvature": "a curve",
     "outlier": "outliers",
     "spread": "uneven spread",
@@ -61,9 +61,9 @@ def remarks(line: Line) -> list[Remark]:
 
 
 def quiet_line(line: Line) -> str:
+    """For when nothing is found: which checks ran, and how much they could see."""
     if line.totals:
         return "Totals cannot show a curve or an outlier, so the fit has not been checked."
-    """For when nothing is found: which checks ran, and how much they could see."""
     fit, made = line.fit, line.checks.made
     if fit.df and is_only_rounding(fit):
         how = "exactly on the line" if fit.sums.on_one_line else "on the line to within rounding"
@@ -72,12 +72,13 @@ def quiet_line(line: Line) -> str:
         if fit.n < _FEWEST_CHECKED:
             return "No checks were made: the points are too few to tell much."
         return "No checks were made, because these x values or weights do not allow them."
-    names = [_CHECK_NAMES[name] for name in made]
+    names = [CHECK_NAMES[name] for name in made]
     listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
     sentences = [f"Checked for {listed}: nothing significant."]
     if fit.n < _FEW:
         sentences.append(f"{fit.n} points are too few to tell much.")
-    if count := len(line.notable_points):
+    # Among many points, some are always far from the line.
+    if fit.n <= _MANY and (count := len(line.notable_points)):
         sentences.append(f"Checks lists {count:,} notable {'point' if count == 1 else 'points'}.")
     return " ".join(sentences)
 

@@ -39,8 +39,8 @@ def _error_sentence(problem: Problem) -> str:
     text = sample.method.minimises.text
     if sample.y_variance:
         return f"{text}, each times its weight w = 1/σ²"
-    if rule := sample.options.weight_rule:
-        return f"{text}, each times its weight w = {rule.text()}"
+    if sample.options.weight_rule:
+        return f"{text}, each times its weight w = {sample.weight_label}"
     return f"{text}, each times its weight w" if sample.weights else text
 
 

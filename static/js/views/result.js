@@ -11,11 +11,8 @@ const PAUSE_MS = 600;
 let announcing = 0;
 
 /** @param {Coefficient} coefficient */
-function coefficientCard({ se, full, note, period, full_unit, has_error, ...fields }) {
-  const card = fromTemplate("coefficient", {
-    ...fields,
-    full_unit: full_unit === fields.unit ? "" : full_unit,
-  });
+function coefficientCard({ se, full, note, period, has_error, ...fields }) {
+  const card = fromTemplate("coefficient", fields);
   showCell(one("[data-cell=full]", card), full);
   const error = showCell(one("[data-cell=se]", card), se);
   if (!has_error) for (const part of all(".error", card)) part.remove();

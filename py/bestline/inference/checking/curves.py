@@ -25,7 +25,7 @@ _OVERLAP = {5: 1.4, 6: 1.1}
 _HOPELESS = 0.4
 _ZOOM = np.linspace(-1, 1, 11)
 # A drift is taken for at least this many independent points, so that a clean curve survives it.
-_FEWEST_INDEPENDENT = 6
+_FEWEST_INDEPENDENT = 8
 # About how many independent shapes the families hold.
 _SHAPES = 20
 
@@ -131,9 +131,9 @@ def _pooled(r: Residuals) -> Residuals:
     if len(r) <= _MOST_POINTS:
         return r
     slices = (r.x * _MOST_POINTS).astype(np.intp)
-    w, x, e = (np.bincount(slices, values) for values in (r.w, r.w * r.x, r.w * r.e))
-    x, e, w = x[w > 0] / w[w > 0], e[w > 0] / w[w > 0], w[w > 0]
-    return Residuals(x, e, w, np.zeros(len(x))).refitted()
+    sums = np.array([np.bincount(slices, values) for values in (r.w, r.w * r.x, r.w * r.e)], float)
+    w, x, e = sums[:, sums[0] > 0]
+    return Residuals(x / w, e / w, w, np.zeros(len(x))).refitted()
 
 
 def _directions(r: Residuals, terms: Floats) -> Floats:

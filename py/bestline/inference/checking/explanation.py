@@ -18,6 +18,8 @@ _SECOND_LEVEL = 0.001
 _HIDDEN_LEVEL, _MOST_HIDDEN = 0.005, 30
 # A curve must be this many times likelier than outliers, which a steep one can imitate.
 _HANDICAP_OF_FEW, _HANDICAP = 1.5, 5
+# With error bars, a curve must beat leaving one point out by this much χ².
+_BARS_MARGIN = 2
 _MANY, _MISFIT = 15, 3
 # An outlier on a curve is this many times further from it than its neighbours are.
 _SPIKE = 3
@@ -55,7 +57,7 @@ def explain(r: Residuals, drifts: bool) -> Explanation:
 def _curve_wins(r: Residuals, curve: Curve, suspects: Suspects, rest: Residuals) -> bool:
     # How much worse than leaving the suspects out the curve does, for each of them.
     misfit = (curve.sse - rest.sse) / len(suspects.indices)
-    if len(suspects.indices) == 1 and misfit > 0:
+    if len(suspects.indices) == 1 and misfit > -_BARS_MARGIN * (r.variance or 0):
         return False
     if suspects.p > _PLAUSIBLE:
         return True

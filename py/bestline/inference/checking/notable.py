@@ -54,7 +54,7 @@ def notable_points(fit: Fit, points: Diagnostics) -> list[Notable]:
     shift = np.abs(r.w * across * miss) / spread
     se, slope = (
         (sse / df / spread) ** 0.5,
-        float(min(abs(fit.slope) * width / points.residual_unit, 1e100)),
+        float(min(abs(fit.slope) * width / points.residual_unit, Fraction(10**100))),
     )
     moves = (shift > 2 * se) | ((shift > se) & (shift > _GREAT_CHANGE * slope))
     # A method without standard errors works on ranks, which one point hardly moves.

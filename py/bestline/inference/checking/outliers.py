@@ -93,7 +93,7 @@ def p_together(r: Residuals, suspects: Suspects, rest: Residuals) -> float:
     """The chance that leaving out any so many points would explain this much."""
     count = len(suspects.indices)
     tail = r.tail(r.sse - rest.sse, count, rest.sse, rest.df)
-    return float(min(1, comb(len(r), min(count, 50)) * Fraction(tail)))
+    return float(min(Fraction(1), comb(len(r), min(count, 50)) * Fraction(tail)))
 
 
 def _most_studentized(r: Residuals) -> Indices:
@@ -109,7 +109,7 @@ def _ranked(r: Residuals) -> Indices:
     x, e = some.x[starts], some.e[starts]
     a, b = np.nonzero(x[:, None] < x)
     if not len(a):
-        return starts[:0]
+        return np.empty(0, np.intp)
     slopes = (e[b] - e[a]) / (x[b] - x[a])
     squares = some.w * (some.e - e[a, None] - slopes[:, None] * (some.x - x[a, None])) ** 2
     distances = squares[np.sort(squares)[:, :kept].sum(1).argmin()]

@@ -26,7 +26,8 @@ _MOST_SORTED = 20_000
 
 
 def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None) -> Checks:
-    made, found = [], []
+    made: list[str] = []
+    found: list[Finding | None] = []
     x = fit.sample.x
     if fit.n >= curves.MIN_POINTS - 1 and x.low < x.high and weights_fit_floats(fit):
         if not is_only_rounding(fit):
@@ -40,6 +41,15 @@ def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None) -> Checks:
         made.append("serial")
         found.append(Finding("serial", serial.p) if serial.is_found else None)
     return Checks(made, [finding for finding in found if finding])
+
+
+def may_name_points(points: Diagnostics) -> bool:
+    """Whether a plot should wait for the checks. Among very many points, a glance can say no."""
+    n = len(points.residuals)
+    if n <= _MOST_SORTED or np.isnan(points.standardized).any():
+        return True
+    usual_extreme = np.sqrt(2 * np.log(n))
+    return bool(np.abs(points.standardized).max() > usual_extreme or points.leverage.max() > 0.5)
 
 
 def _check_residuals(

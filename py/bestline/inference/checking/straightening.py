@@ -38,7 +38,7 @@ _BETTER, _CLEARLY_BETTER = 6, 4
 # A bend that is this small a share of the variation would not be seen on a plot.
 _UNSEEN = 1e-4
 _EXACT = 1e-12
-_MANY, _GAIN, _GAIN_OF_BOTH = 20, 5, 25
+_MANY, _GAIN, _GREAT_GAIN, _GAIN_OF_BOTH = 20, 5, 10, 25
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,9 @@ def straightening(sample: Sample, outliers: Collection[int], x_has_zero: bool) -
 
 def _is_straight(trial: _Trial, now: _Trial, changes_both: bool) -> bool:
     if trial.unexplained < min(_UNSEEN, now.unexplained / 50):
+        return True
+    # Many points show every small wobble, so a great gain has to be enough.
+    if len(trial.residuals) >= _MANY and trial.unexplained < now.unexplained / _GREAT_GAIN:
         return True
     curve = find_curve(trial.residuals)
     # With few points the test misses much, so most of the bend must be gone too.

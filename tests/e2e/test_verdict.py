@@ -1,0 +1,37 @@
+from tests.unit.report.test_verdict import CLEAN, monthly, text_of
+
+RING = "#c2570c"
+
+
+def test_one_click_straightens_a_curve(app):
+    app.paste(text_of([2, 4, 8, 16, 32]))
+    assert "curve" in app.text("#verdict")
+    app.press("Fit ln y against x")
+    assert app.text("#equation").startswith("ln y = 0.6931x")
+    assert "curve" not in app.text("#verdict")
+
+
+def test_outliers_are_ringed_and_stay_until_they_are_left_out(app):
+    app.paste(text_of(CLEAN, at4=10, at9=10))
+    assert (app.stat("n"), RING in app.svg()) == (12, True)
+    assert "Without both" in app.tab("Checks").text("#checks")
+    app.press("Leave them out")
+    assert (app.stat("n"), RING in app.svg()) == (10, False)
+    assert app.text("#verdict").startswith("Checked for")
+
+
+def test_the_residual_strip_can_be_put_away(app):
+    assert "Residual" in app.paste(text_of(CLEAN)).svg()
+    app.press("Axes, title and legend").page.get_by_label("Residual strip").uncheck()
+    assert "Residual" not in app.wait().svg()
+
+
+def test_a_trend_is_corrected_and_its_unit_can_be_changed(app):
+    app.paste(monthly(0.7))
+    per_day = app.stat("slope")
+    assert "serial correlation" in app.text("#coefficients")
+    assert app.stat("serial.slope_se") > app.stat("slope_se")
+    assert app.page.input_value("#slope-per select") == "year"
+    app.set(slope_per="decade")
+    assert "x is decades since 2000-01-01" in app.text("#variables")
+    assert app.stat("slope") == per_day
