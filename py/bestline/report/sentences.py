@@ -14,9 +14,8 @@ from bestline.report.rounding import (
     show,
     show_interval,
     show_percent,
-    with_uncertainty,
 )
-from bestline.report.summary import method_line, y_unit
+from bestline.report.summary import matched_pair, method_line, y_unit
 
 
 def _names(line: Line) -> tuple[str, str, str]:
@@ -34,8 +33,8 @@ def _amount(number: str, unit: str) -> str:
     return f"{number} {singular(unit) if number == '1' else unit}".strip()
 
 
-def _estimate(value: Fraction, se: Fraction | None) -> str:
-    return with_uncertainty(value, se)[0] if se else show(value, 4)
+def _estimate(line: Line, value: Fraction, se: Fraction | None) -> str:
+    return matched_pair(line.fit, value, se)[0] if se else show(value, 4)
 
 
 def interpret(line: Line) -> list[str]:
@@ -85,7 +84,7 @@ def _slope_sentence(line: Line) -> str:
         opening = f"Per {period.name}"
     elif x_unit := variable.through(fit.sample.x_transform).unit:
         opening = f"Where {x} is higher by {_amount('1', x_unit)}"
-    size = _estimate(abs(fit.slope) * step, slope.se and slope.se * step)
+    size = _estimate(line, abs(fit.slope) * step, slope.se and slope.se * step)
     direction = "higher" if fit.slope > 0 else "lower"
     sentence = f"{opening}, {y} is on average {direction} by {_amount(size, unit)}"
     if (bounds := slope.interval) and not (
@@ -114,7 +113,7 @@ def _intercept_sentence(line: Line) -> str:
     outside = "" if fit.sample.x.low <= 0 <= fit.sample.x.high else ", but that is outside the data"
     if fit.totals:
         outside = ", but that may be outside the data"
-    value = _amount(_estimate(fit.intercept, fit.intercept_se), unit)
+    value = _amount(_estimate(line, fit.intercept, fit.intercept_se), unit)
     return f"{where}, the line puts {y} at {value}{outside}."
 
 
@@ -130,7 +129,7 @@ def methods_sentence(line: Line) -> str:
     left = f", {len(source.left_out):,} left out" if source.left_out else ""
     count = f"; n = {fit.n:,}{left}" if fit.n else ""
     results = [
-        f"{name} {' ± '.join(with_uncertainty(estimate.value * step, estimate.se * step))}"
+        f"{name} {' ± '.join(matched_pair(fit, estimate.value * step, estimate.se * step))}"
         for name, estimate, step in (
             ("slope", slope, period.days),
             ("intercept", parameters.intercept, 1),

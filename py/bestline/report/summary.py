@@ -146,14 +146,14 @@ def _slope_card(line: Line) -> Coefficient:
         card = replace(card, full=full, fraction="", unit=unit, period=period.name)
     if se is None:
         return replace(card, matched=show(fit.slope * step), has_error=False)
-    matched, error = _matched(fit, fit.slope * step, se * step)
+    matched, error = matched_pair(fit, fit.slope * step, se * step)
     return replace(card, matched=matched, se=replace(card.se, text=error))
 
 
 def _card(
     fit: Fit, stat: str, symbol: str, value: Fraction, se: Fraction | None, unit: str
 ) -> Coefficient:
-    matched, error = (show(value), "") if se is None else _matched(fit, value, se)
+    matched, error = (show(value), "") if se is None else matched_pair(fit, value, se)
     return Coefficient(
         label=f"{stat.capitalize()} {symbol}",
         matched=matched,
@@ -166,7 +166,7 @@ def _card(
     )
 
 
-def _matched(fit: Fit, value: Fraction, se: Fraction) -> tuple[str, str]:
+def matched_pair(fit: Fit, value: Fraction, se: Fraction) -> tuple[str, str]:
     """An error that is only the rounding of floats is not worth a row of zeros in the value."""
     if se and not fit.sample.absolute and is_only_rounding(fit):
         return show(Fraction(rounded(value, _SURE_DIGITS)), _SURE_DIGITS), show(se, 1)

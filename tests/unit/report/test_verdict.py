@@ -5,10 +5,9 @@ from fractions import Fraction
 import pytest
 
 from bestline.errors import InputError
-from bestline.exports.text_report import text_report
 from bestline.reading.values.accepted import read_accepted
 from bestline.reading.values.variable import Variable
-from tests.support import MARKS, as_text, ask, line_of, report
+from tests.support import MARKS, as_text, ask, report
 
 CLEAN = [2.1, 3.9, 6.2, 7.9, 10.1, 11.8, 14.1, 16.0, 18.1, 19.9, 22.2, 23.9]
 SHAPES = {
@@ -24,7 +23,7 @@ SHAPES = {
 
 
 def text_of(y, **moved):
-    y = [round(value + moved.get(f"at{x}", 0), 20) for x, value in enumerate(y, 1)]
+    y = [value + moved.get(f"at{x}", 0) for x, value in enumerate(y, 1)]
     return as_text(range(1, len(y) + 1), [f"{value:.12g}" for value in y])
 
 
@@ -135,10 +134,7 @@ def test_rounding_is_not_trouble():
     celsius = [i * 0.1 for i in range(30)]
     computed = as_text(celsius, [1.8 * c + 32 for c in celsius])
     assert found(computed) == found(text_of([round(2.01 * x, 1) for x in range(60)])) == []
-    assert (
-        "000000000"
-        not in "".join(text_report(line_of(computed), ()).partition("In words")[2:3])[:400]
-    )
+    assert "00000" not in sentences(computed)
     assert "rounding" in sentences(computed)
 
 
@@ -162,7 +158,7 @@ def test_serial_figures_need_a_long_even_series_in_time():
 
 
 def test_a_series_that_is_one_slow_wave_has_no_interval():
-    rows = (f"{t},{math.sin(t / 60):.4f}" for t in range(400))
+    rows = (f"{t},{math.cos(t / 64):.4f}" for t in range(400))
     text = "\n".join(["Time (s),y", *rows])
     assert report(text)["serial"]["slope_ci"] is None
     assert "too much alike" in sentences(text)
