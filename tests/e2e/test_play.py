@@ -66,8 +66,7 @@ def assert_nothing_tells(app):
 
 def assert_prints_the_proof(app, act):
     app.page.evaluate("() => { window.print = () => { window.printed = document.body.innerText } }")
-    act(app.page.locator("[data-opens=export-dialog]"))
-    act(app.page.locator("#print-working"))
+    act(app.wait().page.locator("#hand-in"))
     act(app.page.locator("#print"))
     app.page.wait_for_function("window.printed")
     app.page.emulate_media(media="print")
@@ -165,6 +164,7 @@ def test_a_student_guesses_reveals_and_prints_by_touch(visitor):
     expect(page.locator("line.best")).to_be_in_viewport()
     assert centre(page.locator("#guess img")) == pytest.approx(board, abs=2)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.tap("#tab-working")
     assert_prints_the_proof(app, lambda control: control.tap())
 
 
@@ -180,8 +180,7 @@ def test_a_student_guesses_reveals_and_prints_by_keyboard(app):
         pytest.fail(f"{key} does not reach {control}")
 
     def act(control):
-        is_in_dialog = page.locator("dialog[open]").count()
-        tab_to(control, "Tab" if is_in_dialog else "Shift+Tab", most=40)
+        tab_to(control, most=40)
         page.keyboard.press("Space")
 
     level = settle(app.wait())
@@ -196,4 +195,6 @@ def test_a_student_guesses_reveals_and_prints_by_keyboard(app):
     assert (settle(app), app.text("#least-error")) == (error, "43.6")
     expect(page.locator("#reveal")).to_be_focused()
     expect(page.locator("line.best")).to_be_in_viewport()
+    tab_to(page.locator("#tab-play"), "Shift+Tab")
+    page.keyboard.press("ArrowLeft")
     assert_prints_the_proof(app, act)

@@ -11,7 +11,7 @@ from bestline.analysis import Answer
 from bestline.errors import HiddenLineError
 
 # The kinds of request that are about the data, or about the user's own line.
-_OPEN = {"prepare", "edit", "formulas", "table", "share", "play", "guess"}
+_OPEN = {"prepare", "edit", "formulas", "filter", "table", "share", "play", "guess"}
 # The parts of the result that say how the data was read, and ask about it.
 _OPEN_IN_RESULT = {"reading", "message", "ignored"}
 

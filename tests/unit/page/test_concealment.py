@@ -12,7 +12,7 @@ HIDDEN = {"hide_best": True}
 TWINS = ("x,y\n1,52\n2,60\n3,57\n4,70\n5,71", "x,y\n1,52\n2,70\n3,57\n4,60\n5,71")
 # MARKS's slope, intercept, least error, fitted values and residuals.
 TELLING = re.compile(r"(?<![\d.])(4\.8|47\.6|43\.6|52\.4|57\.2|66\.8|71\.6|2\.8|3\.2)0*(?!\d)")
-DETAILS = {"route": "", "page": 1, "mark": "point", "name": "equation", "edit": "swap"}
+DETAILS = {"route": "", "page": 1, "mark": "point", "name": "equation", "edit": "swap", "column": 1}
 
 
 @pytest.mark.parametrize("kind", sorted(_HANDLERS.keys() - {"figure"}))
@@ -59,6 +59,11 @@ def test_hiding_is_no_fault_of_any_box():
 def test_the_table_has_no_fitted_values():
     assert ask(MARKS, "table", measures=True)["measures"]
     assert not ask(MARKS, "table", HIDDEN, measures=True)["measures"]
+
+
+@pytest.mark.parametrize("kind", ["table", "filter", "formulas", "share"])
+def test_the_data_can_still_be_seen_and_shared(kind):
+    assert "problem" not in ask(MARKS, kind, HIDDEN, column=1)
 
 
 def test_a_fault_in_the_data_is_still_told():
