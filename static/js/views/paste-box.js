@@ -1,5 +1,5 @@
 // The data box, with Clear.
-import { onClick, one } from "../dom.js";
+import { all, onClick, one } from "../dom.js";
 import { inOrder } from "../edits.js";
 import { editBetween } from "../typing.js";
 import {
@@ -85,6 +85,7 @@ export function startPasteBox() {
   });
   onClick("#clear", () => {
     startAfresh("");
+    for (const panel of all("#data details")) panel.removeAttribute("open");
     box.focus();
   });
   onChange(show);
