@@ -7,7 +7,7 @@ from dataclasses import replace
 from bestline.errors import InputError, quoted
 from bestline.line import Line
 from bestline.reading.headings import may_be_uncertainty
-from bestline.reading.selection.columns import find_column
+from bestline.reading.selection.columns import find_column, has_spread
 from bestline.reading.selection.labels import MOST_LINES, Labels
 from bestline.reading.selection.points import Points, select_points
 from bestline.reading.selection.suggestions import repeat_columns
@@ -48,6 +48,9 @@ def _own_sigma(table: Table, first: Points, column: int) -> int | None:
     sigma, y = first.roles.sigma_y, first.roles.y
     if sigma is None:
         return None
+    if sigma == y and not has_spread(table, column):
+        own, other = quoted(table.title(y)), quoted(table.title(column))
+        raise InputError(f"{own} has ± values and {other} has none. Give both, or no error bars.")
     beside = column + sigma - y
     is_own = 0 <= beside < len(table.headings) and may_be_uncertainty(table.headings[beside])
     return (beside if is_own or sigma == y else sigma) + 1

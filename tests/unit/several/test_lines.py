@@ -48,6 +48,7 @@ def test_each_line_is_what_fitting_it_alone_gives(settings):
         (["None", "None", "-", "-", "+", "+"], {"None": 2, "-": 2, "+": 2}),
         (["25", "25.0", "25", "2.50", "2.50", "2.50"], {"25": 3, "2.50": 3}),
         (["p", "", "", "q", "", ""], {"p": 3, "q": 3}),
+        (["p", "", "q", "", "p", ""], {"p": 2, "q": 1}),
         (["Aa", "aa", "Aa", "aa", "AA", "AA"], {"Aa": 2, "aa": 2, "AA": 2}),
     ],
 )
@@ -108,6 +109,8 @@ def test_each_column_of_y_takes_the_uncertainties_beside_it():
     text = "t,a,a err,b,b err\n1,1,1,1,5\n2,2,1,3,5\n3,4,1,4,5\n"
     lines = answer(text, y="a", more_y=["b"], sigma_y="a err").lines
     assert [line.data.sigma_y[0] for line in lines] == [1, 5]
+    with pytest.raises(InputError, match="“b” has none"):
+        _ = answer("t,a,b\n1,1 ± 1,1\n2,2 ± 1,3\n", y="a", more_y=["b"], sigma_y="a").lines
 
 
 def test_columns_in_different_units_are_neither_compared_nor_joined():

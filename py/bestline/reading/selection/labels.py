@@ -127,7 +127,7 @@ def _heads_blocks(cells: Sequence[str]) -> bool:
         return False
     rows = [row for row, cell in enumerate(cells) if cell]
     are_apart = all(later - earlier > 1 for earlier, later in pairwise(rows))
-    return len(rows) > 1 and are_apart
+    return are_apart and 1 < len(rows) == len({cells[row] for row in rows})
 
 
 def _carried_down(cells: Iterable[str]) -> list[str]:
