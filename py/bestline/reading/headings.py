@@ -17,6 +17,10 @@ _MARKED_AXIS = re.compile(
     r"|([xy]) ?(?:[:=]|[-–] ).*[^\W\d]{3}.*)",
     re.IGNORECASE,
 )
+_ROLES = {
+    "x": r"\b(?:independent|explanatory|predictor|unabhangige?|independante?|independiente)\b",
+    "y": r"\b(?:dependent|response variable|abhangige?|dependante?|dependiente)\b",
+}
 _AGE = re.compile(r"\b(?:age|time|duration|period|half life|experience|alter|edad)\b")
 
 _SERIAL = (
@@ -31,7 +35,7 @@ _COUNTED = (
     r"|specimen|case|entry|batch|lot|group|team|site|station|plot|store|shop|employee|customer"
     r"|animal|mouse|rat|plant|tree|car|house|child|reading|measurement|experiment|exp|attempt|scan"
     r"|injection|respondent|player|order|invoice|name|label|level|cycle|channel|sensor|device|pt"
-    r"|model|product"
+    r"|model|product|leaf|fish|bird|seed|egg|ball|coin|object|individual|pot|dish|slide|quadrat"
     r"|schuler(?:in)?|versuch|probe|messung|proband|teilnehmer|zeile|punkt|durchgang|gruppe|bild"
     r"|eleve|etudiante?|essai|echantillon|mesure|sujet|ligne|groupe|image|etalon|fiole|nom"
     r"|estudiante|alumn[oa]|ensayo|muestra|prueba|sujeto|participante|paciente|medida|medicion"
@@ -96,7 +100,12 @@ def axis_named(heading: str) -> str | None:
 def axis_marked(heading: str) -> str | None:
     """'y' for 'Sales (y)', which says more than a column that happens to be called y."""
     match = _MARKED_AXIS.fullmatch(heading) if len(heading) <= 200 else None
-    return match[match.lastindex or 0].lower() if match else None
+    if match:
+        return match[match.lastindex or 0].lower()
+    remark = _words(
+        " ".join(re.findall(r"(?i)\([^()]*\)|\w+ variable|variable \w+", heading[:200]))
+    )
+    return next((axis for axis, role in _ROLES.items() if re.search(role, remark)), None)
 
 
 def axis_of(heading: str) -> str | None:

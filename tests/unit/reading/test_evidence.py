@@ -238,3 +238,20 @@ def test_a_number_that_ends_a_label_is_not_fitted():
     assert points_of("Phone Mass (g) Cell (mAh)" + rows) == pairs(187, 4575, 171, 3349, 220, 5400)
     with pytest.raises(AmbiguityError, match="names 3 columns"):
         points_of("Phone Mass Cell" + rows + "\nDelta S24 167 4000")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(["Sales (dependent, Y)", *Y], ["Calls (independent, X)", *X]),
+        table(["Dependent variable", *Y], ["Independent variable", *X]),
+        table(["Widget", *"1234", "Mean"], ["a", *X, "25"], ["b", *Y, "5"]),
+        table(["id", *"3589", "4 records"], ["a", *X, ""], ["b", *Y, ""]),
+        " id | a | b\n----+---+---\n 7 | 10 | 2.1\n 9 | 20 | 3.9\n 12 | 30 | 6.2\n 13 | 40 | 7.8\n(4 rows)",
+        "Here they are:\n\n> a\tb\n> 10\t2.1\n> 20\t3.9\n> 30\t6.2\n> 40\t7.8\n\nThanks",
+        "x   y\n10\t2.1\n20  3.9\n30 \t6.2\n40\t\t7.8",
+        "Candle results:\n• 10 min – 2.1 cm\n• 20 min – 3.9 cm\n• 30 min – 6.2 cm\n• 40 min – 7.8 cm",
+    ],
+)
+def test_what_surrounds_the_points_says_which_they_are(text):
+    assert points_of(text) == POINTS

@@ -127,7 +127,8 @@ def _divisions(line: str, splitter: Splitter) -> Iterator[list[str]]:
 def count_names(line: str) -> int:
     """How many columns a line of words could name, at most."""
     words = _WORD.findall(line)
-    return len(words) if all(map(is_name, words)) else 0
+    is_title = line.rstrip().endswith(":")
+    return len(words) if all(map(is_name, words)) and not is_title else 0
 
 
 def _plain(name: str) -> str:

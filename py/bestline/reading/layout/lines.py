@@ -22,7 +22,7 @@ COMMENT = re.compile(
 _RULE = re.compile(
     r"(?=.*(?:[-=_─═━]{3}|\|[ :]?-|-[ :]?\|))[-=_+|:\s─-╿]+|(?:\s*<\w+>){2,}\s*|-+(?: +-{2,})+\s*"
     r"|\s*\\(?:hline|\w+rule|c?line|begin|end|caption|label|centering)\b[^&]*|\s*```\w*\s*"
-    r"|\s*\[\d+ rows x \d+ columns\]\s*|sep=.|\{\|.*|\|\}\s*"
+    r"|\s*\[\d+ rows x \d+ columns\]\s*|\(\d+ rows?\)\s*|sep=.|\{\|.*|\|\}\s*"
 )
 _FIRST_ROWS = 20
 

@@ -165,7 +165,7 @@ def _is_one_column_with_commas(lines: list[str]) -> bool:
 
 def _is_padded_with_tabs(sample: _Sample) -> bool:
     """Tabs typed to line columns up. A spreadsheet's rows all have as many, or as the header."""
-    rows = [TAB.cells(line) for line in sample.rows]
+    rows = [TAB.cells(line) if "\t" in line else line.split() for line in sample.rows]
     tabbed = [cells for line in sample.lines if sum(map(bool, cells := TAB.cells(line))) > 1]
     filled = {sum(map(bool, cells)) for cells in (*rows, *tabbed)}
     return len(set(map(len, rows))) > 1 and len(filled) == 1 and all(row[-1] for row in rows)

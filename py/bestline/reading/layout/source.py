@@ -39,7 +39,14 @@ def tidy(text: str) -> str:
         check_rows(max(lines - 2 * text.count("\n\n"), lines // 2))
     for odd, plain in _LOOK_ALIKES.items():
         text = text.replace(odd, plain)
-    return without_bullets(text)
+    return without_bullets(_without_quote_marks(text))
+
+
+def _without_quote_marks(text: str) -> str:
+    """A reply puts '> ' before a table's header too, which shows that it is no limit."""
+    if re.search(r"(?m)^> [^\W\d].*\n(?:> [-\d.].*\n){2}", text[:2_000]):
+        return re.sub(r"(?m)^> ", "  ", text)
+    return text
 
 
 def without_bullets(text: str) -> str:

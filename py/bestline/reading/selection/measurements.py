@@ -11,6 +11,8 @@ from bestline.reading.table import Table
 from bestline.reading.values.cells import is_missing, is_word
 from bestline.reading.values.numbers import form_of
 from bestline.reading.values.order import direction_of, rough_values
+from bestline.reading.values.summary_labels import may_be_summary
+from bestline.reading.values.units import split_heading
 
 _ROWS_LOOKED_AT = 200
 # How readily each kind of column is fitted when nothing better is there, best first.
@@ -64,7 +66,10 @@ def _only_jitters(profile: Profile) -> bool:
 
 
 def _whole_numbers(profile: Profile) -> list[int] | None:
+    """A stray cell with words in it, such as '5 rows', does not count against the rest."""
     cells = [cell.rstrip(".):") for cell in profile.sample if form_of(cell)]
+    bare = [cell for cell in cells if not re.search(r"[^\W\d]{3}", cell)]
+    cells = bare if 2 * len(bare) > len(cells) else cells
     is_whole = all(cell.isdecimal() and len(cell) < 30 for cell in cells)
     return list(map(int, cells)) if is_whole and cells else None
 
@@ -79,13 +84,20 @@ def _is_identifier(table: Table, profile: Profile, column: int, follows_data: bo
     # '1.' and '2.' number a list.
     if is_serial(heading) or (column == 0 and all(cell[-1] in ".)" for cell in profile.sample)):
         return True
-    if is_counted_thing(heading):
+    if is_counted_thing(heading) or _labels_rows(table, column):
         # After the first measurement, Sample may as well head what was read from one.
         return not follows_data or max(numbers) <= len(table.body)
     # A blank corner stands over an index. A heading that is only missing does not.
     return (
         not heading and not any(table.headings[:column]) and sum(map(bool, table.own_headings)) > 1
     )
+
+
+def _labels_rows(table: Table, column: int) -> bool:
+    """A count of rows that ends in 'Mean' names them, whatever is counted."""
+    heading, last = table.headings[column], table.body.cell(len(table.body) - 1, column)
+    is_quantity = names_time(heading) or bool(split_heading(heading)[1])
+    return may_be_summary(last) and not is_quantity and counts_rows(table, column)
 
 
 def _holds_settings(table: Table, column: int) -> bool:
