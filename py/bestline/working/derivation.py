@@ -120,9 +120,11 @@ def subject_of(line: Line) -> str:
 
 
 def chosen_routes(line: Line, name: str | None) -> list[Route]:
-    """The one with this name, or else all."""
+    """All of them, or the one with this name. Like the page, it falls back on the first."""
     routes = derive(line)
-    return [route for route in routes if route.name == name] or routes
+    if name is None:
+        return routes
+    return [route for route in routes if route.name == name] or routes[:1]
 
 
 def _route_names(problem: Problem) -> list[str]:

@@ -95,8 +95,8 @@ def _add_share(problem: Problem, sheet: Sheet, fit: Fit, share: Fraction) -> Non
     picture = Share(
         removed=float(share),
         total_label=f"The flat line's error, {name}",
-        removed_label=f"Removed by the line: R² = {show_percent(share)}",
-        left_label=f"Left over as SSE: {show_percent(1 - share)}",
+        removed_label=f"Removed (R²): {show_percent(share)}",
+        left_label=f"Left (SSE): {show_percent(1 - share)}",
         has_squares=bool(problem.columns) and not problem.sample.weights,
     )
     sheet.work_out(

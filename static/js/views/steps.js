@@ -45,7 +45,7 @@ export function mathElement(katex, latex) {
   const compact = latex.replace(/\\sum(_\{i\})?/g, "{\\textstyle\\sum$1}\\,");
   // A product is kept on one line, and so is a short bracket.
   const unbroken = compact
-    .replace(/(\\[bB]igl)?(?<!\\left)\([^()]{1,30}\)/g, "{$&}")
+    .replace(/(\\[bB]igl)?(?<!\\left)\([^()]{1,36}\)/g, "{$&}")
     .replaceAll(" \\cdot ", "\\,{\\cdot}\\,");
   katex.render(`\\displaystyle ${unbroken}`, line);
   return line;

@@ -129,3 +129,9 @@ def test_the_notation_of_the_course(notation, line):
 )
 def test_the_working_belongs_to_the_fit(settings, routes):
     assert [route["name"] for route in working(WITH_ERRORS, **settings)["routes"]] == routes
+
+
+@pytest.mark.parametrize("route", ["", "given", "deviations"])
+def test_the_route_that_is_copied_is_the_one_on_screen(route):
+    copied = ask(MARKS, "export", name="working-markdown", mark="point", route=route)["text"]
+    assert copied.count("## ") == copied.count(f"## {working(MARKS, route)['title']}") == 1
