@@ -135,7 +135,7 @@ def _fit_view(answer: Answer) -> View:
 def _has_repeats(line: Line) -> bool:
     """Enough of them that means are worth offering, as far as the first rows show."""
     places = line.data.x.numerators[:200] if line.source.rows else []
-    return 0 < 3 * len(set(places)) <= 2 * len(places)
+    return bool(line.source.headings) or 0 < 2 * len(set(places)) <= len(places)
 
 
 def _several_view(family: Family) -> View | None:
