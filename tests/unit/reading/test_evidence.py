@@ -249,7 +249,9 @@ def test_a_number_that_ends_a_label_is_not_fitted():
         table(["id", *"3589", "4 records"], ["a", *X, ""], ["b", *Y, ""]),
         " id | a | b\n----+---+---\n 7 | 10 | 2.1\n 9 | 20 | 3.9\n 12 | 30 | 6.2\n 13 | 40 | 7.8\n(4 rows)",
         "Here they are:\n\n> a\tb\n> 10\t2.1\n> 20\t3.9\n> 30\t6.2\n> 40\t7.8\n\nThanks",
-        "x   y\n10\t2.1\n20  3.9\n30 \t6.2\n40\t\t7.8",
+        "x   y\n10\t2.1\n20 3.9\n30 \t6.2\n40\t\t7.8",
+        "Table 3. Roots after 14 days\nSalt (mM) Root length (mm)\n10 2.1\n20 3.9\n30 6.2\n40 7.8\n* p < 0.05; ** p < 0.01 versus control",
+        "١٠\t٢٫١\n٢٠\t٣٫٩\n٣٠\t٦٫٢\n٤٠\t٧٫٨",
         "Candle results:\n• 10 min – 2.1 cm\n• 20 min – 3.9 cm\n• 30 min – 6.2 cm\n• 40 min – 7.8 cm",
     ],
 )

@@ -32,8 +32,11 @@ def is_rule(line: str) -> bool:
 
 
 def is_comment(line: str) -> bool:
-    """A plot's directive, or a comment's mark and a space. '#1f77b4' may begin a row."""
-    return bool(re.match(r"\s*(?:(?:#{1,3}|//+|%+|!(?!.*!!)|;;) |@)", line))
+    """A plot's directive, a key to stars, or a comment's mark and a space.
+
+    '#1f77b4' may begin a row.
+    """
+    return bool(re.match(r"\s*(?:(?:#{1,3}|//+|%+|!(?!.*!!)|;;) |@|\*+ ?[pP] ?[<≤=])", line))
 
 
 @dataclass(frozen=True)

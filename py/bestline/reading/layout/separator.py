@@ -92,7 +92,7 @@ def choose_splitter(lines: Sequence[str], wanted: str | None) -> Splitter:
         return _comma_splitter(sample) if wanted == "comma" else _space_splitter(sample)
     splitter = next((s for s in _FIRM if _divides(sample, s)), None) or _comma_or_spaces(sample)
     if splitter is TAB and _is_padded_with_tabs(sample):
-        return replace(ALIGNED, joiner="\t")
+        return replace(ALIGNED if _is_aligned(sample) else sample.spaced, joiner="\t")
     if isinstance(splitter, Delimited):
         return replace(splitter, typed_width=max(2, sample.usual_width(splitter)))
     return splitter

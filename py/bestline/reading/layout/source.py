@@ -12,6 +12,7 @@ _LOOK_ALIKES = {
     **dict(zip("０１２３４５６７８９．，；", "0123456789.,;", strict=True)),
     **dict.fromkeys("│┃┆", "|"),
     "、": ",",
+    "\u066b": ".",  # The Arabic decimal mark.
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u202a\u202c\x00\x1a", " "),
 }
 # '1.' is a bullet only before a frame or a pair: elsewhere it may be a number, or a date's day.
