@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from bestline.expressions.operations import FUNCTIONS
@@ -21,8 +21,15 @@ class Typesetter:
     inline: bool = False
     # Brackets grow with what they hold, and so cannot break across lines.
     tall: bool = False
+    # A part is set again for each way of placing it, which would double the work at every level.
+    _done: dict[Tree, str] = field(default_factory=dict)
 
     def whole(self, tree: Tree) -> str:
+        if tree not in self._done:
+            self._done[tree] = self._set(tree)
+        return self._done[tree]
+
+    def _set(self, tree: Tree) -> str:
         match tree:
             case str():
                 return self.spelling.get(tree, tree)

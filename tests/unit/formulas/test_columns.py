@@ -239,3 +239,9 @@ def test_the_csv_holds_the_readings_the_columns_and_their_uncertainties():
     wanted = {"t (s)": "18.1", "T2 (s²)": "0.819025", "uncertainty of T2 (s²)": "0.0181"}
     assert wanted.items() <= rows[0].items()
     assert [row["f (m⁻¹)"] for row in rows[:3]] == ["-5", "", "5"]
+
+
+def test_the_deepest_fraction_is_typeset():
+    formula = "1/(y + " * 24 + "y" + ")" * 24
+    (row,) = ask(PLAIN, "formulas", {"formulas": [formula]})["rows"]
+    assert row["latex"].count("y") == 25
