@@ -6,7 +6,7 @@ from bestline.inference.parameters import Comparison, Estimate
 from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.accepted import Accepted
-from bestline.report.period import has_period
+from bestline.report.period import has_period, period_of
 from bestline.report.rounding import FULL_DIGITS, level, p_clause, rounded, show
 from bestline.report.summary import why_undefined
 
@@ -43,7 +43,10 @@ def _outcome(line: Line, name: str, estimate: Estimate, expected: Accepted) -> s
     test, confidence = estimate.against_expected, line.parameters.confidence
     value = expected_text(expected.value, expected.sigma)
     if name == "slope" and has_period(line):
+        period = period_of(line)
         value += " per day"
+        if period.days != 1:
+            value += f", or {show(expected.value * period.days)} per {period.name}"
     if test is None:
         return _untested(line, name, estimate, expected.value, value)
     if test.alternative != "two-sided":
