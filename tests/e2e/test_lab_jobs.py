@@ -52,7 +52,7 @@ def saved_figure(app, **options):
     app.set(**options).press("Axes, title and legend")
     svg = app.download("Save SVG").decode()
     app.page.keyboard.press("Escape")
-    return html.unescape(" ".join(re.findall(r"<text[^>]*>([^<]*)", svg)))
+    return html.unescape(" ".join(re.findall(r"<text[^>]*>([^<]*)", svg))).replace("\xa0", " ")
 
 
 def test_a_pendulum(app):
@@ -85,7 +85,7 @@ def test_an_arrhenius_plot(app):
     assert "(5.543 ± 0.039) × 10⁴ J/mol" in app.text("#answers")
     assert "consistent" in app.text("#calculate")
     words = saved_figure(app, show_r_squared=True)
-    for wanted in ("1/(T + 273.15) (K⁻¹)", "ln (k / (1/s))", "R² = 0.999"):
+    for wanted in ("1/(T + 273.15) (K⁻¹)", "ln (k / s⁻¹)", "R² = 0.999"):
         assert wanted in words
 
 

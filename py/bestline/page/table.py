@@ -150,7 +150,7 @@ def _row_view(
     cells = []
     for column in (each["number"] - 1 for each in columns):
         typed = answer.table.body.cell(row, column)
-        is_whole = column not in read or _has_own_bar(answer, column)
+        is_whole = column not in read or _is_shown_whole(answer, column)
         cells.append([typed, typed if is_whole else read[column].shown(row, typed)])
     return {
         "row": row + 1,
@@ -161,7 +161,9 @@ def _row_view(
     }
 
 
-def _has_own_bar(answer: Answer, column: int) -> bool:
-    """A cell such as 2.5 ± 0.1 holds two values."""
+def _is_shown_whole(answer: Answer, column: int) -> bool:
+    """A cell such as 2.5 ± 0.1 holds two values, and a computed one is rounded already."""
+    if column in answer.table.computed:
+        return True
     roles = answer.points.roles
     return column in (roles.x, roles.y) and column in (roles.sigma_x, roles.sigma_y)

@@ -103,7 +103,8 @@ class Variable:
         name, unit = transform.label(self.name), written(transform.unit(parse_unit(self.unit)))
         label = f"{name} ({unit})" if unit else name
         if transform.log_base and self.unit and not transform.is_in_kelvin:
-            divisor = f"({self.unit})" if re.search("[/ ·]", self.unit) else self.unit
+            own = written(parse_unit(self.unit)) if self.unit.startswith("1/") else self.unit
+            divisor = f"({own})" if re.search("[/ ·]", own) else own
             label = transform.label(f"{self.name} / {divisor}")
         return Variable(name, unit, label, self.mark, grouping=self.grouping)
 
