@@ -1,6 +1,7 @@
 """`fit` and `fit_file`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from os import PathLike
 from typing import Any
@@ -51,6 +52,7 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result | Lines:
         split: An x, several, or "auto", for a line on each side.
         replicates: With several y, in a data frame or a dict, fit one line through them all.
         exclude: Rows to leave out, counted from 1.
+        derive: Quantities to work out, such as "g = 4*pi^2/slope". They are then in `derived`.
         confidence: The level of every interval, 0.95 by default.
         **options: Any other option of the command, with _ for -, such as `expected_slope`.
 
@@ -81,7 +83,8 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result | Lines:
     if weights is not None and not (isinstance(weights, str) and weights in WEIGHT_RULES):
         sequences["weights"] = options.pop("weights")
     group = options.pop("group", None)
-    return outcome_of(family_through(sequences, group, read_options(options)))
+    with _naming_the_option():
+        return outcome_of(family_through(sequences, group, read_options(options)))
 
 
 def fit_file(
@@ -97,6 +100,7 @@ def fit_file(
         where: The rows to fit, as {column: value}. A value may be a list of those allowed.
         sigma_y, sigma_x: A column of uncertainties, or a float that serves for all points.
         weights: A column of relative weights, or "1/x", "1/x2", "1/y" or "1/y2".
+        column: Columns to compute, such as "T2 = ((t ± 0.2)/20)^2", which `y="T2"` then fits.
         **options: Those of `fit`, and the command's options for reading, such as `decimal`.
 
     Returns:
@@ -121,10 +125,16 @@ def fit_file(
             options[f"{name}_value"] = options.pop(name)
     opened = open_bytes(read_file(path), None if sheet is None else str(sheet))
     options |= {name: value for name, value in opened.settings.items() if not options.get(name)}
-    try:
+    with _naming_the_option():
         answer = Answer(opened.text, read_options(options))
         answer.require_formulas()
         return outcome_of(answer.family)
+
+
+@contextmanager
+def _naming_the_option() -> Iterator[None]:
+    try:
+        yield
     except AmbiguityError as question:
         answers = (f"{question.setting}={c.value!r} ({c.label})" for c in question.choices)
         raise InputError(f"{question} Pass {' or '.join(answers)}.") from None

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from bestline import typed
-from bestline.errors import HiddenLineError, InputError, quoted
+from bestline.errors import AmbiguityError, HiddenLineError, InputError, quoted
 from bestline.line import Line
 from bestline.reading.selection.labels import MOST_LINES
 from bestline.reading.selection.points import LeftOut
@@ -132,6 +132,9 @@ def why_unfitted(line: Line) -> str:
         _ = line.fit
     except HiddenLineError:
         pass
+    except AmbiguityError:
+        # A question is about the settings, which every line shares.
+        raise
     except InputError as error:
         return str(error)
     return ""

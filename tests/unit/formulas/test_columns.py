@@ -245,3 +245,13 @@ def test_the_deepest_fraction_is_typeset():
     formula = "1/(y + " * 24 + "y" + ")" * 24
     (row,) = ask(PLAIN, "formulas", {"formulas": [formula]})["rows"]
     assert row["latex"].count("y") == 25
+
+
+def test_a_link_keeps_the_columns_that_a_formula_needs():
+    text = "Name,L,t,dt,Room\nAnn,1,2,0.1,5\nBo,2,3,0.2,8\nCy,3,5,0.1,4\n"
+    settings = {"formulas": ["r = 2 Room", "T = t ± dt", "z = T^2"], "x": 2, "y": 8, "sigma_y": 8}
+    shared = ask(text, "share", settings)
+    assert shared["text"].splitlines()[0] == "L\tt\tdt"
+    assert (
+        report(shared["text"], **shared["settings"])["slope"] == report(text, **settings)["slope"]
+    )

@@ -181,3 +181,9 @@ def test_copied_results_hold_the_quantity_unrounded():
     cells = next(row for row in text["text"].splitlines() if row.startswith("c\t")).split("\t")
     wanted = [20.09319664492077, 0.33852955179727034, 19.0158445235742, 21.17054876626734]
     assert (list(map(float, cells[1:5])), cells[5]) == (pytest.approx(wanted, rel=1e-9), "µM")
+
+
+def test_kelvin_is_offered_for_several_lines_too():
+    text = "T (°C),k,Run\n10,1,a\n20,2,a\n10,3,b\n20,5,b\n"
+    message = ask(text, "result", {"group": 3, "x_transform": "reciprocal"})["message"]
+    assert message["choices"][0]["change"] == {"temperature": "kelvin"}
