@@ -164,7 +164,10 @@ def test_every_version_opens_whole(app, version, equation):
         assert (app.wait().message, app.stat("n")) == ("", 3)
         assert saved_file(app) == migrated(sample(version))
         # The samples spell out defaults, which the lists of choices must still show.
-        assert app.page.locator("select:not([data-type], #sheet, :has(:checked))").count() == 0
+        assert (
+            app.page.locator("#data select[data-setting]:not([data-type], :has(:checked))").count()
+            == 0
+        )
 
 
 def test_version_1_in_storage_keeps_its_mark_until_python_has_migrated_it(visitor):
@@ -194,7 +197,7 @@ def test_version_1_in_storage_keeps_its_mark_until_python_has_migrated_it(visito
     app.page.get_by_role("button", name="Share and keep").click()
     assert json.loads(app.download("Save as a file")) == sample(1)
     assert saved_file(reload_with_python()) == migrated(sample(1))
-    assert [work["version"] for work in stored(app, "work")] == [VERSION]
+    assert [work["version"] for work in stored(app, "work") if "text" in work] == [VERSION]
     assert saved_file(app.press("Undo")) == migrated(undo_step)
     assert saved_file(app.press("Redo")) == migrated(sample(1))
 

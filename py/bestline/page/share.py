@@ -29,13 +29,14 @@ def share_view(answer: Answer, request: Request) -> View:
     ignored = {name for each in request["ignored"] for name in each.names}
     flat = {name: value for name, value in request["settings"].items() if name not in ignored}
     try:
-        wanted, table = _essence(answer), answer.table
+        is_too_long = len(answer.table.body) > _MOST_ROWS
+        wanted = [] if is_too_long else _essence(answer)
     except InputError:
         raise InputError(
             "There is no line yet, so Bestline cannot tell which columns are in use. Deal with "
             "the message first, or tick the box to share everything."
         ) from None
-    if len(table.body) > _MOST_ROWS:
+    if is_too_long:
         raise InputError("This is too much for a link. Save it as a file, and send that.")
     part = _Part.in_use(answer, flat)
     if not (behind := part.left_behind()):

@@ -46,7 +46,7 @@ def checks_view(answer: Answer, request: Request) -> View:
         else np.abs(found.residuals)
     )
     indices = np.argsort(-size, kind="stable")[:_MOST_INFLUENTIAL].tolist()
-    rows = [row(str(line.source.line(i)), *measures(line, i)) for i in indices]
+    rows = [row(line.source.place_of(line.source.rows[i]), *measures(line, i)) for i in indices]
     title = "Points with the most influence" if least_squares else "Points furthest from the line"
     notes = ["“Show the fit by row”, under the data, gives these for every point."]
     if not least_squares:
@@ -61,7 +61,7 @@ def checks_view(answer: Answer, request: Request) -> View:
         "blocks": [
             *notable_blocks(line),
             checks_block(line),
-            Block(title, ("Line", *MEASURES), rows, notes),
+            Block(title, ("The point on", *MEASURES), rows, notes),
         ],
         "figures": ["residuals", "normal", "influence"]
         if least_squares
