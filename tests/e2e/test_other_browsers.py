@@ -1,4 +1,4 @@
-"""The main job in Firefox and WebKit, as the system installs them."""
+"""The main job, the table, formulas and several lines, in the system's Firefox and WebKit."""
 
 import json
 import os
@@ -16,7 +16,10 @@ from selenium import webdriver
 from tests.e2e.app import PATH
 from tools.browsers import find_firefox
 
-MAIN_JOB = (Path(__file__).parent / "main_job.js").read_text(encoding="utf-8")
+MAIN_JOB, FURTHER_JOBS = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("main_job.js", "further_jobs.js")
+)
 PATIENCE_S = 120
 # Any request that is not for this machine goes to a closed port on it.
 FIREFOX_PREFERENCES = {
@@ -79,14 +82,16 @@ def firefox(folder):
         send("session.new", capabilities={})
         context = send("browsingContext.create", type="tab")["context"]
 
-        def visit(url):
+        def visit(url, job=MAIN_JOB):
             send("browsingContext.navigate", context=context, url=url, wait="complete")
-            return send(
+            outcome = send(
                 "script.evaluate",
-                expression=MAIN_JOB,
+                expression=job,
                 target={"context": context},
                 awaitPromise=True,
-            )["result"]["value"]
+            )
+            assert outcome["type"] == "success", outcome
+            return outcome["result"]["value"]
 
         yield visit
         socket.close()
@@ -110,9 +115,9 @@ def webkit(folder):
         ) as driver:
             driver.set_script_timeout(PATIENCE_S)
 
-            def visit(url):
+            def visit(url, job=MAIN_JOB):
                 driver.get(url)
-                return driver.execute_script("return " + MAIN_JOB.partition("\n")[2])
+                return driver.execute_script("return " + job.partition("\n")[2])
 
             yield visit
 
@@ -131,3 +136,13 @@ def test_the_main_job_and_coming_back_to_it_with_the_server_gone(browser_session
         assert [served.path for served in site.log if served.status == 404] == []
         site.alter = lambda _path, _content: None
         assert json.loads(visit(f"{site.origin}{PATH}?again")) == expected | {"restored": True}
+        assert json.loads(visit(f"{site.origin}{PATH}?further", FURTHER_JOBS)) == {
+            "edited": 2.5,
+            "lines": [2, 3],
+            "compared": True,
+            "computed": 1.5,
+            "typeset": True,
+            "drawn": True,
+            "message": "",
+            "errors": [],
+        }
