@@ -12,10 +12,10 @@ Promise.withResolvers ??= () => {
 const ARIA = `Busy Checked ColCount ColIndex Current Description Disabled Expanded Hidden Invalid Label
   Pressed RowCount RowIndex Selected Sort ValueMax ValueMin ValueNow ValueText`;
 
-for (const name of ARIA.split(/\s+/)) {
-  const attribute = `aria-${name.toLowerCase()}`;
-  if (`aria${name}` in Element.prototype) continue;
-  Object.defineProperty(Element.prototype, `aria${name}`, {
+for (const property of ["role", ...ARIA.split(/\s+/).map((name) => `aria${name}`)]) {
+  const attribute = property.toLowerCase().replace("aria", "aria-");
+  if (property in Element.prototype) continue;
+  Object.defineProperty(Element.prototype, property, {
     get() {
       return this.getAttribute(attribute);
     },

@@ -47,13 +47,14 @@ export async function refresh({ redraw = false } = {}) {
   try {
     await editsSettled(signal);
     if (shown !== work) await showNumbers(signal);
-    // The table is laid out while Python draws.
-    const table = showTable(overview.reading, signal);
-    table.catch(() => {});
     // Someone who is playing has their eyes on the tab, and not on the plot.
     const isPlaying = openTabName() === "play";
     if (isPlaying) await showOpenTab(overview, signal);
-    if (!plotIsCurrent) await showPlots(signal);
+    // The table is next in the queue, and does not wait while the plot's libraries download.
+    const plots = plotIsCurrent ? undefined : showPlots(signal);
+    const table = showTable(overview.reading, signal);
+    table.catch(() => {});
+    await plots;
     await showFormulas(overview.reading, signal);
     if (!isPlaying) await showOpenTab(overview, signal);
     await table;

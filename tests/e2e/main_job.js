@@ -24,6 +24,10 @@
   await settled();
   one("#tab-working").click();
   await settled();
+  one("#in-3d").open = true;
+  one("#tab-play").click();
+  await until(() => one("#bowl img") || document.body.dataset.state === "failed");
+  await settled();
   const drawn = ["#plot", "#bowl"].map((figure) => one(`${figure} img`)?.naturalWidth > 0);
   await until(() => navigator.serviceWorker.controller || errors.length);
   return JSON.stringify({
