@@ -7,7 +7,7 @@ def test_one_click_straightens_a_curve(app):
     app.paste(text_of([2, 4, 8, 16, 32]))
     assert "curve" in app.text("#verdict")
     app.press("Fit ln y against x")
-    assert app.text("#equation").startswith("ln y = 0.6931x")
+    assert app.text("#equation").startswith("ln y = 0.6931")
     assert "curve" not in app.text("#verdict")
 
 

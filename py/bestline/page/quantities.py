@@ -13,8 +13,7 @@ from bestline.report.blocks import figure
 from bestline.report.period import has_period
 from bestline.report.propagation import propagation
 from bestline.report.quantities import as_understood, drift_caution, remarks_on, reported
-from bestline.report.rounding import show_interval, with_uncertainty
-from bestline.report.sentences import level
+from bestline.report.rounding import level, show_interval, with_uncertainty
 
 
 def answer_cards(line: Line) -> list[View]:
