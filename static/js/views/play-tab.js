@@ -99,6 +99,8 @@ export function startPlayTab(refresh) {
   onClick("#start-again", () => change(NO_GUESS));
   onClick("#for-class", () => {
     change({ hide_best: true, ...NO_GUESS });
+    // This button goes, and the focus needs somewhere to come back to.
+    one("#reveal").focus();
     openDialog(one("#keep-dialog"));
   });
   onClick("#put-back", () => {
