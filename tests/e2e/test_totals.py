@@ -38,5 +38,5 @@ def test_pasted_means_and_sds_work_in_every_tab_or_say_why_not(app):
 def test_a_line_that_was_hidden_can_be_revealed_after_totals_are_pasted(app):
     app.paste("1,2\n2,4\n3,7").tab("Play").press("Hide the best line").paste(SDS)
     assert "0.9" not in app.text("main")
-    app.page.click("#reveal")
+    app.page.click("#give-up")
     assert app.wait().text("#equation") == "y = 0.9x − 85"

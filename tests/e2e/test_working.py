@@ -28,7 +28,8 @@ def test_every_route_is_typeset_and_ends_at_the_fit(app):
 
 
 def test_the_working_follows_the_fit_and_the_notation(app):
-    app.paste(WITH_ERRORS).tab("Working").set(notation="b0+b1x", sigma_y="4", sigma_x="")
+    app.paste(WITH_ERRORS).tab("Working").press("Differentiate first", "radio")
+    app.set(notation="b0+b1x", sigma_y="4", sigma_x="")
     assert app.text("#equation").startswith("ŷ = ")
     assert r"\hat{y} = b_0 + b_1 x" in latex(app)[-2]
     assert "weight w = 1/σ²" in app.text("#steps")

@@ -75,7 +75,10 @@ export async function showOpenTab({ reading, result }, signal) {
     if (reading) await TABS[open](signal);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    problem = result ? error.message : "This appears once the message above is dealt with.";
+    problem =
+      result || reading?.totals
+        ? error.message
+        : "This appears once the message above is dealt with.";
   }
   signal.throwIfAborted();
   if (!reading || problem) for (const cell of all("#more .block")) cell.remove();
