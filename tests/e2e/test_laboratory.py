@@ -58,7 +58,7 @@ def test_bands_the_level_and_a_test_against_an_expected_value(app):
 def test_the_verdict_names_the_outliers_line_and_the_checks_are_drawn(app):
     x, y, _ = QUARTET[2]
     app.paste(as_text(x, y))
-    assert "line 4 is an outlier" in app.text("#verdict")
+    assert "line 4 (13, 12.74) is an outlier" in app.text("#verdict")
     assert app.tab("Checks").page.locator("#checks img").count() == 3
     assert app.stat("n") == 11
 
