@@ -51,7 +51,7 @@ def in_the_page(ours: Subject, runs: int, count: int, files: dict[str, Path]) ->
         ("17-digit numbers", "digits", {}, 2),
         ("York", "errors", dict(_YORK), None),
         ("a formula with a ±", "plain", {"formulas": ["z = ((y ± 0.2)/20)^2"], "y": "z"}, 3),
-        ("two formulas, 1/x and ln y", "plain", _ARRHENIUS, 3),
+        ("two formulas, 1/x and ln y", "plain", dict(_ARRHENIUS), 3),
         ("ten groups", "groups", {"group": "Site"}, 2),
     ]
     saved = [_as_saved_work(files[name], settings, title) for title, name, settings, _ in cases]

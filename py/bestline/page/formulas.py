@@ -25,9 +25,9 @@ def formulas_view(answer: Answer, _: Request) -> View:
 
 def _row(answer: Answer, number: int, computed: Computed, held: dict[str, int]) -> View:
     problem = computed.problem
-    row = {"latex": "", "text": "", "notes": [], "uses": [], "mistake": mistake_view(problem)}
+    row: View = {"latex": "", "notes": [], "uses": [], "mistake": mistake_view(problem)}
     if not computed.mistake:
-        row |= {"latex": _typeset(computed), "text": computed.text}
+        row["latex"] = _typeset(computed)
     if not problem:
         row |= {"notes": _notes(answer, number, computed), "uses": _uses(number, computed, held)}
     return row
