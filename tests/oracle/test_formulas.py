@@ -38,7 +38,7 @@ ORACLE = {
     **{name: getattr(umath, name) for name in "sqrt log10 exp sin cos tan asin acos atan".split()},
     "ln": umath.log,
     "radians": umath.radians,
-    "abs": lambda value: -value if value < 0 else value,
+    "abs": lambda value: -value if getattr(value, "n", value) < 0 else value,
     "pi": math.pi,
 }
 
