@@ -133,6 +133,7 @@ def test_on_a_phone_the_result_follows_the_paste_and_the_table_works_by_touch(vi
     app.wait().page.get_by_label("Remove row 2").tap()
     assert (app.wait().stat("n"), app.stat("slope")) == (3, 5.5)
     for tab in ("Statistics", "Checks"):
-        for block in app.tab(tab).page.locator("#more .scroller:visible").all():
-            third = block.locator("tbody tr").first.locator("> *").all()[:3][-1].bounding_box()
-            assert third["x"] + third["width"] < PHONE["width"]
+        app.tab(tab).page.wait_for_function(
+            """() => [...document.querySelectorAll("#more .scroller")]
+                .every((table) => table.scrollWidth <= table.clientWidth)"""
+        )

@@ -69,7 +69,7 @@ function startPointer() {
     for (const type of /** @type {const} */ (["pointermove", "click"])) {
       canvas.addEventListener(type, (event) => pointAt(figure, spotUnder(figure, event)));
     }
-    canvas.addEventListener("mouseleave", () => pointAt(figure));
+    canvas.addEventListener("pointerleave", () => pointAt(figure));
     figure.addEventListener("drawn", () => mark(figure));
   }
   one(".canvas", plot).addEventListener("click", (event) => {
