@@ -9,9 +9,11 @@ class InputError(ValueError):
     """The data or the settings cannot be used. The message is written for the user.
 
     >>> import bestline
-    >>> bestline.fit([1], [2])
-    Traceback (most recent call last):
-    bestline.errors.InputError: A line needs at least two points, and there is only one.
+    >>> try:
+    ...     bestline.fit([1], [2])
+    ... except bestline.InputError as error:
+    ...     print(error)
+    A line needs at least two points, and there is only one.
     """
 
     def __copy__(self) -> Self:

@@ -48,7 +48,7 @@ def test_a_registered_method_gets_its_result_report_and_script(toy):
     for part in ("y = 4.75x + 47.25", "End-point method", "Give or take 1.", "misses neither"):
         assert part in text_report(line, ["working"])
     variables = {"print": lambda *_: None}
-    exec(python_script(line), variables)
+    exec(python_script(line, []), variables)
     assert (variables["slope"], variables["intercept"]) == (4.75, 47.25)
     assert "<svg" in ask(MARKS, "figure", {"method": "ends"}, name="fit", look={})["svg"]
 
