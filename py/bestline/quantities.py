@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from bestline.errors import InputError, quoted
 from bestline.expressions.arithmetic import DomainError
 from bestline.expressions.parsing import Scope
+from bestline.expressions.tokens import tokens
 from bestline.expressions.tree import Tree
 from bestline.expressions.uncertainty import Uncertain, mark_errors
-from bestline.expressions.units import Unit, are_same, combined, parse_unit, product, written
+from bestline.expressions.units import Unit, combined, parse_unit, product, written
 from bestline.inference.derived import (
     INTERCEPT,
     SLOPE,
@@ -26,6 +27,7 @@ from bestline.inference.derived import (
 from bestline.notation import Notation
 from bestline.reading.formulas.definition import CONSTANT_NAMES, Definition, check_count
 from bestline.reading.values.accepted import read_accepted
+from bestline.reading.values.conversion import converted
 from bestline.settings.queries import QuantityRow
 
 if TYPE_CHECKING:
@@ -47,6 +49,8 @@ class Quantity:
     derived: Derived | None = None
     agreement: Agreement | None = None
     worst: OnWorstLines | None = None
+    # What the formula gave as it was typed, where the columns' units settle that.
+    own_unit: str = ""
 
 
 def key_of(name: str) -> str:
@@ -79,6 +83,9 @@ def _worked_out(
     quantity: Quantity, definition: Definition, line: "Line", earlier: Mapping[str, Quantity]
 ) -> Quantity:
     tree = definition.tree(_scope(line.notation, earlier))
+    units = _units(line) | {key: parse_unit(each.unit, key) for key, each in earlier.items()}
+    own_unit = written(combined(tree, units))
+    tree = converted(tree, own_unit, quantity.unit)
     formulas = {key: each.formula for key, each in earlier.items() if each.formula}
     try:
         formula = mark_errors(tree, f"{len(earlier)}", formulas)
@@ -91,9 +98,8 @@ def _worked_out(
     # The lines' own table says why there are none.
     with suppress(InputError):
         worst = on_worst_lines(formula, derived, line.worst_lines) if line.worst_lines else None
-    units = _units(line) | {key: parse_unit(each.unit, key) for key, each in earlier.items()}
-    unit = quantity.unit or written(combined(tree, units))
-    return replace(quantity, unit=unit, tree=tree, formula=formula, derived=derived, worst=worst)
+    quantity = replace(quantity, unit=quantity.unit or own_unit, own_unit=own_unit)
+    return replace(quantity, tree=tree, formula=formula, derived=derived, worst=worst)
 
 
 def _units(line: "Line") -> dict[str, Unit]:
@@ -104,24 +110,52 @@ def _units(line: "Line") -> dict[str, Unit]:
 
 
 def _compared(quantity: Quantity, typed: str, line: "Line") -> Quantity:
-    assert quantity.derived
+    derived = quantity.derived
+    assert derived
     accepted = read_accepted(typed, line.source.y_variable, "The accepted value")
-    converted = accepted.in_unit(quantity.unit)
-    if quantity.unit and converted.unit and not are_same(converted.unit, quantity.unit):
+    if accepted.unit and not quantity.unit:
+        # A value of another size is likely to be in another unit.
+        if accepted.value and not 1 / 3 < abs(derived.value / accepted.value) < 3:
+            raise InputError(
+                f"The accepted value is in {accepted.unit}, and the unit of "
+                f"{quoted(quantity.name)} is not known. Give its unit too."
+            )
+        quantity = replace(quantity, unit=accepted.unit)
+    accepted = accepted.in_unit(quantity.unit)
+    if accepted.unit:
         raise InputError(
             f"The accepted value is in {accepted.unit}, and {quoted(quantity.name)} is in "
             f"{quantity.unit}. Give both in one unit."
         )
-    found = agreement(quantity.derived, line.fit, converted.value, converted.sigma)
+    found = agreement(derived, line.fit, accepted.value, accepted.sigma)
     return replace(quantity, agreement=found)
 
 
-def _scope(notation: Notation, earlier: Mapping[str, Quantity]) -> Scope:
-    letters = {
+def relettered(typed: str, old: Notation, new: Notation) -> str:
+    """The same quantity in another notation.
+
+    >>> relettered("b (m) = 2b/m; 3 m", Notation("m", "b"), Notation("b", "a"))
+    'b (m) = 2a/b; 3 m'
+    """
+    letters, formula = _letters(old), _ACCEPTED.split(typed, maxsplit=1)[0]
+    start, end, _ = Definition.of(formula).formula.indices(len(formula))
+    for token in reversed(list(tokens(formula, start, end, ()))):
+        if coefficient := letters.get(token.text.strip("[]")):
+            letter = new.slope if coefficient == SLOPE else new.intercept
+            typed = typed[: token.start] + letter + typed[token.end :]
+    return typed
+
+
+def _letters(notation: Notation) -> dict[str, str]:
+    return {
         spelling: coefficient
         for letter, coefficient in ((notation.slope, SLOPE), (notation.intercept, INTERCEPT))
         for spelling in _spellings(letter)
     }
+
+
+def _scope(notation: Notation, earlier: Mapping[str, Quantity]) -> Scope:
+    letters = _letters(notation)
     words = {"slope": SLOPE, "gradient": SLOPE, "intercept": INTERCEPT}
 
     def find(typed: str) -> str | None:

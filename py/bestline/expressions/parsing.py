@@ -116,10 +116,19 @@ class _Parser:
     def _starts_factor(self) -> bool:
         return self._next.kind == "name" or self._next.text in ("(", "√")
 
+    def _is_times_ten(self, at: int, cross_only: bool = False) -> bool:
+        """Whether the token there is the × of a number such as 1.6 × 10^-19."""
+        around = self._tokens[max(at - 1, 0) : at + 3]
+        if [token.text for token in around[1:]] != ["*", "10", "^"]:
+            return False
+        return around[0].kind == "number" and not (
+            cross_only and self._formula[around[1].start] == "*"
+        )
+
     def _term(self) -> Tree:
         tree, divides = self._signed(), False
         while (sign := self._take("*", "/")) or self._starts_factor():
-            if divides and not sign:
+            if divides and (not sign or self._is_times_ten(self._at - 1, cross_only=True)):
                 reason = "this could be above or below the line of the fraction. Add brackets."
                 raise self._error(self._next, reason)
             operation = sign.text if sign else "*"
@@ -138,13 +147,14 @@ class _Parser:
         return tree
 
     def _power(self) -> Tree:
+        is_scientific = self._is_times_ten(self._at - 1)
         base = self._atom()
         if self._take("°"):
             base = Apply("radians", (base,))
         if not (sign := self._take("^")):
             return base
         exponent = self._signed()
-        is_typed_flat = self._formula[sign.start] in "^*"
+        is_typed_flat = self._formula[sign.start] in "^*" and not is_scientific
         if is_typed_flat and (base == "e" or isinstance(base, Fraction)) and self._starts_factor():
             raise self._error(self._next, "this could be part of the power or not. Add brackets.")
         if self._scope and base == "e":
@@ -188,6 +198,8 @@ class _Parser:
         if function == "log":
             repairs = ("Natural: ln", "ln"), ("To base 10: log10", "log10")
             raise self._error(token, "“log” could be the natural logarithm or log10.", *repairs)
+        if is_function and self._take("^"):
+            return self._raised_function(token, function)
         if is_function:
             return Apply(function, (self._atom() if is_called else self._bare_argument(token),))
         if is_called or not self._scope:
@@ -202,10 +214,20 @@ class _Parser:
         except InputError as error:
             raise self._error(token, str(error)) from None
 
+    def _raised_function(self, token: Token, function: str) -> Tree:
+        """As in cos²(θ)."""
+        if self._next.kind != "number":
+            has_inverse = f"a{function}" in self._functions
+            inverse = f"a{function}(x) for the inverse, or " if has_inverse else ""
+            raise self._error(token, f"write {inverse}{function}(x)^n for a power.")
+        power = self._atom()
+        argument = self._atom() if self._next.text == "(" else self._bare_argument(token)
+        return Apply("^", (Apply(function, (argument,)), power))
+
     def _bare_argument(self, function: Token) -> Tree:
         """As in ln 2 and √x."""
-        argument = None if self._next.text == "^" else self._signed()
-        if argument is None or self._starts_factor():
+        argument = self._signed()
+        if self._starts_factor():
             reason = f"put brackets round what {quoted(function.text)} applies to."
             raise self._error(function, reason)
         return argument

@@ -66,6 +66,14 @@ def written(tree: Tree, style: Style, spelling: Mapping[str, str]) -> str:
         text = written(part, style, spelling)
         return text if binding(part) >= loosest else f"({text})"
 
+    def ends_open(part: Tree) -> bool:
+        """ln 2 and then /m would read as ln(2/m)."""
+        if style.brackets_calls or not isinstance(part, Apply):
+            return False
+        if part.operation in FUNCTIONS:
+            return style.template(FUNCTIONS[part.operation]).endswith("{}")
+        return part.operation in ("negative", "*", "/") and ends_open(part.operands[-1])
+
     match tree:
         case str():
             return spelling.get(tree, tree)
@@ -84,6 +92,7 @@ def written(tree: Tree, style: Style, spelling: Mapping[str, str]) -> str:
             return operand(base, _WHOLE) + style.operators["^"] + operand(exponent, _WHOLE)
         case Apply(sign, (left, right)):
             own = _BINDING[sign]
-            return operand(left, own) + style.operators[sign] + operand(right, own + 1)
+            first = operand(left, _WHOLE if own == _PRODUCT and ends_open(left) else own)
+            return first + style.operators[sign] + operand(right, own + 1)
     argument = operand(tree.operands[0], _SUM if style.brackets_calls else _WHOLE)
     return style.template(FUNCTIONS[tree.operation]).format(argument)

@@ -12,6 +12,7 @@ _LETTER_OR_DIGIT = rf"[^\W{_SUPERSCRIPTS}π]"
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:[.,][0-9]+|\.)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     rf"|(?P<raised>⁻?[{_SUPERSCRIPTS[:-1]}]+)"
+    rf"|(?P<times>(?:(?<=[0-9])|(?<=[0-9] ))[xX](?= ?10[\^{_SUPERSCRIPTS}]))"
     rf"|(?P<name>π|(?!\d){_LETTER_OR_DIGIT}+|\[(?:[^\[\]]|\[[^\[\]]*\])+\])"
     r"|(?P<sign>\*\*|\+ ?/ ?[-−]|\+-|\S)"
 )
@@ -59,6 +60,8 @@ def tokens(formula: str, start: int, end: int, phrases: Iterable[str]) -> Iterat
             if text.startswith("-"):
                 yield Token("sign", "-", first, start)
                 text = text[1:]
+        elif kind == "times":
+            kind, text = "sign", "*"
         elif kind == "sign":
             text = _SIGNS.get(text.replace(" ", ""), text)
         yield Token(kind, text, first, start)

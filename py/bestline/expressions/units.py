@@ -16,7 +16,6 @@ _UNSAID = "?"
 _OF_ANGLES = {"asin": "rad", "acos": "rad", "atan": "rad", "radians": "rad", "degrees": "°"}
 # Any other factor, such as 9.81 or 100, may have a unit of its own or convert one.
 _PURE_NUMBERS = (Fraction(1, 2), 1, 2, 3, 4, "π")
-_IN_BASE_UNITS = {"W": "J/s", "J": "N m", "Pa": "N/m²", "N": "kg m/s²", "Hz": "1/s", "M": "mol/L"}
 _FAHRENHEIT_TO_KELVIN = Fraction("459.67"), Fraction("1.8")
 # What a time is divided by to count in weeks, years or days.
 _CALENDAR = (7, 12, 24)
@@ -54,14 +53,6 @@ def product(left: Unit, right: Unit, power: Fraction | int = 1) -> Unit:
     """left × right to the `power`."""
     powers = {s: left.get(s, 0) + right.get(s, Fraction(0)) * power for s in left | right}
     return {symbol: own for symbol, own in powers.items() if own}
-
-
-def are_same(one: str, other: str) -> bool:
-    """However they are spelled. N/kg is m/s²."""
-    ratio = product(parse_unit(one), parse_unit(other), -1)
-    for symbol, meaning in _IN_BASE_UNITS.items():
-        ratio = product(ratio, parse_unit(f"{meaning}/{symbol}"), ratio.get(symbol, 0))
-    return not ratio
 
 
 def written(unit: Unit | None) -> str:

@@ -11,11 +11,12 @@ from bestline.expressions.uncertainty import Uncertain
 from bestline.fitting.fit import Fit
 from bestline.inference.distributions import t_critical, t_tails
 from bestline.inference.parameters import Interval, Parameters, reference_df
-from bestline.inference.worst_lines import WorstLines
+from bestline.inference.worst_lines import Straight, WorstLines
 
 SLOPE, INTERCEPT = "slope", "intercept"
 # First order misleads once the true ends of the interval are off by this share of its margin.
 _MOST_SKEW = Fraction(1, 3)
+_STEPS = 16
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Agreement:
 class OnWorstLines:
     steepest: Fraction
     shallowest: Fraction
-    uncertainty: Fraction
+    # None where it is unbounded between the two lines, or turns back.
+    uncertainty: Fraction | None
 
 
 def _columns(slope: Fraction, intercept: Fraction) -> dict[str, Column]:
@@ -89,10 +91,13 @@ def _variance(fit: Fit, rates: dict[str, Fraction]) -> Fraction:
 def _is_skewed(formula: Uncertain, fit: Fit, found: Derived, critical: Fraction) -> bool:
     """Move the line to each end of the interval, and see where the formula really goes."""
     se, of = sqrt(_variance(fit, found.rates)), fit.covariance
-    if not (of and se):
-        return bool(of and of.slope and found.rates)
+    if not (of and of.slope and found.rates):
+        return False
     m, b = found.rates.get(SLOPE, 0), found.rates.get(INTERCEPT, 0)
-    along = (m * of.slope + b * of.between) / se, (b * of.intercept + m * of.between) / se
+    # With no error to first order, it is either a constant or at a turning point.
+    along = sqrt(of.slope), Fraction(0)
+    if se:
+        along = (m * of.slope + b * of.between) / se, (b * of.intercept + m * of.between) / se
     for step in (critical, -critical):
         try:
             moved = _value_at(formula, fit.slope + step * along[0], fit.intercept + step * along[1])
@@ -110,9 +115,17 @@ def _from_slope_interval(
     ends = parameters.slope.interval
     if not ends or found.effects or found.rates.keys() != {SLOPE}:
         return None
-    slopes = [ends[0] + (ends[1] - ends[0]) * Fraction(step, 16) for step in range(17)]
+    return _range_between(formula, *(Straight(end, fit.intercept) for end in ends))
+
+
+def _range_between(formula: Uncertain, one: Straight, other: Straight) -> Interval | None:
+    """Its values on two lines, if it moves steadily from one to the other as the line does."""
+    turn, rise = (other.slope - one.slope) / _STEPS, (other.intercept - one.intercept) / _STEPS
     try:
-        values = [_value_at(formula, slope, fit.intercept) for slope in slopes]
+        values = [
+            _value_at(formula, one.slope + step * turn, one.intercept + step * rise)
+            for step in range(_STEPS + 1)
+        ]
     except DomainError:
         return None
     is_monotonic = sorted(values) in (values, values[::-1])
@@ -137,5 +150,7 @@ def on_worst_lines(formula: Uncertain, found: Derived, worst: WorstLines) -> OnW
         )
     except DomainError:
         return None
+    if not _range_between(formula, worst.steepest, worst.shallowest):
+        return OnWorstLines(steepest, shallowest, None)
     variance = ((steepest - shallowest) / 2) ** 2 + sum(effect**2 for effect in found.effects)
     return OnWorstLines(steepest, shallowest, sqrt(variance))

@@ -12,8 +12,15 @@ from bestline.quantities import Quantity
 from bestline.report.blocks import figure
 from bestline.report.period import has_period
 from bestline.report.propagation import propagation
-from bestline.report.quantities import as_understood, drift_caution, remarks_on, reported
-from bestline.report.rounding import level, show_interval, with_uncertainty
+from bestline.report.quantities import (
+    as_understood,
+    drift_caution,
+    in_scale,
+    remarks_on,
+    reported,
+    unit_caution,
+)
+from bestline.report.rounding import level, show_interval
 
 
 def answer_cards(line: Line) -> list[View]:
@@ -30,12 +37,12 @@ def answer_cards(line: Line) -> list[View]:
 def _card_notes(line: Line, quantity: Quantity, found: Derived) -> Iterator[str]:
     if found.se:
         yield "± standard error"
-    if worst := quantity.worst:
-        half = with_uncertainty(found.value, worst.uncertainty)[1]
-        yield f"± {half} by the steepest and shallowest lines"
+    if quantity.worst and quantity.worst.uncertainty:
+        _, half, power = in_scale(found.value, quantity.worst.uncertainty)
+        yield f"± {half}{power} by the steepest and shallowest lines"
     if SLOPE in found.rates and has_period(line):
         yield "from the slope per day"
-    if found.is_skewed or drift_caution(line, quantity):
+    if found.is_skewed or drift_caution(line, quantity) or unit_caution(quantity):
         yield "see the caution under Calculate"
 
 

@@ -12,6 +12,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from bestline.analysis import Answer
+from bestline.notation import NOTATIONS
 from bestline.page.following import follow_columns, follow_rows, table_of
 from bestline.page.new_data import Waiting
 from bestline.page.notices import dropped_sentence
@@ -49,6 +50,8 @@ def settle(answer: Answer, request: Request) -> Settled:
     before = answer.with_settings(settings) if text == answer.text else Answer(text, settings)
     dropped = {name: value for name, value in flat.items() if name not in kept}
     settled = Settled(kept, dict(request.get("memory", {})))
+    if "notation" in changes and kept.get("derive"):
+        kept["derive"] = _in_new_letters(settings, Settings.from_flat(kept))
     is_read_anew = bool(_LAYOUT.intersection(changes))
     if NEW_DATA in changes:
         settled.memory = {key: held for key, held in settled.memory.items() if key == "waiting"}
@@ -68,6 +71,19 @@ def settle(answer: Answer, request: Request) -> Settled:
     if "waiting" in settled.memory:
         _take_up_waiting(settled, answer)
     return settled
+
+
+def _in_new_letters(before: Settings, after: Settings) -> list[str | dict[str, str]]:
+    """b is the intercept in one notation and the slope in another."""
+    from bestline.quantities import relettered
+
+    old, new = NOTATIONS[before.display.notation], NOTATIONS[after.display.notation]
+    return [
+        relettered(each, old, new)
+        if isinstance(each, str)
+        else asdict(each) | {"formula": relettered(each.formula, old, new)}
+        for each in after.queries.derive
+    ]
 
 
 def _follow(settled: Settled, before: Answer, answer: Answer, typed: list[list[int]]) -> None:

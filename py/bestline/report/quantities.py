@@ -3,9 +3,10 @@
 from fractions import Fraction
 
 from bestline.expressions.expression import Expression
-from bestline.inference.derived import SLOPE
+from bestline.inference.derived import SLOPE, OnWorstLines
 from bestline.line import Line
 from bestline.quantities import Quantity
+from bestline.reading.values.conversion import conversion
 from bestline.report.blocks import Block, figure, row
 from bestline.report.period import has_period
 from bestline.report.propagation import letters_of, propagation
@@ -15,6 +16,7 @@ from bestline.report.rounding import (
     p_clause,
     show,
     show_interval,
+    show_p,
     with_uncertainty,
 )
 from bestline.report.summary import why_undefined
@@ -27,12 +29,18 @@ def reported(value: Fraction, uncertainty: Fraction | None, unit: str = "") -> s
     """'9.813 ± 0.071 m/s²', or '(5.543 ± 0.039) × 10⁴ J/mol' where zeros would only pad it."""
     if not uncertainty:
         return f"{show(value)} {unit}".rstrip()
+    shown, error, power = in_scale(value, uncertainty)
+    both = f"({shown} ± {error}){power}" if power else f"{shown} ± {error}"
+    return f"{both} {unit}".rstrip()
+
+
+def in_scale(value: Fraction, uncertainty: Fraction) -> tuple[str, str, str]:
+    """The two numbers, and any power of ten that they share."""
     power = magnitude(max(abs(value), uncertainty))
     if power >= -3 and uncertainty < 100:
-        return f"{' ± '.join(with_uncertainty(value, uncertainty))} {unit}".rstrip()
-    scale = Fraction(10) ** power
-    both = " ± ".join(with_uncertainty(value / scale, uncertainty / scale))
-    return f"({both}) × 10{str(power).translate(_RAISED)} {unit}".rstrip()
+        return *with_uncertainty(value, uncertainty), ""
+    scale, raised = Fraction(10) ** power, str(power).translate(_RAISED)
+    return *with_uncertainty(value / scale, uncertainty / scale), f" × 10{raised}"
 
 
 def as_understood(line: Line, quantity: Quantity) -> Written:
@@ -51,22 +59,36 @@ def drift_caution(line: Line, quantity: Quantity) -> str:
     return f"The residuals are serially correlated, so the true uncertainty is {size} larger."
 
 
+def unit_caution(quantity: Quantity) -> str:
+    own, unit = quantity.own_unit, quantity.unit
+    if not own or conversion(own, unit):
+        return ""
+    return f"By the columns' units the formula gives {own}. That was not converted to {unit}."
+
+
+def _by_worst_lines(quantity: Quantity, value: Fraction, worst: OnWorstLines) -> str:
+    ends = show(worst.steepest, 4), show(worst.shallowest, 4)
+    said = "The steepest line gives {} and the shallowest {}".format(*ends)
+    if worst.uncertainty is None:
+        return f"{said}, but lines between them go beyond both, so these give {quantity.name} no ±."
+    result = reported(value, worst.uncertainty, quantity.unit)
+    return f"{said}, so by these lines {quantity.name} is {result}."
+
+
 def remarks_on(line: Line, quantity: Quantity) -> list[str]:
-    found, name, unit = quantity.derived, quantity.name, quantity.unit
+    found, name = quantity.derived, quantity.name
     assert found
     said = []
+    own, unit = quantity.own_unit, quantity.unit
+    if own and conversion(own, unit) not in (None, 1):
+        said.append(f"The formula gives {own}, which is converted to {unit}.")
     if found.se is None:
         said.append(f"{name} has no standard error: {why_undefined(line.fit, 'slope_se')}.")
     if SLOPE in found.rates and has_period(line):
         said.append(f"The slope is taken per day here: {show(line.fit.slope)}.")
-    if caution := drift_caution(line, quantity):
-        said.append(caution)
-    if worst := quantity.worst:
-        said.append(
-            f"The steepest line gives {show(worst.steepest, 4)} and the shallowest "
-            f"{show(worst.shallowest, 4)}, so by these lines {name} is "
-            f"{reported(found.value, worst.uncertainty, unit)}."
-        )
+    said += filter(None, (unit_caution(quantity), drift_caution(line, quantity)))
+    if quantity.worst:
+        said.append(_by_worst_lines(quantity, found.value, quantity.worst))
     if quantity.agreement:
         said.append(_comparison(line, quantity))
     if found.is_skewed:
@@ -97,7 +119,7 @@ def _comparison(line: Line, quantity: Quantity) -> str:
     elif found.interval and found.se is None:
         holds = found.interval[0] <= test.accepted <= found.interval[1]
         said += f" That is {'within' if holds else 'outside'} its {level(confidence)} interval."
-    if worst:
+    if worst and worst.uncertainty is not None:
         holds = abs(test.difference) <= worst.uncertainty + test.sigma
         side = "within" if holds else "beyond"
         said += f" The gap is {side} the uncertainty from the steepest and shallowest lines."
@@ -136,11 +158,13 @@ def _further_columns(line: Line) -> list[str]:
 
 def _further(line: Line, quantity: Quantity) -> list[str]:
     test, worst = quantity.agreement, quantity.worst
-    values = {
-        "By the worst lines, ±": (worst.uncertainty if worst else None, 2),
-        "Accepted": (test.accepted if test else None, 15),
-        "Difference (%)": (test.percent_difference if test else None, 2),
-        "p": (test.p if test else None, 2),
-    }
-    shown = (values[column] for column in _further_columns(line))
-    return ["" if value is None else show(value, digits) for value, digits in shown]
+    values: dict[str, str] = {}
+    if worst and worst.uncertainty is not None:
+        values["By the worst lines, ±"] = with_uncertainty(worst.uncertainty, worst.uncertainty)[1]
+    if test:
+        values["Accepted"] = show(test.accepted, 15)
+        if test.percent_difference is not None:
+            values["Difference (%)"] = show(test.percent_difference, 2)
+        if test.p is not None:
+            values["p"] = show_p(test.p)
+    return [values.get(column, "") for column in _further_columns(line)]

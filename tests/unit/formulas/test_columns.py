@@ -255,3 +255,32 @@ def test_a_link_keeps_the_columns_that_a_formula_needs():
     assert (
         report(shared["text"], **shared["settings"])["slope"] == report(text, **settings)["slope"]
     )
+
+
+@pytest.mark.parametrize(
+    ("formula", "kelvin"),
+    [
+        ("1/((A + B)/2)", "284.15"),
+        ("2/(A + B)", "284.15"),
+        ("1/(A - 0.3)", "282.85"),
+        ("1/((F - 32)*5/9)", "283.15"),
+    ],
+)
+def test_a_mean_or_corrected_temperature_is_asked_about(formula, kelvin):
+    text = "A (°C),B (°C),F (°F)\n10,12,50\n20,21,68\n"
+    assert "kelvin" in str(column(text, formula).problem)
+    assert 1 / first(text, formula, temperature="kelvin") == pytest.approx(Fraction(kelvin))
+    assert column(text, "C = (F - 32)/1.8").variable.unit == "°C"
+    assert column(text, "1/(B - A)").problem is None
+
+
+def test_a_column_is_converted_to_the_unit_that_it_is_given():
+    assert first("L (cm),y\n20,1\n40,2\n", "A (m²) = L^2") == Fraction("0.04")
+
+
+def test_textbook_forms_of_powers():
+    text = "θ (°),V\n60,4\n30,2\n"
+    assert first(text, "cos²(θ)") == first(text, "cos^2(θ)") == pytest.approx(0.25)
+    assert first(text, "2x10^-3 V") == first(text, "2 × 10^-3 V") == Fraction("0.008")
+    assert "asin(x)" in str(column(text, "sin^-1(V/10)").problem)
+    assert "Add brackets" in str(column(text, "V/1.6×10^-19").problem)

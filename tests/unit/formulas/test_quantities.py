@@ -8,6 +8,7 @@ from bestline.exports.text_report import text_report
 from bestline.report.quantities import reported
 from bestline.report.summary import slope_unit, y_unit
 from tests.support import MARKS, ask, line_of, report
+from tests.unit.page.work import Work
 
 PERIODS = "L (m),T (s)\n0.2,0.905\n0.4,1.265\n0.6,1.56\n0.8,1.79\n1.0,2.01\n"
 ADDITIONS = "added (mg/L),signal\n0,0.215\n2,0.324\n4,0.428\n6,0.541\n8,0.643\n"
@@ -187,3 +188,44 @@ def test_kelvin_is_offered_for_several_lines_too():
     text = "T (°C),k,Run\n10,1,a\n20,2,a\n10,3,b\n20,5,b\n"
     message = ask(text, "result", {"group": 3, "x_transform": "reciprocal"})["message"]
     assert message["choices"][0]["change"] == {"temperature": "kelvin"}
+
+
+IN_CM = "L (cm),T (s)\n20,0.905\n40,1.265\n60,1.56\n80,1.79\n100,2.01\n"
+OHMS = "I (mA),V (mV)\n1,100\n2,200\n3,300\n"
+
+
+def test_a_quantity_is_converted_to_the_unit_that_it_is_given():
+    g = derived(IN_CM, "g (N/kg) = 4π²/m", y_transform="square")
+    assert (g["value"], g["se"]) == pytest.approx((9.813148133235345, 0.0711231993114928))
+    assert derived(IN_CM, "g (m/s²) = 4π²/m/100", y_transform="square")["value"] == g["value"]
+    assert derived(OHMS, "R (kΩ) = m")["value"] == 0.1
+    assert derived(OHMS, "R = m; 0.08 kΩ")["comparison"]["percent_difference"] == 25
+    (row,) = ask(OHMS, "quantities", {"derive": ["R (kg) = m"]})["rows"]
+    assert "gives mV/mA. That was not converted to kg" in row["found"]["notes"][0]
+
+
+def test_an_accepted_unit_is_never_dropped():
+    with pytest.raises(InputError, match="Give its unit too"):
+        derived(ADDITIONS, "c = 5 b/m; 0.02 g/L")
+    assert derived(ADDITIONS, "c = 5 b/m; 20 mg/L")["unit"] == "mg/L"
+
+
+def test_a_change_of_notation_keeps_the_meaning():
+    work = Work(ADDITIONS, derive=["b0 (m) = b; 2 m", {"formula": "c = 5b/m"}])
+    first, second = work.choose(notation="a+bx").settings["derive"]
+    assert (first, second["formula"]) == ("b0 (m) = a; 2 m", "c = 5a/b")
+    assert work.choose(notation="b0+b1x").settings["derive"][1]["formula"] == "c = 5b₀/b₁"
+
+
+def test_a_constant_is_not_lopsided():
+    assert not derived(ADDITIONS, "-b/m", intercept="0")["is_skewed"]
+
+
+def test_worst_lines_on_both_sides_of_a_pole_give_no_uncertainty():
+    text, bars = "1,2.1\n2,2.2\n3,2.3\n4,2.3\n5,2.5", {"sigma_y_value": "0.4", "worst_lines": True}
+    assert derived(text, "1/m", **bars)["worst_lines"]["uncertainty"] is None
+    assert "give k no ±" in text_report(line_of(text, derive=["k = 1/m"], **bars), ())
+
+
+def test_the_text_of_a_formula_has_one_reading():
+    assert "t = (−ln 2)/m" in text_report(line_of(MARKS, derive=["t = -ln(2)/m"]), ())

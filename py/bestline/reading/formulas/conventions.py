@@ -5,13 +5,20 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from bestline.errors import InputError, quoted
-from bestline.expressions.tree import Apply, Tree, names_in, substituted
+from bestline.expressions.arithmetic import DomainError
+from bestline.expressions.expression import Expression
+from bestline.expressions.tree import Apply, Tree, levels, names_in, substituted
+from bestline.expressions.uncertainty import nominal
 from bestline.expressions.units import is_ice_point, unit_of
 from bestline.fitting.transforms import TO_KELVIN
 from bestline.reading.values.temperature import in_kelvin, scale_of
 from bestline.reading.values.variable import Variable
 
 _DEGREES = re.compile(r"[°º˚]|deg(?:rees?)?\.?|grad", re.IGNORECASE)
+# Where water freezes and boils.
+_FIXED_POINTS = {"°C": (0, 100), "°F": (32, 212)}
+# A larger shift is a difference from some other temperature, such as the room's.
+_LARGEST_CORRECTION = 5
 
 
 def with_conventions(
@@ -21,11 +28,14 @@ def with_conventions(
     units = {key: variable.unit for key, variable in variables.items()}
 
     def absolute(factor: Tree) -> Tree:
-        """A sum is left alone: it is a difference of temperatures, or already converted."""
+        """Any other sum is left alone: it is a difference, or already converted."""
+        if scale := scale_given_by(factor, variables):
+            name = Expression(nominal(factor)).text({k: v.name for k, v in variables.items()})
+            conversion = in_kelvin(Variable(name, scale), temperature)
+            return substituted(conversion.forward.tree, {"v": factor}) if conversion else factor
         match factor:
-            case str(key) | Apply("±", (str(key), _)) if key in variables:
-                conversion = in_kelvin(variables[key], temperature)
-                return substituted(conversion.forward.tree, {"v": factor}) if conversion else factor
+            case Apply("+", terms) if all(scale_given_by(term, variables) for term in terms):
+                return Apply("+", tuple(map(absolute, terms)))
             case Apply("*" | "/" | "^" | "sqrt" | "negative" as operation, operands):
                 return Apply(operation, tuple(map(absolute, operands)))
         return factor
@@ -53,6 +63,26 @@ def with_conventions(
         return part
 
     return changed(tree)
+
+
+def scale_given_by(tree: Tree, variables: Mapping[str, Variable]) -> str | None:
+    """'°C' or '°F' for a temperature, a mean of some, or one that is corrected or converted."""
+    formula = Expression(nominal(tree))
+    scales = {key: scale_of(variables[key]) if key in variables else None for key in formula.names}
+    operations = {part.operation for level in levels(formula.tree) for part in level}
+    if not (scales and all(scales.values()) and operations <= {"+", "-", "*", "/", "negative"}):
+        return None
+    try:
+        ice, steam = (
+            formula.at({key: Fraction(_FIXED_POINTS[str(s)][i]) for key, s in scales.items()})
+            for i in (0, 1)
+        )
+    except DomainError:
+        return None
+    for scale, (low, high) in _FIXED_POINTS.items():
+        if max(abs(ice - low), abs(steam - high)) < _LARGEST_CORRECTION:
+            return scale
+    return None
 
 
 def _refuse_fahrenheit(variable: Variable) -> None:

@@ -6,18 +6,19 @@ from dataclasses import replace
 from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.expressions.expression import Expression
 from bestline.expressions.tokens import FormulaError
-from bestline.expressions.tree import Tree, names_in
+from bestline.expressions.tree import Tree, names_in, substituted
 from bestline.expressions.uncertainty import mark_errors
 from bestline.expressions.units import unit_of
 from bestline.reading.formulas.body import ComputedBody
 from bestline.reading.formulas.computed import Computed
-from bestline.reading.formulas.conventions import with_conventions
+from bestline.reading.formulas.conventions import scale_given_by, with_conventions
 from bestline.reading.formulas.definition import Definition, check_count
 from bestline.reading.formulas.inputs import Inputs
 from bestline.reading.formulas.names import column_of, column_scope, key_of
 from bestline.reading.table import Table
+from bestline.reading.values.conversion import converted
 from bestline.reading.values.units import split_heading
-from bestline.reading.values.variable import Variable
+from bestline.reading.values.variable import Origin, Variable
 from bestline.settings import Selection
 
 
@@ -73,17 +74,23 @@ class _Growing:
         needs = frozenset(named).union(*(each.needs for each in earlier.values()))
         inputs = {column: self._inputs[column] for column in sorted(needs - self.computed.keys())}
         variables = {key_of(c): (earlier.get(c) or inputs[c]).variable for c in named}
+        units = {key: variable.unit for key, variable in variables.items()}
         try:
             tree = with_conventions(tree, variables, self._selection.temperature)
+            own_unit = unit_of(tree, units) or scale_given_by(tree, variables) or ""
+            tree = converted(tree, own_unit, definition.unit)
             formulas = {key_of(column): each.formula for column, each in earlier.items()}
             formula = mark_errors(tree, key_of(len(self._titles)), formulas)
         except AmbiguityError:
             raise
         except InputError as error:
             raise definition.refusal(str(error)) from None
-        units = {key: variable.unit for key, variable in variables.items()}
         marks = (each.variable.mark for each in inputs.values() if each.variable.mark)
-        variable = _variable(definition, definition.unit or unit_of(tree, units))
+        variable = _variable(definition, definition.unit or own_unit)
+        if len(inputs) == 1:
+            ((column, only),) = inputs.items()
+            from_raw = substituted(formula.nominal, {key_of(column): "v"})
+            variable = replace(variable, origin=Origin(only.variable, Expression(from_raw)))
         return Computed(
             definition,
             replace(variable, mark=next(marks, self._selection.decimal)),

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bestline.errors import InputError, quoted
+from bestline.reading.values.conversion import conversion
 from bestline.reading.values.numbers import form_of
-from bestline.reading.values.units import is_known_unit, unit_key
 from bestline.reading.values.variable import Variable
-from bestline.settings.display import DAYS_IN
 
 _PLUS_MINUS = re.compile(r"\s*(?:±|\+/?[-−]|\\pm)\s*")
 _BRACKETED = re.compile(r"\((.*)\)\s*([×xX*·]\s?10\S+|[eE][-−+]?\d+)?\s*(.*)")
@@ -18,8 +17,6 @@ _UNIT_START = re.compile(r"[^\W\d]|[%‰°º/$£€¥℃℉]")
 # Half an exponent, or a second number.
 _MORE_NUMBER = re.compile(r"^[eEx]\W*$|\s[\d.]")
 _LONGEST = 200
-_PREFIXES = {"p": -12, "n": -9, "μ": -6, "µ": -6, "u": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
-_DAYS = {unit_key(name): days for name, days in DAYS_IN.items()}
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Accepted:
     unit: str = ""
 
     def in_unit(self, unit: str) -> "Accepted":
-        """Converted, where the units differ only by prefixes or in their unit of time.
+        """Converted, where the units are of one kind.
 
         >>> Accepted(Fraction(9810), unit="N/kg").in_unit("N per g").value
         Fraction(981, 100)
@@ -93,22 +90,12 @@ def _concise_sigma(number: str, value: Fraction) -> Fraction:
 
 def _factor(given: str, wanted: str) -> Fraction | None:
     """What turns a value in one unit into the other. An unnamed numerator goes with any."""
-    tops, bottoms = zip(*([*_PER.split(unit, 1), ""][:2] for unit in (given, wanted)), strict=True)
-    top = _ratio(*tops) if all(tops) or not all(bottoms) else Fraction(1)
-    bottom = _ratio(*bottoms)
-    return top / bottom if top and bottom else None
-
-
-def _ratio(given: str, wanted: str) -> Fraction | None:
-    (base, size), (other_base, other_size) = _size(given), _size(wanted)
-    return size / other_size if base == other_base else None
-
-
-def _size(unit: str) -> tuple[str, Fraction]:
-    """The unit without its prefix, and how many of that it is."""
-    if unit_key(unit) in _DAYS:
-        return "s", _DAYS[unit_key(unit)] / DAYS_IN["second"]
-    base = unit[1:]
-    if unit[:1] in _PREFIXES and base.isalpha() and is_known_unit(base) and is_known_unit(unit):
-        return unit_key(base), Fraction(10) ** _PREFIXES[unit[0]]
-    return unit_key(unit), Fraction(1)
+    given, wanted = (_PER.sub("/", unit) for unit in (given, wanted))
+    (top, _, bottom), (other_top, _, other_bottom) = given.partition("/"), wanted.partition("/")
+    if bottom and other_bottom and not (top and other_top):
+        return conversion(other_bottom, bottom)
+    if factor := conversion(given, wanted):
+        return factor
+    # Words such as "million tonnes" are no product of symbols, so each side is taken whole.
+    above, below = conversion(top, other_top), conversion(bottom, other_bottom)
+    return above / below if above and below else None

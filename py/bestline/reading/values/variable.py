@@ -3,14 +3,35 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from bestline.errors import InputError, quoted
+from bestline.exact import Column
+from bestline.expressions.arithmetic import DomainError
+from bestline.expressions.expression import Expression
 from bestline.fitting.transforms import Transform
 from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.numbers import form_of, read_number
 from bestline.reading.values.units import is_known_unit, unit_key
 
 _BETWEEN_READINGS = re.compile(r"\s*;\s*|,?\s+")
+
+
+class Origin(NamedTuple):
+    """The one column that another is computed from, and the formula, in v."""
+
+    raw: "Variable"
+    formula: Expression
+
+    def carry(self, value: Fraction) -> Fraction:
+        """Exactly as a cell of that column is. May raise DomainError."""
+        from bestline.expressions.evaluation import values_of
+        from bestline.expressions.uncertainty import Uncertain
+
+        column, faults = values_of(Uncertain(self.formula.tree), {"v": Column.of([value])}, 1)
+        if faults:
+            raise DomainError(faults[0])
+        return column[0]
 
 
 @dataclass(frozen=True)
@@ -23,6 +44,7 @@ class Variable:
     calendar: Calendar | None = None
     # The characters with which the column groups thousands.
     grouping: str = ""
+    origin: Origin | None = None
 
     def read(self, typed: str, purpose: str) -> Fraction:
         """A value that the user typed in an option, read as this column's cells are."""
