@@ -92,3 +92,19 @@ def test_every_table_on_screen_is_copied_scripted_and_printed(app):
     assert not [title for title in on_screen for text in copies if title not in text]
     printed = titles.all_text_contents()
     assert all(printed.count(title) == 1 for title in on_screen), printed
+
+
+def test_the_print_key_waits_for_the_tables(app):
+    app.page.emulate_media(media="screen")
+    app.paste("x,y\n1,2\n2,4\n3,7")
+    app.page.evaluate(
+        """() => { window.print = () => {
+            document.body.dataset.tables = document.querySelector("#report-blocks").textContent;
+        } }"""
+    )
+    app.page.fill("#paste", "x,y\n1,2\n2,4\n3,9")
+    app.page.keyboard.press("Control+p")
+    app.page.wait_for_selector("body[data-tables*='3.5'][data-tables*='Analysis of variance']")
+    app.page.emulate_media(media="print")
+    expect(app.page.locator("#report-unready")).to_be_hidden()
+    app.page.emulate_media(media="screen")

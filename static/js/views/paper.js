@@ -20,9 +20,23 @@ export function prepareToPrint(signal) {
   if (!place.firstChild) showPaperBlocks(signal).catch(() => {});
 }
 
+/** Ctrl+P just after an edit waits for the tables. @param {KeyboardEvent} event */
+async function printWhenReady(event) {
+  const isPrint = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "p";
+  const { dataset } = document.body;
+  if (!isPrint || place.firstChild || dataset.state === "starting") return;
+  event.preventDefault();
+  if (event.repeat) return;
+  while (dataset.state === "working") await new Promise(requestAnimationFrame);
+  // Without a line there are no tables, and the message on the page says why.
+  await showPaperBlocks().catch(() => {});
+  print();
+}
+
 export function startPaper() {
   const title = document.title;
   onChange(() => place.replaceChildren());
+  addEventListener("keydown", printWhenReady);
   // It heads each sheet, and names the PDF.
   addEventListener("beforeprint", () => {
     document.title = String(work.settings.title ?? title);
