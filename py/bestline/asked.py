@@ -8,8 +8,8 @@ from bestline.errors import InputError, quoted
 from bestline.expressions.arithmetic import DomainError
 from bestline.inference.prediction import Prediction, Predictor, Unknown
 from bestline.reading.unknowns import as_row, read_dilution
-from bestline.reading.values.variable import Variable
-from bestline.settings.queries import UnknownRow
+from bestline.reading.values.variable import Origin, Variable
+from bestline.settings.queries import Queries, UnknownRow
 
 
 def predictions(typed: Sequence[str], predictor: Predictor, x: Variable) -> list[Prediction]:
@@ -25,12 +25,14 @@ def predictions(typed: Sequence[str], predictor: Predictor, x: Variable) -> list
     return found
 
 
-def unknowns(typed: Sequence[str | UnknownRow], predictor: Predictor, y: Variable) -> list[Unknown]:
+def unknowns(queries: Queries, predictor: Predictor, y: Variable) -> list[Unknown]:
     """One that cannot be read has no readings, and its note says why."""
-    found = []
-    for row in map(as_row, typed):
+    if queries.raw_readings and queries.unknowns and not y.origin:
+        raise InputError("Raw readings need a y that is computed from one column.")
+    origin, found = y.origin if queries.raw_readings else None, []
+    for row in map(as_row, queries.unknowns):
         try:
-            found.append(replace(_solved(row, predictor, y), name=row.name))
+            found.append(replace(_solved(row, predictor, y, origin), name=row.name))
         except InputError as error:
             found.append(Unknown((), None, note=str(error), name=row.name))
     if found and not any(each.readings for each in found):
@@ -38,9 +40,10 @@ def unknowns(typed: Sequence[str | UnknownRow], predictor: Predictor, y: Variabl
     return found
 
 
-def _solved(row: UnknownRow, predictor: Predictor, y: Variable) -> Unknown:
+def _solved(row: UnknownRow, predictor: Predictor, y: Variable, origin: Origin | None) -> Unknown:
     with _quoting(row.readings):
-        found = predictor.solve(tuple(y.read_all(row.readings, "An unknown's reading")))
+        readings = (origin.raw if origin else y).read_all(row.readings, "An unknown's reading")
+        found = predictor.solve(tuple(map(origin.carry, readings) if origin else readings))
     return replace(found, dilution=read_dilution(row.dilution, y)) if row.dilution else found
 
 

@@ -116,7 +116,8 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.plot:
         from bestline.figures.files import write_figure
 
-        write_figure(line, arguments.plot, family)
+        for note in write_figure(line, arguments.plot, family):
+            print(f"bestline: {note}", file=sys.stderr)
     return report
 
 

@@ -156,7 +156,9 @@ class Line:
 
     @stage("selection", "model")
     def extreme_lines(self) -> WorstLines:
-        return worst_lines(self.fit.sample.x, self.fit.sample.y, self.bars)
+        fit = self.fit
+        pivot = fit.intercept if fit.is_fixed else None
+        return worst_lines(fit.sample.x, fit.sample.y, self.bars, pivot)
 
     @property
     def worst_lines(self) -> WorstLines | None:
@@ -185,7 +187,7 @@ class Line:
     @stage("selection", "model", "queries")
     def unknowns(self) -> list[Unknown]:
         y = self.source.y_variable
-        return asked.unknowns(self.settings.queries.unknowns, self.predictor, y)
+        return asked.unknowns(self.settings.queries, self.predictor, y)
 
     @stage("selection", "model", "queries", "display")
     def quantities(self) -> "list[Quantity]":

@@ -85,7 +85,7 @@ def test_an_arrhenius_plot(app):
     assert "(5.543 ± 0.039) × 10⁴ J/mol" in app.text("#answers")
     assert "consistent" in app.text("#calculate")
     words = saved_figure(app, show_r_squared=True)
-    for wanted in ("1/(T + 273.15) (K⁻¹)", "ln (k / s⁻¹)", "R² = 0.999"):
+    for wanted in ("1/(T + 273.15) (K⁻¹)", "ln (k / s⁻¹)", "ln k = ", "R² = 0.999"):
         assert wanted in words
 
 
@@ -105,8 +105,11 @@ def test_a_protein_assay(app):
     add_column(app.paste(table("BSA (µg/mL)\tA", bsa, read)), "Net = A - 0.042", "Use as y")
     app.tab("Predict").paste_unknowns("Lysate\t0.361\t0.369\t10x\nEluate\t0.512\t0.508\t2x")
     slope, intercept = fitted(bsa, read - 0.042)
-    assert app.stat("unknowns.0.x") == pytest.approx((0.365 - intercept.n) / slope.n)
-    assert app.stat("unknowns.1.undiluted.x") == pytest.approx(2 * (0.51 - intercept.n) / slope.n)
+    assert app.text("#readings-heading") == "Readings of Net"
+    app.page.get_by_label("These are raw readings of A").check()
+    lysate, eluate = ((raw - 0.042 - intercept.n) / slope.n for raw in (0.365, 0.51))
+    assert app.wait().stat("unknowns.0.x") == pytest.approx(lysate)
+    assert app.stat("unknowns.1.undiluted.x") == pytest.approx(2 * eluate)
     words = saved_figure(app, title="Bradford assay", y_label="A595, less the blank")
     for wanted in ("Bradford assay", "A595, less the blank", "BSA (µg/mL)", "Lysate"):
         assert wanted in words

@@ -1,12 +1,16 @@
 """A script that reproduces the fit and what was read from it, with the standard library alone."""
 
-import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 
 from bestline.errors import InputError
-from bestline.exact import Column, literal
-from bestline.exports.script_errors import errors_script, limits_script, serial_script
+from bestline.exports.script_errors import (
+    column_script,
+    errors_script,
+    interval_script,
+    limits_script,
+    serial_script,
+)
 from bestline.exports.script_quantities import quantities_script
 from bestline.exports.script_readings import (
     predictions_script,
@@ -14,6 +18,7 @@ from bestline.exports.script_readings import (
     scales_script,
     unknowns_script,
 )
+from bestline.exports.script_worst_lines import worst_lines_script
 from bestline.exports.totals_script import totals_script
 from bestline.fitting.sample import Sample
 from bestline.fitting.transforms import Transform
@@ -32,7 +37,9 @@ print("intercept =", float(intercept))
 # Each builds on those before it, and is empty where it was not asked for.
 _PARTS = (
     errors_script,
+    interval_script,
     serial_script,
+    worst_lines_script,
     quantities_script,
     limits_script,
     scales_script,
@@ -92,13 +99,7 @@ def _data(line: Line) -> str:
         "sigma_y": data.sigma_y,
         "w": data.weights,
     }
-    return text + "".join(_column(name, column) for name, column in columns.items() if column)
-
-
-def _column(name: str, column: Column) -> str:
-    values = " ".join(map(literal, column))
-    lines = textwrap.fill(values, 88, break_on_hyphens=False, break_long_words=False)
-    return f'{name} = [Fraction(v) for v in """\n{lines}\n""".split()]\n'
+    return text + "".join(column_script(name, column) for name, column in columns.items() if column)
 
 
 def _transforming(axis: str, transform: Transform, has_sigma: bool) -> str:

@@ -1,9 +1,10 @@
 """The part of the script that works out standard errors, intervals, tests and limits."""
 
+import textwrap
 from fractions import Fraction
 
 from bestline.errors import InputError
-from bestline.exact import literal
+from bestline.exact import Column, literal
 from bestline.inference.calibration import detection_limits
 from bestline.inference.parameters import Comparison, reference_df
 from bestline.line import Line
@@ -94,6 +95,12 @@ def exactly(value: Fraction) -> str:
     return f'Fraction("{literal(value)}")'
 
 
+def column_script(name: str, column: Column) -> str:
+    values = " ".join(map(literal, column))
+    lines = textwrap.fill(values, 88, break_on_hyphens=False, break_long_words=False)
+    return f'{name} = [Fraction(v) for v in """\n{lines}\n""".split()]\n'
+
+
 def has_errors(line: Line) -> bool:
     try:
         return bool(line.parameters.slope.se and line.sample.method.covariance_script)
@@ -120,16 +127,36 @@ def errors_script(line: Line) -> str:
     return text + (_X_INTERCEPT if fit.slope else "")
 
 
+def interval_script(line: Line) -> str:
+    """For a method whose interval and test do not come from a standard error."""
+    own, parameters = line.sample.method.slope_interval, line.parameters
+    if not (own and own.script and parameters.slope.interval):
+        return ""
+    level = f"statistics.NormalDist().inv_cdf({float((1 + parameters.confidence) / 2)})"
+    text = f'\nz = {level}\n{own.script}\n{_NORMAL}\n\nprint("slope_ci =", slope_ci)\n'
+    slope = parameters.slope
+    for key, test in (
+        ("slope_p", slope.against_zero),
+        ("slope_expected_p", slope.against_expected),
+    ):
+        if test and not test.sigma:
+            text += f't = deviate({exactly(test.expected)})\nprint("{key} =", {_p(test)})\n'
+    return text
+
+
+def _p(test: Comparison) -> str:
+    if test.alternative == "two-sided":
+        return "p_of(t)"
+    side = ">" if test.alternative == "greater" else "<"
+    return f"p_of(t) / 2 if t {side} 0 else 1 - p_of(t) / 2"
+
+
 def _test(name: str, key: str, test: Comparison | None) -> str:
     if test is None:
         return ""
     gap = f"({name} - {exactly(test.expected)})" if test.expected else name
-    p = "p_of(t)"
-    if test.alternative != "two-sided":
-        side = ">" if test.alternative == "greater" else "<"
-        p = f"p_of(t) / 2 if t {side} 0 else 1 - p_of(t) / 2"
     se = f"math.hypot({name}_se, {float(test.sigma)})" if test.sigma else f"{name}_se"
-    return f't = {gap} / {se}\nprint("{key} =", {p})\n'
+    return f't = {gap} / {se}\nprint("{key} =", {_p(test)})\n'
 
 
 def serial_script(line: Line) -> str:

@@ -42,19 +42,80 @@ within = [sum(column) for column in zip(*each)]
 separate, parallel = sum(sse(*sums) for sums in each), sse(*within)
 single = sse(*centred_sums(everything))
 n, k = len(everything), len(groups)
+df = n - 2 * k
+variance = variance_of(separate, df)
 print("common slope =", float(within[1] / within[0]))
-for name, simpler, larger, df in (
-    ("equal slopes:", parallel, separate, n - 2 * k),
+print("  se =", math.sqrt(variance_of(parallel, n - k - 1) / within[0]))
+for name, simpler, larger, rest in (
+    ("equal slopes:", parallel, separate, df),
     ("equal intercepts:", single, parallel, n - k - 1),
 ):
+    if variance_of(larger, rest):
+        report(name, (simpler - larger) / variance_of(larger, rest), k - 1, rest)
+
+pairs = []
+for (first, one), (second, other) in itertools.combinations(zip(lines, each), 2):
+    difference, square = second[1] - first[1], variance * (1 / one[0] + 1 / other[0])
+    name = f"{second[0]} - {first[0]}"
+    print(name, "slope difference =", float(difference), "se =", math.sqrt(square))
+    if square:
+        pairs.append((tail(difference**2 / square, 1, df), name))
 """
-_F = """\
-    if larger and df:
-        f = (simpler - larger) / (k - 1) / (larger / df)
-        print(name, "F =", float(f), "on", k - 1, "and", df)
+_HOLM = """\
+holm = 0
+for rank, (p, name) in enumerate(sorted(pairs)):
+    holm = max(holm, min(1, (len(pairs) - rank) * p))
+    print(name, "Holm's p =", holm)
 """
-_CHI_SQUARED = """\
-    print(name, "chi-squared =", float(simpler - larger), "on", k - 1)
+_F = '''
+
+def variance_of(sse, df):
+    return sse / df if df else 0
+
+
+def tail(gain, df, rest):
+    """Of F = gain / df, by the series of the incomplete beta function."""
+    a, b, z = rest / 2, df / 2, rest / (rest + gain)
+    is_turned = z > (a + 1) / (a + b + 2)
+    if is_turned:
+        a, b, z = b, a, 1 - z
+    if not z:
+        return 1.0
+    size = math.lgamma(a + b) - math.lgamma(a + 1) - math.lgamma(b)
+    total = term = math.exp(size + a * math.log(z) + b * math.log(1 - z))
+    step = 0
+    while term > 1e-17 * total:
+        term *= float(z) * (a + b + step) / (a + 1 + step)
+        total, step = total + term, step + 1
+    return 1 - total if is_turned else total
+
+
+def report(name, gain, df, rest):
+    print(name, "F =", float(gain / df), "on", df, "and", rest)
+'''
+_CHI_SQUARED = '''
+
+def variance_of(sse, df):
+    """The uncertainties are absolute."""
+    return 1
+
+
+def tail(gain, df, rest):
+    """Of chi-squared."""
+    half = float(gain) / 2
+    if half <= 0:
+        return 1.0
+    powers = (df / 2 - step for step in range(1, df // 2 + 1))
+    total = sum(math.exp(a * math.log(half) - half - math.lgamma(a + 1)) for a in powers)
+    return total + (math.erfc(math.sqrt(half)) if df % 2 else 0)
+
+
+def report(name, gain, df, rest):
+    print(name, "chi-squared =", float(gain), "on", df)
+'''
+# It ends either `report`.
+_P = """\
+    print(name, "p =", tail(gain, df, rest))
 """
 
 
@@ -74,5 +135,7 @@ def family_script(family: Family, shown: Sequence[Block]) -> str:
     if comparison and comparison.has_one_unit:
         body += _CROSSINGS
     if has_tests:
-        body += _TESTS + (_CHI_SQUARED if family.fitted[0].sample.absolute else _F)
+        body += _CHI_SQUARED if family.fitted[0].sample.absolute else _F
+        # Where the data chose the division, any p would be far too small.
+        body += _TESTS if comparison and comparison.is_chosen else _P + _TESTS + _HOLM
     return whole_script("Several lines", body, shown)

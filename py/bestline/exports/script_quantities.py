@@ -34,6 +34,11 @@ def _quantity(quantity: "Quantity", with_errors: bool) -> str:
     formula = Expression(quantity.formula.nominal)
     text = f"\nname, value = {quantity.name!a}, {formula.python(_CONSTANTS)}\n"
     text += f'print(name, "=", float(value), {quantity.unit!a})\n'
+    if quantity.worst and quantity.worst.uncertainty is not None:
+        on_line = formula.python(_CONSTANTS)
+        text += f"ends = [{on_line} for slope, intercept in (steepest, shallowest)]\n"
+        parts = ", ".join(["(ends[0] - ends[1]) / 2", *(repr(float(u)) for u in found.effects)])
+        text += f'print(name + "_by_worst_lines =", math.hypot({parts}))\n'
     if not (with_errors and found.se):
         return text
 

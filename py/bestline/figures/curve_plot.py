@@ -19,9 +19,11 @@ from bestline.figures.marks import draw_points, line_style, marker_style
 from bestline.figures.readout_marks import draw_readouts, extension_style
 from bestline.figures.readouts import readouts_of
 from bestline.figures.scale import Scale
+from bestline.figures.worst_lines import chosen_worst_lines, worst_style
 from bestline.fitting.bars import Bars
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import IDENTITY
+from bestline.inference.worst_lines import Straight
 from bestline.line import Line
 from bestline.report.equation import headline
 
@@ -57,6 +59,9 @@ def curve_plot(axes: Axes, line: Line, look: Look) -> Chart:
     for span in ((whole.low, solid.low), (solid.high, whole.high)):
         if span[0] < span[1]:
             _draw_curve(chart, _curve(fit, x.within(span)), **extension_style(chart))
+    for name, straight in chosen_worst_lines(line).items():
+        bent = _curve(fit, solid, straight)
+        _draw_curve(chart, bent, label=name.capitalize(), **worst_style(look, name))
     for band in bands:
         draw_band(chart, band)
     u, v = x.place_all(data.x), y.place_all(data.y)
@@ -75,14 +80,14 @@ def _near(heights: Sequence[Fraction], low: Fraction, high: Fraction) -> list[Fr
     return [each for each in heights if abs(2 * each - low - high) <= 2 * (high - low)]
 
 
-def _curve(fit: Fit, span: Scale) -> Curve:
-    return [(x, _height(fit, x)) for x in span.steps(_STEPS)]
+def _curve(fit: Fit, span: Scale, other: Straight | None = None) -> Curve:
+    return [(x, _height(fit, other or fit, x)) for x in span.steps(_STEPS)]
 
 
-def _height(fit: Fit, x: Fraction) -> Fraction | None:
+def _height(fit: Fit, line: Fit | Straight, x: Fraction) -> Fraction | None:
     sample = fit.sample
     try:
-        return sample.y_transform.restore(fit.at(sample.x_transform.of(x)), sample.data.y)
+        return sample.y_transform.restore(line.at(sample.x_transform.of(x)), sample.data.y)
     except DomainError:
         return None
 

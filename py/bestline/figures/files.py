@@ -14,7 +14,8 @@ from bestline.several.family import Family
 _DPI = 300
 
 
-def write_figure(line: Line, path: Path, family: Family | None = None) -> None:
+def write_figure(line: Line, path: Path, family: Family | None = None) -> list[str]:
+    """Returns the notes that the page would show under it."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in ("svg", "png", "pdf"):
         raise InputError(
@@ -22,7 +23,7 @@ def write_figure(line: Line, path: Path, family: Family | None = None) -> None:
         )
     _import_matplotlib_with_its_defaults()
     try:
-        _save(line, family, path, kind)
+        return _save(line, family, path, kind)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -34,7 +35,7 @@ def _import_matplotlib_with_its_defaults() -> None:
         import_module("matplotlib")
 
 
-def _save(line: Line, family: Family | None, path: Path, kind: str) -> None:
+def _save(line: Line, family: Family | None, path: Path, kind: str) -> list[str]:
     from matplotlib.text import Text
 
     from bestline.figures.catalogue import draw_on
@@ -42,16 +43,18 @@ def _save(line: Line, family: Family | None, path: Path, kind: str) -> None:
 
     sheet, look = Sheet(), Look()
     as_curve = line.settings.display.original_units and line.sample.is_transformed
-    if faults := draw_on(sheet, "curve" if as_curve else "fit", line, look, family).faults:
-        raise InputError(faults[0])
+    chart = draw_on(sheet, "curve" if as_curve else "fit", line, look, family)
+    if chart.faults:
+        raise InputError(chart.faults[0])
     if kind == "svg":
         path.write_text(to_svg(sheet.figure), encoding="utf-8")
-        return
+        return chart.notes
     for text in sheet.figure.findobj(Text):
         if not text.get_text().isascii():
             text.set_fontfamily(_families_for(text.get_text()))
     with warnings.catch_warnings(action="ignore"):
         sheet.figure.savefig(path, format=kind, dpi=_DPI)
+    return chart.notes
 
 
 def _families_for(text: str) -> list[str]:

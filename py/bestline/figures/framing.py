@@ -97,6 +97,8 @@ def note_hidden_points(chart: Chart, u: Floats, v: Floats) -> None:
         chart.key("Fitted, but not shown: points at or below zero", linestyle="none")
     elif chart.is_cut and not chart.holds(u, v).all():
         chart.notes.append("Some points lie outside the axes. They are still fitted.")
+        if not chart.holds(u, v).any():
+            chart.notes[-1] = "Every point lies outside the axes. Limits apply after any transform."
 
 
 def _with_zero(scale: Scale, values: Sequence[Fraction]) -> Scale:

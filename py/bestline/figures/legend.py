@@ -4,9 +4,20 @@ from fractions import Fraction
 
 from bestline.figures.look import Look
 from bestline.line import Line
-from bestline.report.equation import headline
+from bestline.report.equation import Names, headline
 from bestline.report.period import period_of, time_since
 from bestline.report.rounding import MINUS, show, show_share, with_uncertainty
+
+_LONGEST_NAME = 12
+
+
+def names_in_legend(line: Line) -> Names:
+    """Beside an axis of 1/T, an x in the equation would be taken for that axis."""
+    x, y = line.source.x_variable, line.source.y_variable
+    are_symbols = all(n.isidentifier() and len(n) <= _LONGEST_NAME for n in (x.name, y.name))
+    if line.sample.x_transform.is_identity or x.calendar or not are_symbols or x.name == "x":
+        return Names("x", line.notation.response)
+    return Names(x.name, y.name)
 
 
 def line_label(line: Line, look: Look, as_curve: bool = False) -> str:
@@ -17,9 +28,9 @@ def line_label(line: Line, look: Look, as_curve: bool = False) -> str:
     is_uncertain = display.show_uncertainties and bool(
         fit.covariance and _slope_se(line) is not None
     )
-    written = headline(line)
+    written = headline(line, names=None if as_curve else names_in_legend(line))
     if is_uncertain and not (as_curve or display.hide_equation):
-        parts.append(f"{_uncertain_equation(line)}, ± standard error")
+        parts.append(f"{_uncertain_equation(line)} with standard errors")
     else:
         if not display.hide_equation:
             parts.append((as_curve and written.curve) or written.text)
@@ -52,13 +63,13 @@ def _coefficients(line: Line) -> dict[str, str]:
 
 def _uncertain_equation(line: Line) -> str:
     fit, notation, x = line.fit, line.notation, line.sample.x_transform
-    values = _coefficients(line)
-    times = x.label("x") if x.is_identity else f"·{x.label('x')}"
+    values, names = _coefficients(line), names_in_legend(line)
+    times = names.x if x.is_identity else f"·{x.label(names.x)}"
     terms = [f"({values[notation.slope]}){times.replace('·1/', '/')}"]
     if not fit.is_fixed:
         terms.append(f"({values[notation.intercept]})")
     elif fit.intercept:
         terms.append(show(fit.intercept, 15))
     right = " + ".join(reversed(terms) if notation.intercept_first else terms)
-    left = line.sample.y_transform.label(notation.response)
+    left = line.sample.y_transform.label(names.y)
     return f"{left} = {right.replace(f'+ {MINUS}', f'{MINUS} ')}"

@@ -72,6 +72,8 @@ def _draw_names(chart: Chart, readouts: Sequence[Readout]) -> None:
     """Each runs up its own guide, or above its marker. One that would cover another is left off."""
     look, size, taken = chart.look, 0.85 * chart.look.font_size, list[float]()
     style: dict[str, Any] = {"color": look.palette.contrast, "size": size, "zorder": 9}
+    # Other guides must not strike through a name.
+    style["bbox"] = {"facecolor": look.palette.paper, "edgecolor": "none", "pad": 0.5}
     for each in filter(lambda each: each.label, readouts):
         across, up = chart.x.share(each.x) * 0.8 * look.width, chart.y.share(each.y)
         side = next((s for s in (-0.75, 0.75) if _is_free(across + s * size, taken, size)), None)

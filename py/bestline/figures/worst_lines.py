@@ -5,9 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from bestline.errors import InputError
 from bestline.figures.chart import Chart
+from bestline.figures.legend import names_in_legend
+from bestline.figures.look import Look
 from bestline.figures.marks import draw_line, line_style
 from bestline.figures.scale import Scale
 from bestline.inference.worst_lines import Straight
@@ -63,6 +66,11 @@ def worst_corners(line: Line, lines: dict[str, Straight]) -> list[tuple[Fraction
     return corners
 
 
+def worst_style(look: Look, name: str) -> dict[str, Any]:
+    width = 0.11 * look.font_size
+    return line_style(look, look.palette.contrast, linewidth=width, linestyle=_DASHES[name])
+
+
 def draw_worst_lines(
     chart: Chart, line: Line, lines: dict[str, Straight], span: tuple[Fraction, Fraction] | None
 ) -> None:
@@ -72,9 +80,8 @@ def draw_worst_lines(
     for name, straight in lines.items():
         label = name.capitalize()
         if not display.hide_equation:
-            label += f": {straight_equation(line, straight)}"
-        style = line_style(look, look.palette.contrast, linewidth=0.11 * look.font_size)
-        draw_line(chart, straight.at, span, label=label, linestyle=_DASHES[name], **style)
+            label += f": {straight_equation(line, straight, names_in_legend(line))}"
+        draw_line(chart, straight.at, span, label=label, **worst_style(look, name))
         if start < end:
             across = (start + (end - start) * share for share in _HANDLES[name])
             chart.handles[name] = [

@@ -37,6 +37,8 @@ class SlopeInterval:
     note: str
     # The test that goes with it: how far the slope is above a value, as a normal deviate.
     test: "Callable[[Fit, Fraction], float] | None" = None
+    # Python that sets `slope_ci` from the critical value z, and defines the test as `deviate`.
+    script: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,8 @@ from bestline.exact import Column, sqrt
 from bestline.fitting.data import CommonSigma
 from bestline.fitting.fit import Fit
 from bestline.fitting.transforms import Transform
-from bestline.inference.parameters import Interval, can_invert, interval
+from bestline.inference.distributions import chi_squared_tail, f_tail
+from bestline.inference.parameters import Interval, can_invert, interval, reference_df
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Unknown:
     note: str = ""
     name: str = ""
     dilution: Fraction = Fraction(1)
+    readings_disagree: bool = False
     # x is read off the line. This is the sample before it was diluted.
     undiluted: Amount = field(init=False)
 
@@ -137,12 +139,26 @@ class Predictor:
         variance = (of_reading / len(readings) + fit.covariance.of_line_at(u)) / fit.slope**2
         gain = sample.x_transform.gain_at(x)
         bounds = None if doubt else self.restored(u, variance, sample.x_transform, data.x)
+        if not doubt and self.disagree(readings):
+            found = replace(found, readings_disagree=True)
         return replace(
             found,
             se=sqrt(variance / gain) if gain else None,
             confidence_interval=bounds,
             note=doubt or ("" if bounds else _UNBOUNDED),
         )
+
+    def disagree(self, readings: tuple[Fraction, ...]) -> bool:
+        """Whether replicates scatter far more than the standard error takes them to."""
+        fit, df = self.fit, len(readings) - 1
+        if df < 1 or not fit.slope:
+            return False
+        values = [fit.sample.y_transform.of(each) for each in readings]
+        centre = mean(values)
+        if not (expected := self.reading_variance((centre - fit.intercept) / fit.slope, centre)):
+            return False
+        ratio, of_fit = sum((v - centre) ** 2 for v in values) / expected, reference_df(fit)
+        return (f_tail(ratio / df, df, of_fit) if of_fit else chi_squared_tail(ratio, df)) < 0.001
 
     def restored(
         self, centre: Fraction, variance: Fraction, transform: Transform, data: Column

@@ -74,16 +74,19 @@ class _Ends(NamedTuple):
         return min(self.low[i] for i in indices), max(self.high[i] for i in indices)
 
 
-def worst_lines(x: Column, y: Column, bars: Bars) -> WorstLines:
+def worst_lines(x: Column, y: Column, bars: Bars, pivot: Fraction | None = None) -> WorstLines:
+    """Both turn about `pivot`, if the intercept is fixed there."""
     if not bars:
         raise InputError("The steepest and shallowest lines need error bars. Add them first.")
     across, up = _Ends.of(x, bars.x), _Ends.of(y, bars.y)
-    if max(across.low) <= min(across.high):
+    if pivot is not None:
+        rule, (least, greatest) = _pivoted(across, up, pivot * up.denominator)
+    elif max(across.low) <= min(across.high):
         raise _vertical()
-    if greatest := _greatest(across, up):
+    elif found := _greatest(across, up):
         mirror = _greatest(across, up.mirrored())
         assert mirror
-        rule, least = ALL_BARS, Straight(-mirror.slope, -mirror.intercept)
+        rule, least, greatest = ALL_BARS, Straight(-mirror.slope, -mirror.intercept), found
     else:
         rule, (least, greatest) = END_BARS, _through_end_bars(x, across, up)
     lines = [
@@ -141,6 +144,24 @@ def _greatest_between(
             return Straight(Fraction(rise, run), Fraction(highest, run))
         under, over = floors.index(highest), roofs.index(lowest)
     return None
+
+
+def _pivoted(across: _Ends, up: _Ends, pivot: Fraction) -> tuple[str, list[Straight]]:
+    """Each box allows a range of slopes. One that reaches the y axis has no say."""
+    ranges, distances = [], []
+    for left, right, bottom, top in zip(across.low, across.high, up.low, up.high, strict=True):
+        if left * right > 0:
+            slopes = [(y - pivot) / x for x in {left, right} for y in (bottom, top)]
+            ranges.append((min(slopes), max(slopes)))
+            distances.append(abs(left + right))
+    if not ranges:
+        raise _vertical()
+    rule, least, greatest = ALL_BARS, max(r[0] for r in ranges), min(r[1] for r in ranges)
+    if least > greatest:
+        farthest = max(distances)
+        last = [r for r, distance in zip(ranges, distances, strict=True) if distance == farthest]
+        rule, least, greatest = END_BARS, min(r[0] for r in last), max(r[1] for r in last)
+    return rule, [Straight(least, pivot), Straight(greatest, pivot)]
 
 
 def _through_end_bars(x: Column, across: _Ends, up: _Ends) -> tuple[Straight, Straight]:

@@ -1,6 +1,7 @@
 """The Predict tab."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from bestline.analysis import Answer
 from bestline.errors import InputError
@@ -10,7 +11,7 @@ from bestline.reading.pasted_unknowns import paste_unknowns
 from bestline.reading.unknowns import as_row
 from bestline.report.blocks import Block
 from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
-from bestline.report.unknowns import unknowns_blocks
+from bestline.report.unknowns import formula_of, unknowns_blocks
 
 
 def or_problem(make: Callable[[Line], list[Block]], line: Line) -> View:
@@ -24,11 +25,17 @@ def predict_view(answer: Answer, _: Request) -> View:
     line, queries = answer.line, answer.settings.queries
     # A fault in the fit or the level is the whole tab's problem, and is told once.
     _parameters = line.parameters
+    y, raw = line.source.y_variable, "These are raw readings" if queries.raw_readings else ""
+    if y.origin:
+        raw = f"These are raw readings of {y.origin.raw.name}: put them through {formula_of(y)}"
+    measured = y.origin.raw if y.origin and queries.raw_readings else y
     return {
         "predictions": or_problem(predictions_blocks, line),
         "unknowns": or_problem(unknowns_blocks, line),
         "limits": or_problem(limits_blocks, line),
         "standards": or_problem(recoveries_blocks, line),
+        "heading": f"Readings of {measured.name}" if y.origin else "Readings",
+        "raw": raw,
         "weighted": line.sample.is_weighted
         or bool(queries.reading_sigma or queries.reading_weight),
     }
@@ -36,5 +43,12 @@ def predict_view(answer: Answer, _: Request) -> View:
 
 def pasted_view(answer: Answer, request: Request) -> View:
     rows = list(map(as_row, answer.settings.queries.unknowns))
-    pasted, note = paste_unknowns(rows, request["row"], request["column"], request["pasted"])
+    names = []
+    with suppress(InputError):
+        y = answer.line.source.y_variable
+        names = [y.name, y.origin.raw.name] if y.origin else [y.name]
+        if answer.settings.queries.raw_readings:
+            names.reverse()
+    place = request["row"], request["column"]
+    pasted, note = paste_unknowns(rows, *place, request["pasted"], names)
     return {"unknowns": pasted, "note": note}

@@ -7,27 +7,28 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from bestline.errors import InputError
-from bestline.reading.unknowns import DILUTION, as_row
+from bestline.reading.unknown_columns import (
+    FACTOR,
+    NAME,
+    READINGS,
+    UNUSED,
+    Cells,
+    is_numeric,
+    named_role,
+    roles_of,
+)
+from bestline.reading.unknowns import as_row
 from bestline.reading.values.cells import is_missing
 from bestline.reading.values.numbers import form_of
-from bestline.reading.values.order import rough_values
 from bestline.settings.queries import MAX_QUERIES, UnknownRow
 
-NAME, READINGS, FACTOR, UNUSED = "name", "readings", "dilution", "unused"
-_HEADINGS = {
-    FACTOR: r"dilu|verd[üu]nn|factor|faktor|^d\.? ?f\.?$|^dil\b",
-    UNUSED: r"\b(?:mean|average|avg|mittelwert|moyenne|sd|std|stdev|sem|cv|rsd|notes?|comments?)\b",
-    NAME: r"^(?:(?:sample|unknown|probe)s?[ _]?)?(?:name|id|label|no\.?|nr\.?|#|well|tube)?$",
-}
 # What an instrument writes in place of a reading.
 _FAILED = re.compile(r"[<>#].*|ov\w*|under\w*|sat\w*|err\w*|high|low|bd?l|oor", re.IGNORECASE)
 _MOST_CHARACTERS, _MOST_COLUMNS = 100_000, 200
 
-Cells = Sequence[str]
-
 
 def paste_unknowns(
-    rows: Sequence[UnknownRow], start: int, column: str, text: str
+    rows: Sequence[UnknownRow], start: int, column: str, text: str, y_names: Cells
 ) -> tuple[list[UnknownRow], str]:
     """The table after a paste into one of its cells, and how the paste was read."""
     grid = _cells(text[:_MOST_CHARACTERS])
@@ -39,12 +40,12 @@ def paste_unknowns(
         return list(rows), ""
     # People paste into the first cell, whatever they have copied.
     is_new = not any(row.readings for row in rows[start:])
-    are_readings = column == NAME and is_new and _is_numeric(grid[-1][0])
+    are_readings = column == NAME and is_new and is_numeric(grid[-1][0])
     if column != READINGS and max(map(len, grid)) == 1 and not are_readings:
-        has_heading = len(grid) > 1 and _named_role(grid[0][0]) == column
+        has_heading = len(grid) > 1 and named_role(grid[0][0]) == column
         changes, note = [{column: cells[0]} for cells in grid[has_heading:]], ""
     else:
-        changes, note = _read(grid)
+        changes, note = _read(grid, y_names)
     kept = [*rows, *[UnknownRow()] * (start + len(changes) - len(rows))]
     for index, change in enumerate(changes, start):
         kept[index] = replace(kept[index], **change)
@@ -76,24 +77,20 @@ def _spaced_cells(line: str) -> list[str]:
     return [cell for cell in cells if cell] or [line.strip()]
 
 
-def _is_numeric(cell: str) -> bool:
-    return bool(form_of(cell) or (cell and all(map(form_of, cell.split()))))
-
-
 def _is_heading(cells: Cells) -> bool:
     """Words over the readings, or replicates that are numbered from 1."""
-    numbers = [cell for cell in cells[len(cells) > 1 :] if _is_numeric(cell)]
+    numbers = [cell for cell in cells[len(cells) > 1 :] if is_numeric(cell)]
     if not numbers:
         return not all(is_missing(c) or _FAILED.fullmatch(c) for c in cells[len(cells) > 1 :])
-    is_corner = not cells[0] or _named_role(cells[0]) == NAME
+    is_corner = not cells[0] or named_role(cells[0]) == NAME
     return is_corner and numbers == [str(i) for i in range(1, max(len(numbers), 2) + 1)]
 
 
-def _read(grid: Sequence[Cells]) -> tuple[list[dict[str, str]], str]:
+def _read(grid: Sequence[Cells], y_names: Cells) -> tuple[list[dict[str, str]], str]:
     has_heading = len(grid) > 1 and _is_heading(grid[0])
     headings, body = (grid[0], grid[1:]) if has_heading else ((), grid)
     columns = list(zip_longest(*body, fillvalue=""))
-    roles = _roles(columns, headings)
+    roles = roles_of(columns, headings, y_names)
     found: list[dict[str, str]] = []
     for cells in zip(*columns, strict=True):
         parts = {
@@ -109,8 +106,9 @@ def _read(grid: Sequence[Cells]) -> tuple[list[dict[str, str]], str]:
     note = f"Pasted {count}, under a row of headings." if has_heading else f"Pasted {count}."
     if FACTOR in roles and not has_heading:
         note += f" Column {roles.index(FACTOR) + 1} was taken for the dilution."
-    if unused := [h for h, role in zip(headings, roles, strict=False) if role == UNUSED and h]:
-        note += f" Not used: {', '.join(unused)}."
+    for label, wanted in (("Readings", READINGS), ("Not used", UNUSED)):
+        if named := [h for h, role in zip(headings, roles, strict=False) if role == wanted and h]:
+            note += f" {label}: {', '.join(named)}."
     return found, note
 
 
@@ -123,46 +121,3 @@ def _add(found: list[dict[str, str]], row: dict[str, str], are_replicates: bool)
         earlier[READINGS] = between.join(filter(None, (earlier[READINGS], row[READINGS])))
     else:
         found.append(row)
-
-
-def _named_role(heading: str) -> str | None:
-    matching = (role for role, words in _HEADINGS.items() if re.search(words, heading.lower()))
-    return next(matching, None) if heading else None
-
-
-def _roles(columns: Sequence[Cells], headings: Cells) -> list[str]:
-    roles = [
-        _named_role(heading) or _role_by_content(cells, is_first=index == 0)
-        for index, (cells, heading) in enumerate(
-            zip(columns, [*headings, *[""] * len(columns)], strict=False)
-        )
-    ]
-    if READINGS not in roles and UNUSED in roles:
-        roles[roles.index(UNUSED)] = READINGS
-    numeric = [index for index, role in enumerate(roles) if role == READINGS]
-    # Whole numbers that are unlike the readings beside them number the rows, or are dilutions.
-    for role, index, other in ((NAME, 0, 1), (FACTOR, -1, 0)):
-        if role not in roles and len(numeric) > 1 and not headings:
-            is_in_place = role == FACTOR or numeric[0] == 0
-            if is_in_place and _stands_apart(columns[numeric[index]], columns[numeric[other]]):
-                roles[numeric.pop(index)] = role
-    return roles
-
-
-def _role_by_content(cells: Cells, is_first: bool) -> str:
-    filled = [cell for cell in cells if cell and not is_missing(cell)]
-    if not filled:
-        return UNUSED
-    if not is_first and any(DILUTION.fullmatch(cell) for cell in filled):
-        return FACTOR
-    if 2 * sum(map(_is_numeric, filled)) >= len(filled) + is_first:
-        return READINGS
-    return NAME if is_first else UNUSED
-
-
-def _stands_apart(cells: Cells, readings: Cells) -> bool:
-    pairs = [(a, b) for a, b in zip(cells, readings, strict=True) if form_of(a) and form_of(b)]
-    if not pairs or not all(cell.isdecimal() and cell != "0" for cell, _ in pairs):
-        return False
-    values = [sorted(map(abs, rough_values(pair))) for pair in pairs]
-    return 2 * sum(len(pair) == 2 and pair[1] > 1.5 * pair[0] for pair in values) > len(pairs)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import count
+from typing import NamedTuple
 
 from bestline.exact import context, sqrt
 from bestline.fitting.fit import Fit
@@ -26,19 +27,29 @@ class Equation:
     curve: str | None
 
 
-def headline(line: Line, in_full: bool = False) -> Equation:
+class Names(NamedTuple):
+    """What the text of an equation calls its variables."""
+
+    x: str
+    y: str
+
+
+def headline(line: Line, in_full: bool = False, names: Names | None = None) -> Equation:
     """As it is shown first: over dates, x counts in the slope's unit of time."""
-    return write_equation(line, in_full, period_of(line))
+    return write_equation(line, in_full, period_of(line), names)
 
 
-def write_equation(line: Line, in_full: bool = False, period: Period = AS_FITTED) -> Equation:
+def write_equation(
+    line: Line, in_full: bool = False, period: Period = AS_FITTED, names: Names | None = None
+) -> Equation:
     fit, notation = line.fit, line.notation
     slope, intercept = coefficients(fit, FULL_DIGITS if in_full else _FEWEST_DIGITS, period)
     x, y = fit.sample.x_transform, fit.sample.y_transform
-    text = right_side(slope, intercept, x.label("x"), notation, spell, x).replace("-", MINUS)
+    names = names or Names("x", notation.response)
+    text = right_side(slope, intercept, x.label(names.x), notation, spell, x).replace("-", MINUS)
     typeset = right_side(slope, intercept, x.latex("x"), notation, latex, x)
     return Equation(
-        f"{y.label(notation.response)} = {text}",
+        f"{y.label(names.y)} = {text}",
         f"{y.latex(notation.response_latex)} = {typeset}",
         None if y.is_identity else f"{notation.response} = {_curve(fit, slope, intercept, text)}",
     )

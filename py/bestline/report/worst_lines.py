@@ -5,7 +5,7 @@ from fractions import Fraction
 from bestline.inference.worst_lines import ALL_BARS, END_BARS, Straight, WorstLines, bars_missed
 from bestline.line import Line
 from bestline.report.blocks import Block, Cell, figure, row
-from bestline.report.equation import right_side
+from bestline.report.equation import Names, right_side
 from bestline.report.period import has_period, period_of
 from bestline.report.rounding import MINUS, magnitude, rounded, show, spell, with_uncertainty
 from bestline.report.summary import coefficient_cards, y_unit
@@ -24,12 +24,13 @@ def _digits(line: Line) -> int:
     return _DIGITS + max(0, magnitude(distance))
 
 
-def straight_equation(line: Line, straight: Straight) -> str:
+def straight_equation(line: Line, straight: Straight, names: Names | None = None) -> str:
     notation, x, y = line.notation, line.sample.x_transform, line.sample.y_transform
     values = straight.slope * period_of(line).days, straight.intercept
     slope, intercept = (rounded(value, _digits(line)) for value in values)
-    right = right_side(slope, intercept, x.label("x"), notation, spell, x).replace("-", MINUS)
-    return f"{y.label(notation.response)} = {right}"
+    names = names or Names("x", notation.response)
+    right = right_side(slope, intercept, x.label(names.x), notation, spell, x).replace("-", MINUS)
+    return f"{y.label(names.y)} = {right}"
 
 
 def worst_lines_blocks(line: Line) -> list[Block]:
@@ -72,10 +73,17 @@ def _conclusion(line: Line, worst: WorstLines) -> str:
 
 
 def _rule(line: Line, worst: WorstLines) -> str:
+    ends = "corners" if line.bars.x else "ends"
+    if line.fit.is_fixed and worst.rule == ALL_BARS:
+        return "Both lines keep the fixed intercept, and pass through every bar clear of x = 0."
+    if line.fit.is_fixed and worst.rule == END_BARS:
+        return (
+            "No line with the fixed intercept passes through every error bar, so these join it to "
+            f"the {ends} of the farthest bar."
+        )
     if worst.rule == ALL_BARS:
         return "Both lines pass through every error bar."
     if worst.rule == END_BARS:
-        ends = "corners" if line.bars.x else "ends"
         return (
             f"No line passes through every error bar, so these join opposite {ends} of the first "
             "and last bars."

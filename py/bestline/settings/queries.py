@@ -29,11 +29,12 @@ class QuantityRow:
 
 
 def _own_line(help: str, option: str, metavar: str) -> Any:
-    """A line that was placed by hand means nothing on other axes."""
+    """A line that was placed by hand means nothing among other points."""
     return setting(
         help,
-        Refers.Y,
-        dropped_by=("worst_lines", "x", "x_transform", "y_transform"),
+        Refers.TEXT,
+        dropped_by=("worst_lines", "x", "y", "x_transform", "y_transform", "intercept"),
+        swap=lambda _: None,
         option_name=option,
         metavar=metavar,
     )
@@ -79,6 +80,13 @@ class Queries:
         lasting=True,
         option_name="unknown",
         metavar='"[NAME:] Y Y ... [xDILUTION]"',
+    )
+    raw_readings: bool = setting(
+        "the unknowns' readings are of the column that y is computed from, so put them through "
+        "its formula",
+        Refers.Y,
+        called="the choice of raw readings",
+        default=False,
     )
     limits: bool = setting("show the detection limits", default=False, page_only=True)
     recoveries: bool = setting("read the standards back", default=False, page_only=True)

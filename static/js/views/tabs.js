@@ -32,8 +32,11 @@ const TABS = {
     for (const name of figures) await showFigure(one(`#${name}`), signal);
   },
   async predict(signal) {
-    const { weighted, ...sections } = await ask("predict", {}, signal);
+    const { weighted, heading, raw, ...sections } = await ask("predict", {}, signal);
     one("#new-reading").hidden = !weighted;
+    one("#readings-heading").textContent = heading;
+    one("#raw-readings").hidden = !raw;
+    one("#raw-readings span").textContent = raw;
     for (const [name, part] of Object.entries(sections)) showBlocksOrProblem(`#${name}`, part);
   },
   calculate: showCalculate,

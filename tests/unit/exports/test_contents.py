@@ -6,7 +6,7 @@ import math
 
 import pytest
 
-from tests.support import EVERY_KIND_OF_FIT, MARKS, WITH_ERRORS, ask, report
+from tests.support import EVERY_KIND_OF_FIT, MARKS, WITH_ERRORS, answer, ask, report
 from tests.unit.exports.test_exports import export, run_script
 
 SERUM = {"name": "Serum", "readings": "5.1 5.3", "dilution": "1:10"}
@@ -114,3 +114,51 @@ def test_no_separator_lets_a_formula_out_of_a_cell(name, mark):
 def test_the_formula_uses_no_function_that_excel_translates():
     formula = export("1,2\n4,3\n9,4", "formula", {"x_transform": "sqrt"}, "comma")
     assert formula == "=1*A2^(1/2)+1"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"sigma_y_value": size, "sigma_x_value": across, "intercept": fixed}
+        for size, across in (("0.5", None), ("0.3", "0.2"), ("0.05", None), ("0.02", "0.01"))
+        for fixed in (None, "0")
+    ]
+    + [{"sigma_y_value": "9%", "y_transform": "ln", "x_transform": "reciprocal"}]
+    + [{"sigma_y_value": "0.5", "steepest_slope": "3", "steepest_intercept": "-1"}],
+    ids=str,
+)
+def test_the_script_finds_the_worst_lines(settings):
+    settings = settings | {"worst_lines": True, "sigma_kind": "shown", "derive": ["k = b + m"]}
+    printed, expected = printed_by_script(WITH_ERRORS, settings), report(WITH_ERRORS, **settings)
+    worst = expected["worst_lines"]
+    for part in ("slope", "intercept"):
+        for name in ("steepest", "shallowest"):
+            assert printed[f"{name}_{part}"] == pytest.approx(worst[name][part])
+        assert printed[f"{part}_uncertainty"] == pytest.approx(worst[f"{part}_uncertainty"])
+    of_k = expected["derived"][0]["worst_lines"]["uncertainty"]
+    assert printed["k_by_worst_lines"] == pytest.approx(of_k)
+
+
+def test_the_script_finds_sens_interval_and_test():
+    text = "x,y\n" + "\n".join(f"{i // 2},{i + i * i % 7}" for i in range(20))
+    settings = {"method": "theil-sen", "expected_slope": "1.5", "alternative": "greater"}
+    printed, expected = printed_by_script(text, settings), report(text, **settings)
+    for key in ("slope_ci", "slope_p", "slope_expected_p"):
+        assert printed.get(key) == (expected[key] and pytest.approx(expected[key])), key
+
+
+@pytest.mark.parametrize("settings", [{}, {"sigma_y_value": "0.7"}])
+@pytest.mark.parametrize("names", ["ab", "abc", "abcd"])
+def test_the_script_tests_several_lines(names, settings, capsys):
+    rows = (
+        f"{i},{(1 + k / 9) * i + math.sin(i * i + k):.2f},{name}"
+        for k, name in enumerate(names)
+        for i in range(8)
+    )
+    text, settings = "x,y,g\n" + "\n".join(rows), settings | {"group": "g"}
+    exec(export(text, "script", settings), {})
+    printed = dict(each.rpartition(" = ")[::2] for each in capsys.readouterr().out.splitlines())
+    tests = answer(text, **settings).family.comparison
+    wanted = {"equal slopes: p": tests.slopes.p, "equal intercepts: p": tests.intercepts.p}
+    wanted |= {f"{names[p.second]} - {names[p.first]} Holm's p": p.p for p in tests.pairs}
+    assert {key: float(printed[key]) for key in wanted} == pytest.approx(wanted, rel=1e-9)

@@ -80,7 +80,7 @@ def test_the_line_is_extended_to_its_intercept_and_a_forecast():
     [
         ({}, "y = 4.8x + 47.6"),
         ({"show_r_squared": True}, "y = 4.8x + 47.6; R² = 0.8409"),
-        ({"show_uncertainties": True}, "y = (4.8 ± 1.2)x + (47.6 ± 4.0), ± standard error"),
+        ({"show_uncertainties": True}, "y = (4.8 ± 1.2)x + (47.6 ± 4.0) with standard errors"),
         ({"hide_equation": True, "show_uncertainties": True}, "m = 4.8 ± 1.2; b = 47.6 ± 4.0"),
         ({"hide_equation": True}, None),
     ],

@@ -77,3 +77,10 @@ def test_a_line_can_be_placed_by_hand():
 def test_what_gives_no_worst_lines_is_explained(settings, message):
     with pytest.raises(InputError, match=message):
         slopes(RUN, **settings)
+
+
+def test_worst_lines_turn_about_a_fixed_intercept():
+    text = "x,y\n0,0.1\n1,2.1\n2,3.9\n3,6.1\n4,7.9\n5,10.1"
+    worst = report(text, intercept="0", sigma_y_value="0.3", worst_lines=True)["worst_lines"]
+    assert worst["steepest"] == {"slope": 8.2 / 4, "intercept": 0}
+    assert worst["shallowest"] == {"slope": pytest.approx(9.8 / 5), "intercept": 0}

@@ -127,3 +127,11 @@ def test_the_way_out_undoes_only_what_is_in_the_way():
 )
 def test_ticking_error_bars_picks_their_column(text, picked):
     assert edited(text, "error-bars")[1] == picked
+
+
+def test_a_dragged_line_does_not_pass_to_new_data():
+    dragged = {"steepest_slope": "3", "steepest_intercept": "1"}
+    work = Work("L,t\n1,2\n2,4\n3,7", sigma_y_value="1", worst_lines=True, **dragged)
+    settings = work.paste("L,t\n1,5\n2,6\n3,7").settings
+    assert settings["worst_lines"]
+    assert settings.keys().isdisjoint(dragged)

@@ -87,3 +87,39 @@ def test_limits_and_recoveries_wait_to_be_asked_for():
     view = ask(MARKS, "predict")
     assert view["limits"] == view["standards"] == {"blocks": [], "problem": ""}
     assert ask(MARKS, "predict", {"recoveries": True})["standards"]["blocks"]
+
+
+ASSAY = "Conc,A595\n0,0.042\n125,0.152\n250,0.247\n500,0.462\n750,0.642\n1000,0.852\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("Vial\tA595\n1\t0.33", ("1", "0.33", "")),
+        ("Cuvette\tE\n1\t0.33", ("1", "0.33", "")),
+        ("Sample\tA595\tBlank\nS1\t0.33\t0.04", ("S1", "0.33", "")),
+        ("Sample\tVolume (µL)\tOD\tDilution\nS1\t5\t0.33\t10", ("S1", "0.33", "10")),
+        ("Sample\tA280\tA595 a\tA595 b\nS1\t0.9\t0.33\t0.34", ("S1", "0.33 0.34", "")),
+        ("Sample\tA595\tRep 2\tRep 3\nS1\t0.3\t0.33\t0.34", ("S1", "0.3 0.33 0.34", "")),
+    ],
+)
+def test_headings_say_which_numbers_are_readings(text, row):
+    view = ask(ASSAY, "paste-unknowns", row=0, column="name", pasted=text)
+    assert [tuple(each.values()) for each in view["unknowns"]] == [row]
+    assert "Readings: " in view["note"]
+
+
+def test_doubtful_replicates_and_dilutions_are_named():
+    view = ask(ASSAY, "predict", {"unknowns": ["P: 1 0.33", "Q: 0.33 0.34 x0.1"]})
+    far, concentrated = view["unknowns"]["blocks"][0]["notes"][:2]
+    assert far.startswith("The readings of P differ")
+    assert concentrated.startswith("The dilution of Q is under 1")
+
+
+def test_raw_readings_go_through_the_formula_of_y():
+    settings = {"formulas": ["Net = A595 - 0.042"], "x": 1, "y": "Net", "unknowns": ["0.462"]}
+    found = report(ASSAY, **settings, raw_readings=True)["unknowns"][0]
+    assert found["x"] == report(ASSAY, unknowns=["0.462"])["unknowns"][0]["x"]
+    assert "not as raw A595" in str(ask(ASSAY, "predict", settings)["unknowns"])
+    with pytest.raises(InputError, match="computed from one column"):
+        report(ASSAY, unknowns=["0.462"], raw_readings=True)

@@ -204,8 +204,9 @@ def test_the_script_reproduces_the_comparison(settings, capsys):
     printed = [float(after) for word, after in pairwise(words) if word == "="]
     found = answer(GROUPS, group=1, **settings).family.comparison
     crossing, tests = found.pairs[0].crossing, (found.slopes, found.intercepts)
-    expected = [crossing.x, crossing.y, crossing.se, found.common_slope]
-    expected += [test.f or test.chi_squared for test in tests]
+    expected = [crossing.x, crossing.y, crossing.se, found.common_slope, found.common_slope_se]
+    expected += [each for test in tests for each in (test.f or test.chi_squared, test.p)]
+    expected += [found.pairs[0].difference, found.pairs[0].se, found.pairs[0].p]
     assert printed == pytest.approx(list(map(float, expected)))
 
 

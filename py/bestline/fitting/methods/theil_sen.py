@@ -64,10 +64,29 @@ def _tie_sizes(column: Column) -> list[int]:
 def _script(_: Fit) -> str:
     return """\
 pairs = itertools.combinations(zip(x, y), 2)
-slope = statistics.median((y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in pairs if x1 != x2)
+slopes = sorted((y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in pairs if x1 != x2)
+slope = statistics.median(slopes)
 intercept = statistics.median(yi - slope * xi for xi, yi in zip(x, y))
 """
 
+
+_INTERVAL_SCRIPT = """
+
+def kendall_sd(*tied):
+    sizes = [len(list(same)) for column in tied for _, same in itertools.groupby(sorted(column))]
+    whole, *ties = (k * (k - 1) * (2 * k + 5) for k in (len(x), *sizes))
+    return math.sqrt(max(whole - sum(ties), 0) / 18)
+
+
+def deviate(expected):
+    excess = sum((m > expected) - (m < expected) for m in slopes)
+    return math.copysign(max(abs(excess) - 1, 0), excess) / kendall_sd(x)
+
+
+count, reach = len(slopes), z * kendall_sd(x, y)
+ranks = max(round((count - reach) / 2) - 1, 0), min(round((count + reach) / 2), count - 1)
+slope_ci = tuple(float(slopes[rank]) for rank in ranks)
+"""
 
 THEIL_SEN = Method(
     name="theil-sen",
@@ -79,6 +98,7 @@ THEIL_SEN = Method(
         _sen_interval,
         "The slope's interval is Sen's, from the ranks of the pairwise slopes.",
         _sen_test,
+        _INTERVAL_SCRIPT,
     ),
     minimises=Objective(
         "The Theil–Sen slope is the median of the slopes between all pairs of points, so it "
