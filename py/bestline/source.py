@@ -33,6 +33,8 @@ class Source:
     namer: Callable[[int], str] | None = None
     # Those of the computed columns that the points come from.
     formulas: Sequence[str] = ()
+    # The filter that the rows passed, in words.
+    condition: str = ""
     # Among several lines, this one's name.
     name: str = ""
     # How far x runs over them all, so that their slopes over dates share a unit of time.
@@ -82,4 +84,5 @@ def divide(points: Points, description: str) -> tuple[Data, Source]:
         description=description,
         namer=points.namer,
         formulas=points.formulas,
+        condition=points.condition,
     )

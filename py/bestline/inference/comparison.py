@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from bestline.exact import sqrt
+from bestline.fitting.best_split import FEWEST_ON_A_SIDE
 from bestline.fitting.fit import Fit
 from bestline.fitting.sums import Sums
 from bestline.inference.distributions import chi_squared_tail, f_tail, t_critical, t_tails
@@ -88,8 +89,17 @@ class Comparison:
     @cached_property
     def intercepts(self) -> NestedTest | None:
         """Parallel lines against one line."""
-        pooled = _total([fit.sums for fit in self.fits]).centred
-        return self._test(self._sse_of(pooled), self._parallel_sse, len(self.fits) + 1)
+        return self._test(self._single_sse, self._parallel_sse, len(self.fits) + 1)
+
+    @property
+    def may_be_one_line(self) -> bool:
+        """Whether a found split gains no more than the best of so many gaps might (Bonferroni)."""
+        if not (self.is_chosen and self.has_tests and len(self.fits) == 2):
+            return False
+        gain, rest = self._single_sse - self._separate_sse, self._separate_sse
+        p = NestedTest.of(gain, 2, rest, self._df(4), self._absolute).p
+        gaps = sum(fit.n for fit in self.fits) - 2 * FEWEST_ON_A_SIDE + 1
+        return not gain if p is None else p * gaps >= 1 - self.confidence
 
     @property
     def common_slope(self) -> Fraction | None:
@@ -149,6 +159,10 @@ class Comparison:
     @cached_property
     def _parallel_sse(self) -> Fraction:
         return self._sse_of(self._within)
+
+    @cached_property
+    def _single_sse(self) -> Fraction:
+        return self._sse_of(_total([fit.sums for fit in self.fits]).centred)
 
     def _sse_of(self, centred: Sums) -> Fraction:
         sse = centred.yy - centred.xy**2 / centred.xx

@@ -17,7 +17,7 @@ from bestline.several.from_table import family_of
 
 
 def family_through(sequences: Mapping[str, Any], group: Any, settings: Settings) -> Family:
-    groups = None if group is None else _labels(group)
+    groups = None if group is None else _labels(group, settings.selection.keep_na)
     # Each is read once for every y, so an iterator must be kept.
     kept = {role: _kept(values) for role, values in sequences.items()}
     columns = _columns(kept.pop("y"))
@@ -55,11 +55,11 @@ def _titled(line: Line, name: str) -> Line:
     return replace(line, source=replace(line.source, y_variable=variable, left_out=reasons))
 
 
-def _labels(group: Iterable[Any]) -> Labels:
+def _labels(group: Iterable[Any], keep_na: bool) -> Labels:
     if not is_many(group) or getattr(group, "ndim", 1) != 1:
         raise InputError("group must be a flat sequence, with a label for each point.")
     cells = ["" if value is None else str(value) for value in map(native, group)]
-    return labels_of(str(getattr(group, "name", None) or "group"), cells)
+    return labels_of(str(getattr(group, "name", None) or "group"), cells, keep_na)
 
 
 def _with_unlabelled(line: Line, groups: Labels) -> Line:

@@ -17,6 +17,8 @@ def described(name: str, value: Any, titles: Sequence[str] = ()) -> str:
     called = declared.called or "the " + name.replace("_", " ")
     if declared.refers is Refers.COLUMN and (columns := columns_in(name, value)):
         return f"{called} ({', '.join(_title(column, titles) for column in columns)})"
+    if isinstance(value, list) and name == "split":
+        return f"{called} ({', '.join(map(quoted, value))})"
     if isinstance(value, list):
         return f"{called} ({len(value):,})"
     return f"{called} ({quoted(value)})" if isinstance(value, str) else called

@@ -30,13 +30,10 @@ def table_view(answer: Answer) -> View:
 
 def points_view(answer: Answer) -> View:
     points, selection = answer.points, answer.settings.selection
-    left_out, faults = _left_out(answer), _faults(answer)
-    shown = [
-        f"Line {item.line} ({points.namer(item.row)}) is left out: {item.reason}."
-        for item in faults[:_MOST_FAULTS_BESIDE_RESULT]
-    ]
+    left_out, faults, namer = _left_out(answer), _faults(answer), answer.namer
+    shown = [_fault_sentence(answer, item) for item in faults[:_MOST_FAULTS_BESIDE_RESULT]]
     if len(faults) > len(shown):
-        shown.append(f"So are {len(faults) - len(shown):,} more, struck through in the table.")
+        shown.append(f"The table shows {len(faults) - len(shown):,} more left out.")
     shown += _other_tables(answer.table)
     listed = sorted(left_out, key=lambda item: item.cause == "range")[:_MOST_LEFT_OUT]
     rest = len(left_out) - len(listed)
@@ -49,7 +46,7 @@ def points_view(answer: Answer) -> View:
         "left_out": [
             {
                 "row": item.row + 1,
-                "text": f"Line {item.line} ({points.namer(item.row)}): {item.reason}",
+                "text": f"Line {item.line} ({namer(item.row)}): {item.reason}",
                 "restorable": item.restorable,
             }
             for item in sorted(listed)
@@ -77,6 +74,12 @@ def _faults(answer: Answer) -> list[LeftOut]:
         i for each in columns for i in each.left_out if i.cause in ("unreadable", "set aside")
     }
     return sorted(item for item in faults if (item.row, item.reason) not in blank)
+
+
+def _fault_sentence(answer: Answer, item: LeftOut) -> str:
+    if len(columns := answer.y_columns) > 1 and any(item.row in each.rows for each in columns):
+        return f"One reading on line {item.line} is skipped: {item.reason}."
+    return f"Line {item.line} ({answer.namer(item.row)}) is left out: {item.reason}."
 
 
 def _other_tables(table: Table) -> list[str]:

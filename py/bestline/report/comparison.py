@@ -14,6 +14,11 @@ def comparison_sentence(family: Family) -> str:
     comparison = family.comparison
     if comparison is None:
         return "Only one line can be fitted, so there is nothing to compare it with."
+    if comparison.may_be_one_line:
+        return (
+            "One straight line may do: the best split fits no better than chance allows. The data "
+            "chose it, so there is no p."
+        )
     crossings = _crossings_sentence(family, comparison)
     answer = _answer(family, comparison)
     # Branches are known to differ. What is wanted of them is where they meet.
@@ -63,36 +68,63 @@ def _without_scatter(slopes: NestedTest, intercepts: NestedTest) -> str:
     return f"{found}. The points lie exactly on them, which leaves no scatter for a test."
 
 
+def has_crossings(comparison: Comparison) -> bool:
+    """Lines that are held to one intercept meet there, which tells nothing."""
+    return comparison.has_one_unit and not comparison.fits[0].is_fixed
+
+
 def telling_pairs(family: Family) -> list[Pair]:
     """The pairs whose crossing means something: of a split, only a part and its neighbour."""
     comparison = family.comparison
-    if comparison is None:
+    if comparison is None or not has_crossings(comparison) or comparison.may_be_one_line:
         return []
-    pairs = [pair for pair in comparison.pairs if pair.crossing]
+    pairs = [p for p in comparison.pairs if p.crossing and not are_nearly_parallel(comparison, p)]
     if not family.settings.model.split:
         return pairs
     wholes = [line.source.name.rpartition(": ")[0] for line in family.fitted]
     return [p for p in pairs if p.second == p.first + 1 and wholes[p.first] == wholes[p.second]]
 
 
+def are_nearly_parallel(comparison: Comparison, pair: Pair) -> bool:
+    """Their crossing has no interval, and is in doubt by more than the width of their data."""
+    crossing, ends = pair.crossing, _ends(comparison, pair)
+    return bool(crossing and not crossing.interval and (crossing.se or 0) > ends[-1] - ends[0])
+
+
+def _ends(comparison: Comparison, pair: Pair) -> list[Fraction]:
+    """The least and the greatest x of each line, all in order."""
+    columns = (comparison.fits[index].sample.x for index in (pair.first, pair.second))
+    return sorted(end for x in columns for end in (x.low, x.high))
+
+
 def _crossings_sentence(family: Family, comparison: Comparison) -> str:
     is_split, line = bool(family.settings.model.split), family.fitted[0]
     if len(comparison.fits) > (_MOST_CROSSINGS_TOLD + 1 if is_split else 2):
         return ""
-    crossings = [pair.crossing for pair in telling_pairs(family) if pair.crossing]
-    if not is_split:
-        crossings = [c for c in crossings if c.interval or c.se is None]
-    if not crossings:
-        return ""
-    places = " and at ".join(crossing_text(line, crossing) for crossing in crossings)
-    samples = [fit.sample.x for fit in comparison.fits]
-    low, high = min(x.low for x in samples), max(x.high for x in samples)
-    remark = ""
-    if any(crossing.se and not crossing.interval for crossing in crossings):
-        remark = ", but their slopes are too alike to rely on that"
-    elif len(crossings) == 1 and not low <= crossings[0].x <= high:
-        remark = ", outside the data"
-    return f"The lines cross at {places}{remark}."
+    sure, unsure = [], []
+    for pair in telling_pairs(family):
+        assert pair.crossing
+        place = crossing_text(line, pair.crossing)
+        if pair.crossing.interval or not pair.crossing.se:
+            sure.append(place + _remark(pair.crossing, _ends(comparison, pair), is_split))
+        elif is_split:
+            unsure.append(place)
+    sentences = [f"The lines cross at {' and at '.join(sure)}."] if sure else []
+    if unsure:
+        sentences.append(
+            f"{'They also' if sure else 'The lines'} cross at {' and at '.join(unsure)}, but "
+            "those slopes are too alike to rely on that."
+        )
+    return " ".join(sentences)
+
+
+def _remark(crossing: Crossing, ends: list[Fraction], is_split: bool) -> str:
+    low, before, after, high = ends
+    if not low <= crossing.x <= high:
+        return ", outside the data"
+    room = (high - low) / 10
+    is_astray = is_split and not before - room <= crossing.x <= after + room
+    return ", away from the split" if is_astray else ""
 
 
 def crossing_text(line: Line, crossing: Crossing) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from bestline.inference.comparison import Comparison, NestedTest
+from bestline.inference.comparison import Comparison, NestedTest, Pair
 from bestline.line import Line
 from bestline.report.blocks import Block, Cell, figure, row
-from bestline.report.comparison import as_given
+from bestline.report.comparison import are_nearly_parallel, as_given, has_crossings
 from bestline.report.period import has_period, period_of
 from bestline.report.rounding import level, show, show_p
 from bestline.report.statistics import estimate_cells, interval_text
@@ -17,9 +17,9 @@ def comparison_blocks(family: Family) -> list[Block]:
     comparison = family.comparison
     if comparison is None:
         return []
-    blocks = [_crossings(family, comparison)] if comparison.has_one_unit else []
+    blocks = [_crossings(family, comparison)] if has_crossings(comparison) else []
     if comparison.slopes and comparison.intercepts:
-        tests = _tests(comparison, comparison.slopes, comparison.intercepts)
+        tests = _tests(family, comparison, comparison.slopes, comparison.intercepts)
         rest = [tests, _differences(family, comparison)]
         blocks = [*blocks, *rest] if family.settings.model.split else [*rest, *blocks]
     return blocks
@@ -46,7 +46,9 @@ def _cells_of_test(test: NestedTest) -> tuple[Cell, str, Cell]:
     return figure(statistic, write=lambda v: show(v, 4)), df, _p_cell(test.p)
 
 
-def _tests(comparison: Comparison, slopes: NestedTest, intercepts: NestedTest) -> Block:
+def _tests(
+    family: Family, comparison: Comparison, slopes: NestedTest, intercepts: NestedTest
+) -> Block:
     rows = [
         row("Equal slopes", *_cells_of_test(slopes)),
         row("Equal intercepts, given one slope", *_cells_of_test(intercepts)),
@@ -58,6 +60,8 @@ def _tests(comparison: Comparison, slopes: NestedTest, intercepts: NestedTest) -
         notes = ["The data chose the split, which would make any p far too small."]
     elif slopes.p is not None and slopes.p < 1 - comparison.confidence:
         notes.append("As the slopes differ, the second test and the common slope mean little.")
+    if family.settings.model.split and not comparison.is_chosen:
+        notes.append("If the split was placed by looking at these points, each p is too small.")
     letter = "F" if slopes.chi_squared is None else "χ²"
     return Block("Are the lines different?", ("", letter, "df", "p"), rows, notes)
 
@@ -92,18 +96,19 @@ def _crossings(family: Family, comparison: Comparison) -> Block:
     line, name = family.fitted[0], _names(family, "and")
     sample, source = line.sample, line.source
     is_recast = bool(source.x_variable.calendar) or not sample.x_transform.is_identity
-    rows, found = [], [pair.crossing for pair in comparison.pairs if pair.crossing]
+    rows, notes = [], []
     for pair in comparison.pairs:
         cells: list[Cell | str] = ["parallel", "", "", "", ""]
-        if crossing := pair.crossing:
+        if are_nearly_parallel(comparison, pair):
+            cells[0] = "nearly parallel"
+        elif crossing := pair.crossing:
             bounds = interval_text(crossing.interval) if crossing.interval else "none"
             y = figure(crossing.y, write=lambda v: show(v, 4))
             cells = [*estimate_cells(crossing.x, crossing.se), bounds, y]
             cells.append(as_given(line, crossing.x))
+            if crossing.se is not None and not crossing.interval:
+                notes.append(_why_unbounded(comparison, pair))
         rows.append(row(name(pair.first, pair.second), *cells[: 5 if is_recast else 4]))
-    notes = []
-    if any(crossing.se is not None and not crossing.interval for crossing in found):
-        notes.append("Where two slopes cannot be told apart, their crossing has no interval.")
     if comparison.is_chosen:
         notes.append("The uncertainty takes the split as given, so it is somewhat too small.")
     x = source.x_variable.through(sample.x_transform).label
@@ -114,4 +119,13 @@ def _crossings(family: Family, comparison: Comparison) -> Block:
     columns.append(family.y_variable.through(sample.y_transform).label)
     if is_recast:
         columns.append(source.x_variable.label)
-    return Block("Where the lines cross", columns, rows, notes)
+    return Block("Where the lines cross", columns, rows, list(dict.fromkeys(notes)))
+
+
+def _why_unbounded(comparison: Comparison, pair: Pair) -> str:
+    if pair.p is not None and pair.p < 1 - comparison.confidence:
+        return (
+            "The tests pool the scatter, but a crossing uses each line's own. By that, slopes that "
+            "differ in the tests may still be too alike to give it an interval."
+        )
+    return "Where two slopes cannot be told apart, their crossing has no interval."

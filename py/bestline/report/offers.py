@@ -2,7 +2,11 @@
 
 from bestline.errors import quoted
 from bestline.reading.selection.points import Points
-from bestline.reading.selection.suggestions import category_columns, repeat_columns
+from bestline.reading.selection.suggestions import (
+    category_columns,
+    mistaken_category,
+    repeat_columns,
+)
 from bestline.reading.table import Table
 from bestline.settings import Selection
 
@@ -10,6 +14,8 @@ from bestline.settings import Selection
 def line_offers(table: Table, points: Points, selection: Selection) -> list[dict[str, object]]:
     """Repeats of y, or else the likeliest category."""
     roles = points.roles
+    if points.groups and points.groups.drops_na:
+        return [{"label": "“NA” is a group: give it a line", "change": {"keep_na": True}}]
     has_further = selection.more_y or selection.replicates
     if not has_further and (repeats := repeat_columns(table, points.profiles, roles)):
         names = [table.title(column) for column in (roles.y, *repeats)]
@@ -24,7 +30,10 @@ def line_offers(table: Table, points: Points, selection: Selection) -> list[dict
         ]
     if has_further or selection.group is not None or selection.where:
         return []
+    is_unchosen = selection.x is None and selection.y is None
+    mistaken = mistaken_category(table, points.profiles, roles) if is_unchosen else None
+    columns = category_columns(table, points.profiles, roles) if mistaken is None else [mistaken]
     return [
         {"label": f"A line for each {quoted(table.title(column))}", "change": {"group": column + 1}}
-        for column in category_columns(table, points.profiles, roles)[:1]
+        for column in columns[:1]
     ]

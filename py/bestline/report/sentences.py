@@ -128,6 +128,7 @@ def methods_sentence(line: Line) -> str:
     method = method[0].lower() + method[1:] if fit.sample.is_least_squares else method
     left = f", {len(source.left_out):,} left out" if source.left_out else ""
     count = f"; n = {fit.n:,}{left}" if fit.n else ""
+    where = f", for the rows where {source.condition}," if source.condition else ""
     results = [
         f"{name} {' ± '.join(matched_pair(fit, estimate.value * step, estimate.se * step))}"
         for name, estimate, step in (
@@ -149,7 +150,7 @@ def methods_sentence(line: Line) -> str:
         name = "uncentred R²" if fit.is_fixed else "R²"
         details.append(f"{name} = {show_percent(fit.r_squared)}".replace("= over", ">"))
     return (
-        f"A straight line was fitted to {y} against {x} in Bestline "
+        f"A straight line was fitted to {y} against {x}{where} in Bestline "
         f"({method}{count}), "
         f"giving {headline(line).text}" + (f" ({'; '.join(details)})." if details else ".")
     )

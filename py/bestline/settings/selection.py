@@ -106,6 +106,11 @@ class Selection:
         called="the grouping",
         metavar="COL",
     )
+    keep_na: bool = setting(
+        "take NA for the name of a group, and not for a missing one",
+        called="the group NA",
+        default=False,
+    )
     where: tuple[Condition, ...] = setting(
         "fit only the rows with this value",
         Refers.COLUMN,

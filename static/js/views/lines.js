@@ -43,7 +43,7 @@ function showChooser(lines) {
   const hadFocus = chips.contains(document.activeElement);
   chips.replaceChildren(...(isLong ? [] : lines.map(chip)));
   if (hadFocus) all(":checked", chips)[0]?.focus();
-  list.hidden = !isLong;
+  one("#line-menu").hidden = !isLong;
   const options = lines.map(({ name, fitted, chosen }, index) =>
     Object.assign(new Option(name, `${index}`, chosen, chosen), { disabled: !fitted }),
   );

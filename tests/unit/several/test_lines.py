@@ -93,7 +93,7 @@ def test_a_filter_takes_any_value_of_a_column_and_every_column(where, rows):
 
 
 def test_a_filter_that_keeps_nothing_lists_the_values():
-    with pytest.raises(InputError, match="“c” under “g”\\W+Its values are “a”, “b”"):
+    with pytest.raises(InputError, match=r"“c” under “g”\W+Its values are “a”, “b”"):
         _ = answer(GROUPS, where=[{"column": "g", "value": "c"}]).lines
 
 

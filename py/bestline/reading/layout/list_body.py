@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 
 from bestline.errors import InputError, quoted
-from bestline.reading.layout.splitters import Span, trimmed
+from bestline.reading.layout.splitters import Span, content_of, trimmed
 from bestline.reading.limits import check_rows
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Body, Extent, Splice
@@ -48,7 +48,8 @@ class ListBody(Body):
         return Shaped.of(self.cell(row, column) for row in range(len(self)))
 
     def cell(self, row: int, column: int) -> str:
-        return self.text[slice(*trimmed(self.text, *self.spans[column][row]))].replace("\n", " ")
+        part = slice(*trimmed(self.text, *self.spans[column][row]))
+        return content_of(self.text, part).replace("\n", " ")
 
     @cached_property
     def _line_ends(self) -> list[int]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
+from operator import getitem
 
 from bestline.reading.layout.source import Source
-from bestline.reading.layout.splitters import Ruled, Span, Splitter, trimmed
+from bestline.reading.layout.splitters import Ruled, Span, Splitter, content_of, trimmed
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Body, Extent, Splice
 from bestline.reading.values.cells import is_value, is_word
@@ -40,16 +41,16 @@ class RowBody(Body):
     def column(self, column: int) -> Shaped:
         if column not in self._columns:
             slices = [self._slice(shape, column) for shape in self.rows.shapes]
-            texts = [
-                text[part]
-                for text, part in zip(self.rows.texts, self.rows.spread(slices), strict=True)
-            ]
-            shapes = [shape[part] for shape, part in zip(self.rows.shapes, slices, strict=True)]
+            shapes = list(map(content_of, self.rows.shapes, slices))
+            # Plain slicing is much the quicker.
+            cut = content_of if any('"' in shape for shape in shapes) else getitem
+            texts = list(map(cut, self.rows.texts, self.rows.spread(slices)))
             self._columns[column] = Shaped(texts, self.rows.ids, shapes)
         return self._columns[column]
 
     def cell(self, row: int, column: int) -> str:
-        return self.rows.texts[row][self._slice(self.rows.shapes[self.rows.ids[row]], column)]
+        part = self._slice(self.rows.shapes[self.rows.ids[row]], column)
+        return content_of(self.rows.texts[row], part)
 
     def lines(self, column: int) -> Sequence[int]:
         numbers, positions = self.source.line_numbers, self.positions

@@ -42,6 +42,13 @@ def trimmed(line: str, start: int, end: int) -> Span:
     return start, end
 
 
+def content_of(line: str, part: slice) -> str:
+    """Of a trimmed cell. Between quotes, a quotation mark is written twice."""
+    content = line[part]
+    is_escaped = '""' in content and line.endswith('"', 0, part.start)
+    return content.replace('""', '"') if is_escaped else content
+
+
 class Splitter(ABC):
     name: str
     description: str

@@ -45,13 +45,16 @@ class Chooser:
     table: Table
     profiles: Sequence[Profile]
     ranks: dict[int, int]
+    # The columns that have another role already.
+    taken: set[int]
 
     @classmethod
     def of(cls, table: Table, profiles: Sequence[Profile], taken: set[int]) -> "Chooser":
-        taken = taken | {part for profile in profiles for part in profile.parts[1:]}
+        whole = (profile for column, profile in enumerate(profiles) if column not in taken)
+        taken = taken | {part for profile in whole for part in profile.parts[1:]}
         usable = (c for c, p in enumerate(profiles) if p.kind not in (Kind.TEXT, Kind.MURKY))
         free = [column for column in usable if column not in taken]
-        return cls(table, profiles, rank_columns(table, profiles, free))
+        return cls(table, profiles, rank_columns(table, profiles, free), taken)
 
     def x(self, y: int | None) -> int:
         best = self._best(2 if y is None else 1, besides=y)
@@ -131,9 +134,11 @@ class Chooser:
             ),
         )
 
-    def _murky(self, columns: range) -> int | None:
-        shown = (column for column in columns if column not in self.table.hidden_columns)
-        return next((c for c in shown if self.profiles[c].kind is Kind.MURKY), None)
+    def _murky(self, columns: Sequence[int]) -> int | None:
+        passed = self.taken | self.table.hidden_columns
+        return next(
+            (c for c in columns if c not in passed and self.profiles[c].kind is Kind.MURKY), None
+        )
 
     def _ask_about_murky(self, axis: str, passed_over: range, chosen: int) -> None:
         if (column := self._murky(passed_over)) is None:
@@ -153,7 +158,7 @@ class Chooser:
         return f"Most of the column {quoted(self.table.title(column))} cannot be read: {reason}."
 
     def _too_few(self, found: list[int]) -> InputError:
-        everything = range(len(self.profiles))
+        everything = [c for c in range(len(self.profiles)) if c not in self.taken]
         if (murky := self._murky(everything)) is not None:
             aside = f" {self._unreadable(murky)}"
             if found and sum(map(is_value, self.profiles[murky].sample)) > 1:

@@ -18,6 +18,8 @@ MOST_LINES = 50
 UNLABELLED = 255
 # 'None' and '-' are absent from this list, because they name real treatments.
 _NO_LABEL = re.compile(r"|NA|#?N/A|n/a|<NA>|NaN|nan|NULL|null|[.?]")
+# Under these headings, NA is North America or Namibia.
+_PLACES = re.compile("region|continent|countr|market|territor|geo|zone", re.IGNORECASE)
 _MOST_LISTED = 8
 _MOST_WITHOUT_NUMPY = 50_000
 
@@ -31,6 +33,8 @@ class Labels:
     codes: bytes
     # Counted from 0, if they come from a table.
     column: int | None = None
+    # Some rows say NA, and were taken to have no label.
+    drops_na: bool = False
 
     def of_rows(self, rows: Sequence[int]) -> bytes:
         is_all = rows == range(len(self.codes))
@@ -48,26 +52,30 @@ def too_many_groups(title: str, count: int) -> InputError:
     )
 
 
-def read_labels(table: Table, column: int, ignored: Set[int] = frozenset()) -> Labels:
+def read_labels(
+    table: Table, column: int, ignored: Set[int] = frozenset(), keep_na: bool = False
+) -> Labels:
     """The rows that are ignored have no say in which groups there are."""
     cells = _cells(table, column)
     if ignored := {*ignored, *table.flaws}:
         cells = ["" if row in ignored else cell for row, cell in enumerate(cells)]
-    return replace(labels_of(table.title(column), cells), column=column)
+    return replace(labels_of(table.title(column), cells, keep_na), column=column)
 
 
-def labels_of(title: str, cells: Sequence[str]) -> Labels:
+def labels_of(title: str, cells: Sequence[str], keep_na: bool) -> Labels:
     distinct = dict.fromkeys(cells)
     # Spellings of one label are few, so a column of measurements is refused before it is tidied.
     if len(distinct) > 20 * MOST_LINES:
         raise too_many_groups(title, len(distinct))
     name_of = {cell: _tidy(cell) for cell in distinct}
-    names = _real_names(list(dict.fromkeys(name_of.values())))
+    written = list(dict.fromkeys(name_of.values()))
+    names = _real_names(written, keep_na or bool(_PLACES.search(title)))
     if len(names) > MOST_LINES:
         raise too_many_groups(title, len(names))
     index = {name: code for code, name in enumerate(names)}
     code_of = {cell: index.get(name, UNLABELLED) for cell, name in name_of.items()}
-    return Labels(title, names, bytes(map(code_of.__getitem__, cells)))
+    codes = bytes(map(code_of.__getitem__, cells))
+    return Labels(title, names, codes, drops_na="NA" in written and "NA" not in names)
 
 
 def positions_of(codes: Sequence[int | None], count: int) -> Sequence[Sequence[int]]:
@@ -141,11 +149,11 @@ def _tidy(cell: str) -> str:
     return re.sub(r"^(-?\d+)[.,]00?$", r"\1", text)
 
 
-def _real_names(names: Sequence[str]) -> list[str]:
+def _real_names(names: Sequence[str], keep_na: bool) -> list[str]:
     real = [name for name in names if not _NO_LABEL.fullmatch(name)]
     # Beside EU and APAC, NA is a place.
     are_codes = bool(real) and all(re.fullmatch("[A-Z]{2,5}", name) for name in real)
-    return [name for name in names if name in real or (are_codes and name == "NA")]
+    return [name for name in names if name in real or ((keep_na or are_codes) and name == "NA")]
 
 
 def _matching(value: str, names: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from math import ceil, floor
 from typing import NamedTuple
 
-from bestline.errors import InputError
+from bestline.errors import InputError, quoted
 from bestline.exact import Column
 from bestline.fitting.data import CommonSigma
 from bestline.progress import announce
@@ -89,7 +89,8 @@ def select_points(table: Table, selection: Selection) -> Points:
     announce("Converting", len(table.body))
     filtered, groups = filtered_out(table, selection.where), None
     if selection.group is not None:
-        groups = read_labels(table, find_column(table, selection.group), filtered.keys())
+        keep_na = selection.keep_na or any(each.value == "NA" for each in selection.where)
+        groups = read_labels(table, find_column(table, selection.group), filtered.keys(), keep_na)
     profiles = profile_columns(table, selection.dates)
     roles = assign_roles(table, profiles, selection)
     lines = table.body.lines(roles.y if roles.x is None else roles.x)
@@ -103,7 +104,7 @@ def select_points(table: Table, selection: Selection) -> Points:
     if roles.weights is not None:
         extras["weights"] = read_weights(table, roles.weights, selection)
     read = [(roles.x, x), (roles.y, y), *((getattr(roles, r), n) for r, n in extras.items())]
-    left_out = _without_group(groups, lines) | _unreadable_rows(table, read, lines)
+    left_out = _without_group(table, groups, lines) | _unreadable_rows(table, read, lines)
     plain = {
         source: readings
         for column, numbers, variable in ((roles.x, x, x_variable), (roles.y, y, y_variable))
@@ -179,11 +180,18 @@ def _formulas(table: Table, columns: Sequence[int | None]) -> list[str]:
     return [each.text for column, each in table.computed.items() if column in needed]
 
 
-def _without_group(groups: Labels | None, lines: Sequence[int]) -> dict[int, LeftOut]:
-    if groups is None:
+def _without_group(table: Table, groups: Labels | None, lines: Sequence[int]) -> dict[int, LeftOut]:
+    if groups is None or groups.column is None:
         return {}
-    reason = f"{groups.title}: the group is missing"
-    return {row: LeftOut(row, lines[row], reason, "unreadable") for row in groups.unlabelled_rows}
+    found, cells = {}, table.body.column(groups.column).texts
+    for row in groups.unlabelled_rows:
+        why = (
+            f"{quoted(cells[row])} is read as a missing group"
+            if cells[row]
+            else "the group is missing"
+        )
+        found[row] = LeftOut(row, lines[row], f"{groups.title}: {why}", "unreadable")
+    return found
 
 
 def _unreadable_rows(

@@ -18,6 +18,7 @@ from bestline.reading.values.units import split_heading
 _MOST_CATEGORIES = 12
 _MOST_NUMBERED_CATEGORIES = 6
 _MOST_CATEGORY_COLUMNS = 6
+_ROWS_LOOKED_AT = 200
 # What tells repeats apart: A1, Trial #2, Abs.1, Run B, y_iii, 3rd reading.
 _COUNTER = re.compile(
     r"[\s_.#(-]*\d{1,2}\)?$|[\s_.(-]+(?:[a-h]|[ivx]{1,4})\)?$|^\d(?:st|nd|rd|th)\b"
@@ -72,9 +73,23 @@ def categories(table: Table, points: Points) -> list[Labels]:
     return found
 
 
+def mistaken_category(table: Table, profiles: Sequence[Profile], roles: Roles) -> int | None:
+    """Where x and y only lay out a grid, and a further column has the readings: the coarser."""
+    x, y = roles.x, roles.y
+    if x is None or not any(profiles[c].kind is Kind.NUMBER for c in _unused(table, roles)):
+        return None
+    column, other = sorted((y, x), key=lambda column: len(set(profiles[column].sample)))
+    if not _is_category(table, profiles[column], column, other):
+        return None
+    rows = sample_of(range(len(table.body)), _ROWS_LOOKED_AT)
+    grid = {(table.body.cell(row, x), table.body.cell(row, y)) for row in rows}
+    across, up = (len(set(values)) for values in zip(*grid, strict=True))
+    return column if 4 * len(grid) >= 3 * across * up else None
+
+
 def _is_category(table: Table, profile: Profile, column: int, x: int | None) -> bool:
     is_number = profile.kind is Kind.NUMBER
-    if profile.kind not in (Kind.TEXT, Kind.PERIOD, Kind.NUMBER):
+    if profile.kind not in (Kind.TEXT, Kind.MURKY, Kind.PERIOD, Kind.NUMBER):
         return False
     if is_number and may_be_uncertainty(table.headings[column]):
         return False
@@ -82,7 +97,7 @@ def _is_category(table: Table, profile: Profile, column: int, x: int | None) -> 
     if len(set(profile.sample)) > most:
         return False
     places: dict[str, set[object]] = {}
-    for row in sample_of(range(len(table.body)), 200):
+    for row in sample_of(range(len(table.body)), _ROWS_LOOKED_AT):
         if label := table.body.cell(row, column):
             places.setdefault(label, set()).add(row if x is None else table.body.cell(row, x))
     lines = sum(len(each) >= 3 for each in places.values())
