@@ -144,6 +144,16 @@ def test_the_plot_is_in_the_datas_own_units_on_the_callers_axes():
     assert any(list(drawn.get_ydata()) == Y for drawn in ax.lines)
 
 
+def test_fits_on_one_axes_can_be_told_apart():
+    ax, line = Figure().add_subplot(), bestline.fit(X, Y)
+    legend = line.plot(line.plot(line.plot(ax)), color="red", label="Run 3").get_legend()
+    colours = [key.get_color() for key in legend.get_lines()]
+    assert (len(set(colours)), colours[2]) == (3, "#ff0000")
+    assert legend.get_texts()[2].get_text() == "Run 3: y = 4.8x + 47.6"
+    with pytest.raises(bestline.InputError, match="Axes"):
+        line.plot("a")
+
+
 @pytest.mark.parametrize(
     ("x", "y", "options", "message"),
     [
@@ -155,7 +165,7 @@ def test_the_plot_is_in_the_datas_own_units_on_the_callers_axes():
         (X, [1, 2, 3, 4, float("inf")], {}, "row 5 of y.*finite"),
         (X, [1, 2, 3, 4, 1e200], {}, "outside the limits"),
         (X, [1, 2, 3, 4, 1j], {}, "not a number"),
-        (np.array([1, 2], "timedelta64[s]"), [1, 2], {}, "not a number"),
+        (np.array([1, 2], "timedelta64[M]"), [1, 2], {}, "no fixed number of days"),
         ([date(2024, 1, 1), 5], [1, 2], {}, "not a date"),
         (np.ones((5, 2)), Y, {}, "flat sequence"),
         ({1, 2}, [1, 2], {}, "flat sequence"),
@@ -172,6 +182,19 @@ def test_the_plot_is_in_the_datas_own_units_on_the_callers_axes():
         (X, Y, {"confidence": 2}, "confidence level"),
         (X, Y, {"method": "magic"}, "cannot be"),
         (X, Y, {"sigmay": 1}, "Did you mean sigma_y"),
+        (X, Y, {"intercept": True}, "True is not a number"),
+        (X, Y, {"sigma_y": True}, "In sigma_y, True"),
+        (X, Y, {"sigma_y": np.nan}, "In sigma_y, a value is missing"),
+        (X, Y, {"exclude": np.array(Y) > 60}, "flatnonzero"),
+        (X, Y, {"exclude": [2.5]}, "“2.5” is not a position"),
+        (X, Y, {"weights": "1/x²"}, "'1/x2'"),
+        (X, Y, {"y_transform": np.log}, "choices are 'ln'"),
+        (X, Y, {"column": "z = 2y"}, "pass y='z'"),
+        (X, Y, {"column": "z = 2w", "y": "z"}, "no column called “w”"),
+        (X, Y, {"column": "z = 2y", "y": "z", "sigma_y": "z"}, "no ±"),
+        (X, Y[1:], {"column": "z = x y", "y": "z"}, "5 values"),
+        (X, Y, {"y": X}, "given twice"),
+        ("a", "b", {"data": {"a": X}}, "In y, there is no column called “b”"),
         (X, Y, {"header": "no"}, "use fit_file"),
     ],
 )
@@ -188,6 +211,35 @@ def test_a_files_question_names_the_argument_that_answers_it(file, tmp_path):
     assert bestline.fit_file(str(path), decimal="comma", x=1, y=2).slope == 0.25
     with pytest.raises(bestline.InputError, match="Cannot read"):
         bestline.fit_file(tmp_path / "absent.csv")
+
+
+def test_options_may_be_written_as_python_writes_them(file):
+    path = file("1,2\n1,3\n2,-999\n3,7\n4,2.5\n")
+    line = bestline.fit_file(path, header=True, missing=[-999, 2.5], method="theil_sen")
+    assert (line.n, line.slope) == (2, 2)
+    assert bestline.fit_file(path, x="row", y=1).n == 5
+    with pytest.raises(bestline.InputError, match="columns count from 1"):
+        bestline.fit_file(path, x=0, y=1)
+
+
+def test_a_dicts_views_and_a_2d_array_are_sequences():
+    pairs = dict(zip(X, Y, strict=True))
+    assert bestline.fit(x=pairs.keys(), y=pairs.values()).slope == 4.8
+    assert bestline.fit([1, 2], np.array([[1, 3], [4, 6]]), replicates=True).slope == 3
+
+
+def test_computed_columns_give_the_commands_line(file):
+    frame = pd.DataFrame({"L (m)": [0.2, 0.4, 0.6, 0.8, 1], "t (s)": [18, 25.3, None, 35.9, 40.1]})
+    options = {"column": "T2 = ((t ± 0.2)/20)^2", "y": "T2", "sigma_y": "T2"}
+    expected = bestline.fit_file(file(frame.to_csv(index=False)), x="L", **options)
+    for line in (
+        bestline.fit(frame["L (m)"], frame["t (s)"], **options),
+        bestline.fit(x="L", data=frame, **options),
+    ):
+        for key in ("slope", "slope_se", "chi_squared", "n", "x_name", "y_name"):
+            assert getattr(line, key) == getattr(expected, key), key
+        assert [item.row for item in line.left_out] == [3]
+    assert bestline.fit(iter(X), Y, column=["u = 2x", "v = u + y"], x="u", y="v").slope == 3.4
 
 
 def test_importing_the_package_imports_nothing_more():

@@ -46,6 +46,11 @@ def test_each_line_is_a_whole_result():
     lines = bestline.fit(FRAME.x, FRAME.a, group=FRAME.kind)
     assert lines["p"].predict(4).y == pytest.approx(25 / 3)
     assert lines[2].slope is None
+    assert "p" in lines
+    assert bestline.fit("x", "a", group="kind", data=FRAME)["p"].slope == 2
+    assert [line.n for line in bestline.fit("x", ["a", "b"], data=FRAME)] == [8, 7]
+    with pytest.raises(IndexError, match="names are 'p', 'q', 'r'"):
+        lines[2020]
     assert "only one" in lines["r"].note
 
 

@@ -40,7 +40,7 @@ def line_label(line: Line, look: Look, as_curve: bool = False) -> str:
         parts.append(f"x is {since}")
     if display.show_r_squared and fit.r_squared is not None:
         parts.append(f"R²\u00a0=\u00a0{show_share(fit.r_squared, 4)}")
-    return "; ".join(parts)
+    return ": ".join(filter(None, (look.name, "; ".join(parts))))
 
 
 def _slope_se(line: Line) -> Fraction | None:

@@ -45,6 +45,9 @@ class Look:
     series: int | None = None
     crowd: int = 1
     crowd_points: int = 0
+    # For a single line among others on a caller's Axes.
+    colour: str | None = None
+    name: str | None = None
 
     @property
     def marker(self) -> str:
@@ -65,7 +68,5 @@ class Look:
     @property
     def palette(self) -> Palette:
         palette, colours = (DARK, DARK_SERIES) if self.dark else (LIGHT, LIGHT_SERIES)
-        if self.series is None:
-            return palette
-        own = colours[self.series % len(colours)]
-        return replace(palette, point=own, line=own)
+        own = self.colour if self.series is None else colours[self.series % len(colours)]
+        return replace(palette, point=own, line=own) if own else palette

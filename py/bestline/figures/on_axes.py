@@ -1,16 +1,20 @@
 """The main plot on a caller's Axes, whose style and limits stay the caller's."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import is_color_like, to_hex
 
-from bestline.errors import InputError
+from bestline.errors import InputError, quoted
 from bestline.exact import Column
 from bestline.figures.chart import Chart
 from bestline.figures.curve_plot import curve_plot
 from bestline.figures.dressing import sized, titled
 from bestline.figures.fit_plot import fit_plot
-from bestline.figures.look import Look
+from bestline.figures.look import LIGHT_SERIES, Look
 from bestline.figures.scale import Scale
 from bestline.figures.text import add_legend, write
 from bestline.figures.ticks import axis_title, set_ticks
@@ -18,21 +22,37 @@ from bestline.line import Line
 from bestline.several.family import Family
 
 _MOST_TICKS = 6
+# The id of an empty mark that each fit leaves, so that the next can take another colour.
+_FIT = "bestline-fit"
 
 
-def plot_fit(line: Line, axes: Axes | None = None, family: Family | None = None) -> Axes:
+def plot_fit(
+    line: Line,
+    axes: Axes | None = None,
+    family: Family | None = None,
+    colour: Any = None,
+    name: str | None = None,
+) -> Axes:
     """Draw the points and their line, in the data's own coordinates. None is a new figure."""
+    if colour is not None and not is_color_like(colour):
+        raise InputError(f"{quoted(str(colour))} is not a colour that matplotlib knows.")
     if axes is None:
         from matplotlib import pyplot
 
         own = sized(Look(), line)
         inches = None if own == Look() else (own.width / 72, own.height / 72)
         _, axes = pyplot.subplots(layout="constrained", figsize=inches)
+    _check(axes, line)
+    earlier = sum(str(mark.get_gid()).startswith(_FIT) for mark in axes.lines)
+    if colour is None and earlier:
+        colour = LIGHT_SERIES[earlier % len(LIGHT_SERIES)]
     as_curve = line.settings.display.original_units and line.sample.is_transformed
     look = titled(Look(), line, as_curve)
+    look = replace(look, colour=None if colour is None else to_hex(colour), name=name and str(name))
     chart = curve_plot(axes, line, look) if as_curve else fit_plot(axes, line, look, family)
     if chart.faults:
         raise InputError(chart.faults[0])
+    chart.line([], [], gid=f"{_FIT}-{earlier}")
     points = [(each.sample.x, each.sample.y) for each, _ in chart.cast]
     _make_room(chart, [] if line.totals else points or [(line.data.x, line.data.y)])
     _explain(axes.xaxis, chart.x, look.x_label)
@@ -40,6 +60,18 @@ def plot_fit(line: Line, axes: Axes | None = None, family: Family | None = None)
     _apply_options(chart)
     _extend_legend(chart)
     return axes
+
+
+def _check(axes: object, line: Line) -> None:
+    if not isinstance(axes, Axes):
+        raise InputError(f"plot draws on one matplotlib Axes, and not a {type(axes).__name__}.")
+    # pandas counts a regular series in its own periods, and only days agree with matplotlib's.
+    period = getattr(axes.xaxis.get_major_locator(), "freq", None)
+    if line.source.x_variable.calendar and getattr(period, "freqstr", period) not in (None, "D"):
+        raise InputError(
+            "pandas drew this Axes in periods of its own, and not in dates. Draw the series with "
+            "series.plot(x_compat=True), and then the fit."
+        )
 
 
 def _explain(axis: Axis, scale: Scale, name: str | None) -> None:
@@ -84,3 +116,4 @@ def _extend_legend(chart: Chart) -> None:
             # The caller's own labels may hold mathematics.
             if key not in chart.keys:
                 text.set_parse_math(True)
+            text.set_text(text.get_text().replace("; x is ", "\nx is "))

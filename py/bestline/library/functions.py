@@ -1,6 +1,6 @@
 """`fit` and `fit_file`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from os import PathLike
@@ -9,13 +9,14 @@ from typing import Any
 from bestline.analysis import Answer
 from bestline.disk import read_file
 from bestline.errors import AmbiguityError, InputError
+from bestline.library.arguments import sort_arguments
 from bestline.library.lines import Lines, outcome_of
-from bestline.library.options import is_many, read_options
+from bestline.library.options import read_options
 from bestline.library.result import Result
 from bestline.library.several import family_through
 from bestline.reading.files.opening import open_bytes
 from bestline.reading.values.numbers import form_of
-from bestline.settings import GROUPS, WEIGHT_RULES
+from bestline.settings import GROUPS, ROW_NUMBER
 
 _SIGMAS = ("sigma_x", "sigma_y")
 _FOR_FILES = {each.name for each in GROUPS["layout"]} | {
@@ -25,19 +26,20 @@ _FOR_FILES = {each.name for each in GROUPS["layout"]} | {
     "dates",
     "missing",
     "where",
-    "column",
-    "formulas",
 }
 
 
-def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result | Lines:
+def fit(xs: Any = None, ys: Any = None, /, *, data: Any = None, **options: Any) -> Result | Lines:
     """Fit a straight line to numbers.
 
     Args:
-        x, y: Sequences, numpy arrays or pandas Series of one length, paired by position. They
-            hold numbers or dates. A float counts as its shortest decimal, so 0.1 is one tenth.
-            A point with NaN or None is left out, and listed in `left_out`. A Series gives its
-            name to the axis.
+        xs, ys: Sequences, numpy arrays or pandas Series of one length, paired by position, and
+            also taken as `x` and `y`. They hold numbers, dates or durations. A float counts as
+            its shortest decimal, so 0.1 is one tenth. A point with NaN or None is left out, and
+            listed in `left_out`. A Series gives its name to the axis.
+        data: A data frame or a dict. Then a column's name may stand for any sequence.
+        column: Columns to compute from x, y and `data`, such as "T2 = ((y ± 0.2)/20)^2".
+            Then y="T2" fits it, and sigma_y="T2" takes its uncertainty.
         sigma_y, sigma_x: Standard uncertainties: a sequence, or one number for all points,
             or a percentage such as "5%". With both, the line is York's.
         sigma_kind: "absolute" (the default) takes them as given, "relative" rescales them,
@@ -50,7 +52,7 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result | Lines:
         x_range: Fit only the points from one x to another, as (low, high).
         group: A sequence of labels, for a line for each.
         split: An x, several, or "auto", for a line on each side.
-        replicates: With several y, in a data frame or a dict, fit one line through them all.
+        replicates: With several y, in a data frame, dict or 2-D array, fit one line to all.
         exclude: Rows to leave out, counted from 1.
         derive: Quantities to work out, such as "g = 4*pi^2/slope". They are then in `derived`.
         confidence: The level of every interval, 0.95 by default.
@@ -70,21 +72,15 @@ def fit(x: Iterable[Any], y: Iterable[Any], **options: Any) -> Result | Lines:
         Fraction(24, 5)
         >>> fit([1, 2, 3], [2.1, None, 5.9], sigma_y=0.2, intercept=0).left_out[0].reason
         'y is missing'
+        >>> fit([1, 4, 9], [20, 40, 60], column="T2 = (y/10)^2", y="T2").slope
+        4.0
     """
     if misplaced := sorted(_FOR_FILES & options.keys()):
         raise InputError(f"The option {misplaced[0]} is about reading a file, so use fit_file.")
-    sequences = {"x": x, "y": y}
-    for name in _SIGMAS:
-        if is_many(options.get(name)):
-            sequences[name] = options.pop(name)
-        elif options.get(name) is not None:
-            options[f"{name}_value"] = options.pop(name)
-    weights = options.get("weights")
-    if weights is not None and not (isinstance(weights, str) and weights in WEIGHT_RULES):
-        sequences["weights"] = options.pop("weights")
-    group = options.pop("group", None)
     with _naming_the_option():
-        return outcome_of(family_through(sequences, group, read_options(options)))
+        sequences, settings = sort_arguments(xs, ys, data, options)
+        group = sequences.pop("group", None)
+        return outcome_of(family_through(sequences, group, settings))
 
 
 def fit_file(
@@ -136,5 +132,9 @@ def _naming_the_option() -> Iterator[None]:
     try:
         yield
     except AmbiguityError as question:
-        answers = (f"{question.setting}={c.value!r} ({c.label})" for c in question.choices)
+        words: dict[object, str] = {ROW_NUMBER: "row"} if question.setting == "x" else {}
+        answers = (
+            f"{question.setting}={words.get(choice.value, choice.value)!r} ({choice.label})"
+            for choice in question.choices
+        )
         raise InputError(f"{question} Pass {' or '.join(answers)}.") from None

@@ -8,7 +8,7 @@ from bestline.exports.html_report import family_html
 from bestline.exports.json_lines import family_report
 from bestline.exports.script_lines import family_script
 from bestline.exports.text_lines import family_text
-from bestline.library.result import Result, plain, result_of
+from bestline.library.result import Result, plain, result_of, what_x_is
 from bestline.report.lines import family_blocks
 from bestline.several.family import Family, why_unfitted
 
@@ -45,7 +45,16 @@ class Lines(SimpleNamespace):
 
     def __getitem__(self, key: str | int) -> Any:
         """By name, or by position counted from 0."""
-        return {line.name: line for line in self}[key] if isinstance(key, str) else self.lines[key]
+        named = {line.name: line for line in self}
+        try:
+            return named[key] if isinstance(key, str) else self.lines[key]
+        except LookupError as error:
+            names = ", ".join(map(repr, named))
+            hint = f"A number is a position from 0, and the names are {names}."
+            raise type(error)(f"There is no line {key!r}. {hint}") from None
+
+    def __contains__(self, key: object) -> bool:
+        return any(key is line or key == line.name for line in self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw every line with its points, and their crossings. Returns the Axes.
@@ -77,7 +86,7 @@ class Lines(SimpleNamespace):
 
     def __repr__(self) -> str:
         each = (f"{line.name}: {line.equation or 'not fitted'}" for line in self)
-        return f"<Lines: {'; '.join(each)}>"
+        return f"<Lines: {'; '.join([*each, *what_x_is(self._family.on_view)])}>"
 
     def _repr_html_(self) -> str:
         return family_html(self._family)

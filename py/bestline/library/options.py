@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Real
 from typing import Any, get_args
 
 from bestline.errors import InputError, quoted
 from bestline.library.values import as_typed, native
-from bestline.settings import CONTINUED_IN, SETTINGS, Setting, Settings
+from bestline.settings import CONTINUED_IN, SETTINGS, Refers, Setting, Settings
 from bestline.settings.selection import condition
 
 
@@ -34,13 +34,13 @@ def read_options(options: Mapping[str, Any]) -> Settings:
             close = get_close_matches(keyword, keywords, n=1)
             hint = f" Did you mean {close[0]}?" if close else ""
             raise InputError(f"There is no option called {quoted(keyword)}.{hint}")
-        if keyword in CONTINUED_IN and is_many(given):
-            given, *further = list(given) or [None]
-            flat[CONTINUED_IN[keyword]] = [_item(SETTINGS[keyword], each) for each in further]
         try:
+            if keyword in CONTINUED_IN and is_many(given):
+                given, *further = list(given) or [None]
+                flat[CONTINUED_IN[keyword]] = [_item(SETTINGS[keyword], each) for each in further]
             flat |= {} if given is None else _shared_out(given, keywords[keyword])
         except InputError as error:
-            raise InputError(f"In {keyword}, {error}.") from None
+            raise InputError(f"In {keyword.removesuffix('_value')}, {error}.") from None
     return Settings.from_flat(flat)
 
 
@@ -57,6 +57,8 @@ def _held(declared: Setting, value: Any) -> object:
         return native(value)
     if declared.name == "where":
         return _conditions(value)
+    if declared.name == "missing":
+        return _spaced(value)
     if declared.is_repeatable:
         return [_item(declared, item) for item in (value if is_many(value) else [value])]
     return _item(declared, value)
@@ -74,14 +76,41 @@ def _conditions(where: Any) -> list[dict[str, Any]]:
 
 
 def _item(declared: Setting, value: Any) -> object:
-    if isinstance(value, Integral) and int in get_args(declared.kind):
-        return int(value)
+    if declared.allowed:
+        return _choice(declared.allowed, native(value))
+    if int in get_args(declared.kind):
+        return _position(declared, native(value))
+    # With its sign, a number on an axis of dates cannot be taken for a year or a date.
+    is_on_axis = declared.refers in (Refers.X, Refers.Y)
+    sign = "+" if is_on_axis and not declared.name.endswith(("name", "label")) else ""
     if declared.name != "unknowns":
-        return as_typed(value)
-    if isinstance(value, Mapping):
-        return {key: _spaced(part) for key, part in value.items() if part is not None}
-    return _spaced(value)
+        return as_typed(value, sign)
+    if not isinstance(value, Mapping):
+        return _spaced(value, sign)
+    given = ((key, part) for key, part in value.items() if part is not None)
+    return {key: _spaced(part, sign if key == "readings" else "") for key, part in given}
 
 
-def _spaced(value: Any) -> str:
-    return " ".join(map(as_typed, value)) if is_many(value) else as_typed(value)
+def _choice(allowed: tuple[str, ...], value: object) -> str:
+    word = ("yes" if value else "no") if isinstance(value, bool) else str(value).replace("_", "-")
+    if word not in allowed:
+        choices = ", ".join(map(repr, allowed))
+        raise InputError(f"the value cannot be {quoted(str(value))}. The choices are {choices}")
+    return word
+
+
+def _position(declared: Setting, value: Any) -> int | str:
+    """A row, a column or a line, which some options also take by name."""
+    if isinstance(value, str) and str in get_args(declared.kind):
+        return value
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1:
+        is_mask = isinstance(value, bool) and declared.refers is Refers.ROW
+        hint = ". For a mask, pass numpy.flatnonzero(mask) + 1" if is_mask else ""
+        raise InputError(f"{quoted(str(value))} is not a position counted from 1{hint}")
+    if declared.name == "x" and not value:
+        raise InputError("columns count from 1. For the row number, pass x='row'")
+    return int(float(value))
+
+
+def _spaced(value: Any, sign: str = "") -> str:
+    return " ".join(as_typed(each, sign) for each in (value if is_many(value) else [value]))

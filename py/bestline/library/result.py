@@ -17,6 +17,7 @@ from bestline.exports.text_report import text_report
 from bestline.exports.working import working_as_markdown
 from bestline.library.options import is_many, read_options
 from bestline.line import Line
+from bestline.report.period import AS_FITTED, time_since
 from bestline.report.rounding import show_share
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Result(SimpleNamespace):
         """Read y off the line, in the original units.
 
         Args:
-            x: A number, a date if x holds dates, or a sequence of up to 1,000 of them.
+            x: A number, or a sequence of up to 1,000. Over dates: a date, or a number of days.
 
         Returns:
             A record of `x`, `y`, `se`, `confidence_interval`, `prediction_interval`,
@@ -115,11 +116,15 @@ class Result(SimpleNamespace):
         row = {"name": name, "readings": replicates, "dilution": dilution}
         return plain(asdict(self._asking("unknowns", [row]).unknowns[0]))
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(
+        self, ax: "Axes | None" = None, *, color: Any = None, label: str | None = None
+    ) -> "Axes":
         """Draw the points and the line, with any bands that the fit's options ask for.
 
         Args:
             ax: The matplotlib Axes to draw on. Without one, pyplot makes a new figure.
+            color: Any of matplotlib's. Without one, each fit on an Axes has its own.
+            label: A name, to stand before the equation in the legend.
 
         Returns:
             The Axes.
@@ -132,7 +137,7 @@ class Result(SimpleNamespace):
         """
         from bestline.figures.on_axes import plot_fit
 
-        return plot_fit(self._line, ax)
+        return plot_fit(self._line, ax, colour=color, name=label)
 
     def summary(self) -> str:
         """The report that the command prints.
@@ -194,7 +199,9 @@ class Result(SimpleNamespace):
         return replace(self._line, settings=replace(settings, queries=queries))
 
     def __repr__(self) -> str:
-        parts = [self.equation, f"n = {self.n}"] if self.n else [self.equation]
+        parts = [self.equation, *what_x_is(self._line)]
+        if self.n:
+            parts.append(f"n = {self.n}")
         if (r_squared := self._line.fit.r_squared) is not None:
             parts.append(f"R² = {show_share(r_squared, 4)}")
         if self.left_out:
@@ -203,6 +210,12 @@ class Result(SimpleNamespace):
 
     def _repr_html_(self) -> str:
         return html_report(self._line)
+
+
+def what_x_is(line: Line) -> list[str]:
+    """Over dates the figures count in days, whatever unit the summary chooses."""
+    since = time_since(line, AS_FITTED)
+    return [f"x is {since}"] if since else []
 
 
 def result_of(line: Line) -> Result:

@@ -1,48 +1,29 @@
 """Sequences of numbers -> a Line, with no text in between."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
-from datetime import date
-from fractions import Fraction
 from typing import Any
 
 from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.fitting.data import CommonSigma, Data
-from bestline.library.options import is_many
-from bestline.library.values import days, native, ratio
+from bestline.library.series import Series, check_lengths, read_series
 from bestline.line import Line
-from bestline.reading.limits import check_rows
 from bestline.reading.selection.points import LeftOut
-from bestline.reading.values.calendar import Calendar
 from bestline.reading.values.sigma import read_sigma
-from bestline.reading.values.units import split_heading
 from bestline.reading.values.variable import Variable
 from bestline.settings import Selection, Settings
 from bestline.source import Source
 
 
-@dataclass(frozen=True)
-class _Series:
-    # Zero in the rows that are missing.
-    column: Column
-    missing: list[int]
-    name: str | None
-    has_dates: bool
-
-
 def line_through(sequences: Mapping[str, Any], settings: Settings) -> Line:
     """`sequences` holds x and y, and perhaps sigma_x, sigma_y or weights."""
     selection = settings.selection
-    series = {role: _read(role, values) for role, values in sequences.items()}
-    count = len(series["x"].column)
-    for role, each in series.items():
-        if len(each.column) != count:
-            raise InputError(f"x has {count:,} values, and {role} has {len(each.column):,}.")
+    series = {role: read_series(role, values) for role, values in sequences.items()}
+    count = check_lengths(series)
     missing = {
-        row: LeftOut(row, row + 1, f"{role} is missing", "unreadable")
+        row: LeftOut(row, row + 1, why or f"{role} is missing", "unreadable")
         for role, each in reversed(series.items())
-        for row in each.missing
+        for row, why in each.missing.items()
     }
     x, x_variable = _axis(series["x"], selection.x_name or series["x"].name or "x", missing.keys())
     y, y_variable = _axis(series["y"], selection.y_name or series["y"].name or "y", missing.keys())
@@ -75,44 +56,15 @@ def line_through(sequences: Mapping[str, Any], settings: Settings) -> Line:
     return Line(Data(**used, common_sigma=common["sigma_y"]), source, settings)
 
 
-def _read(role: str, sequence: Any) -> _Series:
-    is_flat = is_many(sequence) and getattr(sequence, "ndim", 1) == 1
-    if not is_flat or isinstance(sequence, Mapping | Set):
-        raise InputError(f"{role} must be a flat sequence of numbers, such as a list or an array.")
-    # A Series is read through its array, or it would widen a float32 and spoil its decimal.
-    values = list(map(native, getattr(sequence, "array", sequence)))
-    check_rows(len(values))
-    first = next((value for value in values if value is not None), None)
-    has_dates = role in ("x", "y") and isinstance(first, date)
-    convert, tops, bottoms = days if has_dates else ratio, [], []
-    for row, value in enumerate(values, 1):
-        try:
-            top, bottom = (0, 1) if value is None else convert(value)
-        except InputError as error:
-            raise InputError(f"On row {row} of {role}, {error}.") from None
-        tops.append(top)
-        bottoms.append(bottom)
-    missing = [row for row, value in enumerate(values) if value is None]
-    name = getattr(sequence, "name", None)
-    column = Column.of_ratios(tops, bottoms)
-    return _Series(column, missing, name if isinstance(name, str) else None, has_dates)
-
-
-def _axis(series: _Series, heading: str, missing: Set[int]) -> tuple[Column, Variable]:
-    name, unit = split_heading(heading)
-    column = series.column
-    if not series.has_dates:
-        return column, Variable(name, unit, heading)
-    present = (n for row, n in enumerate(column.numerators) if row not in missing)
-    origin = Fraction(min(present, default=0), column.denominator)
-    calendar = Calendar(None, None, origin)
-    return column.minus(origin), Variable(name, "days", heading, calendar=calendar)
+def _axis(series: Series, heading: str, missing: Set[int]) -> tuple[Column, Variable]:
+    counted = series.from_earliest(missing)
+    return counted.column, counted.variable(heading)
 
 
 def _chosen_out(x: Column, variable: Variable, selection: Selection) -> dict[int, LeftOut]:
     found: dict[int, LeftOut] = {}
     low = variable.read(selection.x_from, "The x range") if selection.x_from else None
-    high = variable.read(selection.x_to, "The x range") if selection.x_to else None
+    high = variable.read_end(selection.x_to, "The x range") if selection.x_to else None
     if low is not None and high is not None and low > high:
         raise InputError("The x range starts above its end. Put the lower value first.")
     if low is not None or high is not None:

@@ -7,6 +7,7 @@ from typing import Any
 from bestline.errors import InputError
 from bestline.library.options import is_many
 from bestline.library.sequences import line_through
+from bestline.library.series import Series, kept
 from bestline.library.values import native
 from bestline.line import Line
 from bestline.reading.selection.labels import MOST_LINES, Labels, labels_of
@@ -19,29 +20,28 @@ from bestline.several.from_table import family_of
 def family_through(sequences: Mapping[str, Any], group: Any, settings: Settings) -> Family:
     groups = None if group is None else _labels(group, settings.selection.keep_na)
     # Each is read once for every y, so an iterator must be kept.
-    kept = {role: _kept(values) for role, values in sequences.items()}
-    columns = _columns(kept.pop("y"))
+    given = {role: kept(values) for role, values in sequences.items()}
+    columns = _columns(given.pop("y"))
     if len(columns) > MOST_LINES:
         raise InputError(f"There are {len(columns):,} columns of y. The limit is {MOST_LINES}.")
     if len(columns) < 2:
-        lines = [line_through(kept | {"y": y}, settings) for _, y in columns]
+        lines = [line_through(given | {"y": y}, settings) for _, y in columns]
     else:
-        lines = [_titled(line_through(kept | {"y": y}, settings), name) for name, y in columns]
+        lines = [_titled(line_through(given | {"y": y}, settings), name) for name, y in columns]
     if groups:
         lines = [_with_unlabelled(line, groups) for line in lines]
     return family_of(lines, [name for name, _ in columns], groups).split()
 
 
-def _kept(values: Any) -> Any:
-    return list(values) if is_many(values) and iter(values) is values else values
-
-
 def _columns(y: Any) -> list[tuple[str, Any]]:
-    """A data frame or a mapping of sequences holds several y. Anything else is one."""
-    is_table = isinstance(y, Mapping) or hasattr(y, "columns")
-    if is_table and (columns := [(str(name), values) for name, values in y.items()]):
-        return columns if all(is_many(values) for _, values in columns) else [("y", y)]
-    return [("y", y)]
+    """A data frame, a mapping of sequences or a 2-D array holds several y. The rest are one."""
+    columns = []
+    if isinstance(y, Mapping) or hasattr(y, "columns"):
+        columns = [(str(name), values) for name, values in y.items()]
+    elif getattr(y, "ndim", 1) == 2:
+        columns = [(f"y{number}", values) for number, values in enumerate(y.T, 1)]
+    is_table = columns and all(is_many(each) or isinstance(each, Series) for _, each in columns)
+    return columns if is_table else [("y", y)]
 
 
 def _titled(line: Line, name: str) -> Line:

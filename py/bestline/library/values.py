@@ -1,6 +1,5 @@
 """One Python value -> an exact number. Its type says what it is, so nothing is guessed."""
 
-from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from math import isnan
@@ -9,11 +8,12 @@ from typing import Any
 
 from bestline.errors import InputError, quoted
 from bestline.exact import to_decimal
+from bestline.library.times import duration_in_days, is_duration, is_moment, on_the_clock
 from bestline.reading.limits import MAX_DIGITS, MAX_EXPONENT
 
 # pandas' and numpy's own marks, known by name so that neither has to be imported.
 _MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
-_MICROSECOND = timedelta(microseconds=1)
+_LARGEST_IN_A_FRACTION = 999_999
 _LARGEST = 10**MAX_EXPONENT
 _DECIMAL_RANGE = Decimal(f"1e-{MAX_EXPONENT}"), Decimal(_LARGEST)
 _OUT_OF_RANGE = f"the number is outside the limits of 1e−{MAX_EXPONENT} to 1e{MAX_EXPONENT}"
@@ -26,8 +26,10 @@ def native(value: Any) -> Any:
     kind = type(value).__name__
     if kind == "ndarray" and not value.ndim:
         return native(value[()])
-    if kind == "datetime64":
-        return value.astype("datetime64[us]").item()
+    if kind in ("datetime64", "timedelta64"):
+        return None if value != value else value
+    if kind == "Period":
+        return value.start_time
     if kind in ("bool", "bool_"):
         return bool(value)
     if isinstance(value, Decimal):
@@ -36,7 +38,7 @@ def native(value: Any) -> Any:
     return None if is_missing else value
 
 
-def ratio(value: object) -> tuple[int, int]:
+def ratio(value: object, /) -> tuple[int, int]:
     """A float counts as its shortest decimal, so 0.1 is one tenth."""
     if isinstance(value, float | Decimal):
         return _decimal_ratio(Decimal(str(value)))
@@ -60,26 +62,20 @@ def _decimal_ratio(decimal: Decimal) -> tuple[int, int]:
     return decimal.as_integer_ratio()
 
 
-def days(moment: object) -> tuple[int, int]:
-    """On the scale of `date.toordinal`. A time with a zone counts in UTC."""
-    if not isinstance(moment, date):
-        raise InputError(f"{quoted(str(moment))} is not a date like the others")
-    since = timedelta(days=moment.toordinal())
-    if isinstance(moment, datetime):
-        utc = moment.astimezone(UTC) if moment.tzinfo else moment
-        since = timedelta(utc.toordinal(), utc.second, utc.microsecond, 0, utc.minute, utc.hour)
-    return since // _MICROSECOND, timedelta(days=1) // _MICROSECOND
-
-
-def as_typed(value: object) -> str:
+def as_typed(value: Any, sign: str = "") -> str:
     """The value as settings hold it: exactly, in a form that no decimal mark can change."""
     value = native(value)
     if isinstance(value, str):
         return value
-    if isinstance(value, date):
-        return value.isoformat()
+    if is_moment(value):
+        return value.isoformat() if hasattr(value, "isoformat") else str(value)
     if value is None:
         raise InputError("a value is missing")
-    exact = Fraction(*ratio(value))
+    if isinstance(value, bool):
+        raise InputError(f"{value} is not a number. Give a number, or leave the option out")
+    exact = Fraction(*(duration_in_days if is_duration(value) else ratio)(value))
+    if is_duration(value) and max(map(abs, exact.as_integer_ratio())) > _LARGEST_IN_A_FRACTION:
+        return on_the_clock(exact)
     decimal = to_decimal(exact, MAX_DIGITS)
-    return f"{decimal:e}" if exact.denominator > 1 and decimal == exact else str(exact)
+    typed = f"{decimal:e}" if exact.denominator > 1 and decimal == exact else str(exact)
+    return sign + typed if exact > 0 else typed

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bestline.analysis import Answer
+from bestline.fitting.methods import takes
 from bestline.page.session import View
 from bestline.reading.selection.columns import uncertainty_columns
 from bestline.reading.selection.points import LeftOut, Points
@@ -93,7 +94,7 @@ def _offers(answer: Answer, points: Points) -> list[View]:
     """A column that is headed like an uncertainty is offered, and never used unasked."""
     weighted = points.sigma_y or points.weights or points.weight_rule
     found = uncertainty_columns(answer.table, points.profiles, points.roles)
-    if weighted or "sigma_y" not in found or answer.settings.model.method != "least-squares":
+    if weighted or "sigma_y" not in found or not takes(answer.settings.model.method, "sigma_y"):
         return []
     if answer.settings.model.intercept:
         found.pop("sigma_x", None)

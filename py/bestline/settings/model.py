@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bestline.fitting.data import FitOptions
 from bestline.fitting.methods import METHODS
 from bestline.fitting.transforms import TRANSFORMS
 from bestline.settings.declaration import Refers, only_if_zero, setting
@@ -13,7 +14,7 @@ FIND_SPLIT = "auto"
 class Model:
     method: str = setting(
         "how the line is fitted; least squares by default",
-        default="least-squares",
+        default=FitOptions.method,
         choices=METHODS.keys,
     )
     intercept: str | None = setting(

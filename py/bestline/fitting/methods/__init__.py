@@ -47,6 +47,10 @@ def choose_method(data: Data, options: FitOptions) -> Method:
     return method
 
 
+def takes(choice: str, option: Option) -> bool:
+    return any(option in method.accepts for method in METHODS[choice])
+
+
 def _given(data: Data, options: FitOptions) -> set[Option]:
     values: dict[Option, object] = {
         "intercept": options.intercept,

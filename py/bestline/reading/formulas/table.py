@@ -1,7 +1,8 @@
 """Table -> the same table, with a column for each formula."""
 
+from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from bestline.errors import AmbiguityError, Choice, InputError, quoted
 from bestline.expressions.expression import Expression
@@ -13,7 +14,7 @@ from bestline.reading.formulas.body import ComputedBody
 from bestline.reading.formulas.computed import Computed
 from bestline.reading.formulas.conventions import scale_given_by, with_conventions
 from bestline.reading.formulas.definition import Definition, check_count
-from bestline.reading.formulas.inputs import Inputs
+from bestline.reading.formulas.inputs import Input, Inputs
 from bestline.reading.formulas.names import column_of, column_scope, key_of
 from bestline.reading.table import Table
 from bestline.reading.values.conversion import converted
@@ -23,30 +24,41 @@ from bestline.settings import Selection
 
 
 def with_formulas(table: Table, selection: Selection) -> Table:
-    check_count(selection.formulas)
-    growing = _Growing(table, selection)
-    for typed in selection.formulas:
-        growing.add(Definition.of(typed))
-    computed = growing.computed
+    titles = [table.title(column) for column in range(len(table.headings))]
+    names = ["x", "y"] if not table.has_header and len(titles) == 2 else []
+    inputs = Inputs(table, selection).__getitem__
+    computed = compute(selection, titles, inputs, len(table.body), names)
     headings = (*table.headings, *(each.variable.label for each in computed.values()))
     body = ComputedBody(table.body, computed)
     return replace(table, body=body, headings=headings, computed=computed)
 
 
+def compute(
+    selection: Selection,
+    titles: Sequence[str],
+    read: Callable[[int], Input],
+    count: int,
+    names: Sequence[str] = (),
+) -> dict[int, Computed]:
+    """The formulas' columns, numbered on from those with these titles, which have `count` rows."""
+    check_count(selection.formulas)
+    names = names or [split_heading(title)[0] for title in titles]
+    growing = _Growing(selection, list(titles), list(names), read, count)
+    for typed in selection.formulas:
+        growing.add(Definition.of(typed))
+    return growing.computed
+
+
+@dataclass
 class _Growing:
     """Each formula may use the columns before it."""
 
-    def __init__(self, table: Table, selection: Selection) -> None:
-        self._inputs, self._selection, self._count = (
-            Inputs(table, selection),
-            selection,
-            len(table.body),
-        )
-        self._titles = [table.title(column) for column in range(len(table.headings))]
-        self._names = [split_heading(title)[0] for title in self._titles]
-        if not table.has_header and len(self._names) == 2:
-            self._names = ["x", "y"]
-        self.computed: dict[int, Computed] = {}
+    _selection: Selection
+    _titles: list[str]
+    _names: list[str]
+    _input: Callable[[int], Input]
+    _count: int
+    computed: dict[int, Computed] = field(default_factory=dict)
 
     def add(self, definition: Definition) -> None:
         try:
@@ -72,7 +84,7 @@ class _Growing:
                 reason = f"it uses {quoted(each.variable.name)}, whose formula has a mistake"
                 raise each.mistake if is_question else definition.refusal(reason)
         needs = frozenset(named).union(*(each.needs for each in earlier.values()))
-        inputs = {column: self._inputs[column] for column in sorted(needs - self.computed.keys())}
+        inputs = {column: self._input(column) for column in sorted(needs - self.computed.keys())}
         variables = {key_of(c): (earlier.get(c) or inputs[c]).variable for c in named}
         units = {key: variable.unit for key, variable in variables.items()}
         try:
