@@ -86,7 +86,12 @@ class Line:
         """The slope and the intercept to test against."""
         x = self.source.x_variable.through(self.sample.x_transform)
         y = self.source.y_variable.through(self.sample.y_transform)
-        return typed.read_expected(self.settings.queries, x, y)
+        return typed.read_expected(self.settings.queries, x.unit or self.time_unit or "", y)
+
+    @property
+    def time_unit(self) -> str | None:
+        """The unit of time that the fitted slope is per."""
+        return self.source.x_counts if self.sample.x_transform.is_identity else None
 
     @stage("selection", "model")
     def lack_of_fit(self) -> "LackOfFit | None":
@@ -129,7 +134,7 @@ class Line:
     def checks(self) -> Checks:
         from bestline.inference.checking.run import run_checks
 
-        return run_checks(self.fit, self.diagnostics, self.serial)
+        return run_checks(self.fit, self.diagnostics, self.serial, self.source.x_is_time)
 
     @stage("selection", "model")
     def notable_points(self) -> "list[Notable]":

@@ -6,10 +6,12 @@ from fractions import Fraction
 
 from bestline.errors import name_lines
 from bestline.fitting.data import Data
-from bestline.reading.headings import names_time
+from bestline.reading.headings import names_time, period_named
 from bestline.reading.selection.labels import Labels
 from bestline.reading.selection.points import LeftOut, Points
+from bestline.reading.values.units import unit_key
 from bestline.reading.values.variable import Variable
+from bestline.settings.display import DAYS_IN
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,19 @@ class Source:
 
     @property
     def x_is_time(self) -> bool:
-        return self.x_variable.calendar is not None or names_time(self.x_variable.label)
+        x = self.x_variable
+        # Other short names, such as mm and min, may mean something else.
+        is_period = period_named(x.label) in ("year", "quarter", "week")
+        return x.calendar is not None or names_time(x.label) or is_period
+
+    @property
+    def x_counts(self) -> str | None:
+        """The unit of time that x counts in: 'year' under Year, and 'day' over dates."""
+        x = self.x_variable
+        if x.unit:
+            return next((name for name in DAYS_IN if unit_key(name) == unit_key(x.unit)), None)
+        name = period_named(x.label)
+        return name if self.x_is_time and name in DAYS_IN else None
 
     def line(self, index: int) -> int:
         return self.row_lines[self.rows[index]]

@@ -64,9 +64,9 @@ def read_confidence(typed: str) -> Fraction:
 
 
 def read_expected(
-    queries: Queries, x: Variable, y: Variable
+    queries: Queries, x_unit: str, y: Variable
 ) -> tuple["Accepted | None", "Accepted | None"]:
-    """The slope and the intercept to test against, in the units of these fitted variables."""
+    """The slope and the intercept to test against, in the units of the fitted variables."""
 
     def read(text: str | None, name: str, unit: str) -> "Accepted | None":
         if not text:
@@ -76,7 +76,7 @@ def read_expected(
         return read_accepted(text, y, f"The expected {name}").in_unit(unit)
 
     return (
-        read(queries.expected_slope, "slope", f"{y.unit}/{x.unit}"),
+        read(queries.expected_slope, "slope", f"{y.unit}/{x_unit}"),
         read(queries.expected_intercept, "intercept", y.unit),
     )
 

@@ -14,7 +14,7 @@ from bestline.line import Line
 from bestline.reading.selection.points import LeftOut
 from bestline.report.blocks import Block, figure, row
 from bestline.report.lines import family_blocks
-from bestline.report.period import period_of
+from bestline.report.period import rate_of
 from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
 from bestline.report.rounding import FULL_DIGITS, show
 from bestline.report.sentences import interpret
@@ -32,12 +32,11 @@ _MOST_LEFT_OUT = 20
 def summary_block(line: Line) -> Block:
     slope, intercept = coefficient_cards(line)
     figures = [row(card.label, card.full, card.unit) for card in (slope, intercept)]
-    if slope.period:
-        days = period_of(line).days
-        scaled = figure(line.fit.slope * days, write=lambda value: show(value, FULL_DIGITS))
-        per_day = figure(line.fit.slope, "slope", lambda value: show(value, FULL_DIGITS))
-        figures[:1] = [row(slope.label, scaled, slope.unit)] if days != 1 else []
-        figures.insert(-1, row(slope.label, per_day, slope_unit(line)))
+    if (step := rate_of(line)[1]) != 1:
+        scaled = figure(line.fit.slope * step, write=lambda value: show(value, FULL_DIGITS))
+        fitted = figure(line.fit.slope, "slope", lambda value: show(value, FULL_DIGITS))
+        unit = slope_unit(line) or f"{intercept.unit} per {line.time_unit}".strip()
+        figures[:1] = [row(slope.label, scaled, slope.unit), row(slope.label, fitted, unit)]
     figures += [row(key.label, key.cell, key.note) for key in key_figures(line.fit)]
     return Block(method_line(line.fit), rows=figures)
 

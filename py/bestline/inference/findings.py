@@ -22,3 +22,5 @@ class Checks:
     # Which of 'curvature', 'outlier', 'spread', 'chi-squared' and 'serial' were looked for.
     made: list[str]
     findings: list[Finding]
+    # The points leave the line by no more than their rounding, so there is no scatter to check.
+    is_rounding: bool = False

@@ -27,12 +27,17 @@ def last_place(column: Column) -> Fraction:
     return Fraction(1, next((10**k for k in places), column.denominator))
 
 
-def significant_digits(column: Column) -> int:
-    """The most that a value with a fractional part is written with, judged by a sample."""
+def has_equal_steps(column: Column) -> bool:
+    """As values that were set have, judged by the first few."""
+    return len({column[i + 1] - column[i] for i in range(min(len(column) - 1, _SAMPLED))}) == 1
+
+
+def significant_digits(column: Column, of_whole: bool = False) -> int:
+    """The most that a value is written with, judged by a sample. Whole numbers count if asked."""
     values = (column[i] for i in range(0, len(column), len(column) // _SAMPLED + 1))
     written = (
         to_decimal(value, _FLOAT_DIGITS + 2).normalize(context())
         for value in values
-        if value.denominator > 1
+        if of_whole or value.denominator > 1
     )
     return min(_FLOAT_DIGITS, max((len(each.as_tuple().digits) for each in written), default=0))

@@ -20,6 +20,8 @@ _FEWEST_DF = 0.05
 _SHORT = 20_000
 # The share of the gaps that must be near the usual one. Working days skip one in five.
 _EVEN_SHARE = 2 / 3
+# A few repeated times are slips or a change of the clocks. More are replicates or several series.
+_REPEATED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def measure_serial(fit: Fit) -> Serial | None:
 def _is_even(gaps: Sequence[float]) -> bool:
     usual = sorted(gaps)[len(gaps) // 2]
     near = sum(usual <= 2 * gap <= 3 * usual for gap in gaps)
-    return near >= _EVEN_SHARE * len(gaps)
+    return near >= _EVEN_SHARE * len(gaps) and gaps.count(0) <= max(1, _REPEATED_SHARE * len(gaps))
 
 
 def _short_series(fit: Fit) -> tuple[float, float, float] | None:
@@ -86,7 +88,7 @@ def _short_series(fit: Fit) -> tuple[float, float, float] | None:
     times, weights = fit.sample.data.x.numerators, fit.sample.weights
     order = sorted(range(fit.n), key=times.__getitem__)
     gaps = [times[later] - times[earlier] for earlier, later in pairwise(order)]
-    if not (all(gaps) and _is_even(gaps)):
+    if not _is_even(gaps):
         return None
     exact = fit.residuals().numerators
     largest = max(map(abs, exact))
@@ -112,7 +114,7 @@ def _long_series(fit: Fit) -> tuple[float, float, float] | None:
     times = to_floats(x, x.low, x.high - x.low or Fraction(1))
     order = np.argsort(times, kind="stable")
     gaps = np.diff(times[order])
-    if not (gaps.all() and _is_even(gaps[:_SHORT].tolist())):
+    if not _is_even(gaps[:_SHORT].tolist()):
         return None
     e = scaled_residuals(fit)[1]
     e = (e * np.sqrt(to_floats(weights, unit=weights.high)) if weights else e)[order]

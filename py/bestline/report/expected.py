@@ -6,7 +6,7 @@ from bestline.inference.parameters import Comparison, Estimate
 from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.accepted import Accepted
-from bestline.report.period import has_period, period_of
+from bestline.report.period import rate_of
 from bestline.report.rounding import FULL_DIGITS, level, p_clause, rounded, show
 from bestline.report.summary import why_undefined
 
@@ -42,11 +42,8 @@ def one_sided(test: Comparison, confidence: Fraction, value: str = "0") -> str:
 def _outcome(line: Line, name: str, estimate: Estimate, expected: Accepted) -> str:
     test, confidence = estimate.against_expected, line.parameters.confidence
     value = expected_text(expected.value, expected.sigma)
-    if name == "slope" and has_period(line):
-        period = period_of(line)
-        value += " per day"
-        if period.days != 1:
-            value += f", or {show(expected.value * period.days)} per {period.name}"
+    if name == "slope":
+        value = _per_period(line, expected) or value
     if test is None:
         return _untested(line, name, estimate, expected.value, value)
     if test.alternative != "two-sided":
@@ -65,6 +62,17 @@ def _outcome(line: Line, name: str, estimate: Estimate, expected: Accepted) -> s
     )
 
 
+def _per_period(line: Line, expected: Accepted) -> str | None:
+    """As the slope's card has it, after what was typed if that was a bare number."""
+    period, step = rate_of(line)
+    if not period or not (expected.value or expected.sigma):
+        return None
+    shown = f"{expected_text(expected.value * step, expected.sigma * step)} per {period}"
+    if step == 1 or rounded(expected.value, FULL_DIGITS) != expected.value:
+        return shown
+    return f"{expected_text(expected.value, expected.sigma)} per {line.time_unit}, or {shown}"
+
+
 def _untested(line: Line, name: str, estimate: Estimate, expected: Fraction, value: str) -> str:
     fit = line.fit
     if name == "slope" and fit.df and not is_only_rounding(fit) and not estimate.interval:
@@ -81,7 +89,6 @@ def _untested(line: Line, name: str, estimate: Estimate, expected: Fraction, val
     if abs(gap) <= abs(expected) / 10**_AGREEING_DIGITS:
         return f"The {name} equals the expected {value}. No test was made: {reason}."
     side = "above" if gap > 0 else "below"
-    return (
-        f"The {name} is {show(abs(gap), 4)} {side} the expected {value}. "
-        f"No test was made: {reason}."
-    )
+    period, step = rate_of(line) if name == "slope" else ("", 1)
+    size = f"{show(abs(gap) * step, 4)} per {period}" if period else show(abs(gap), 4)
+    return f"The {name} is {size} {side} the expected {value}. No test was made: {reason}."

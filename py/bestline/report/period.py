@@ -40,6 +40,19 @@ def period_of(line: Line) -> Period:
     return Period(line.settings.display.slope_per or fitting)
 
 
+def rate_of(line: Line) -> tuple[str, Fraction]:
+    """The unit of time of the slope's card and sentence, if any, and the slope's multiplier.
+
+    Where x is a plain number, such as a year, the equation still counts as x does.
+    """
+    if has_period(line):
+        return period_of(line).name, period_of(line).days
+    own, chosen = line.time_unit, line.settings.display.slope_per
+    if own and (chosen or own == "year"):
+        return chosen or own, DAYS_IN[chosen or own] / DAYS_IN[own]
+    return "", Fraction(1)
+
+
 def time_since(line: Line, period: Period) -> str:
     """'years since 1880-01-01', or nothing where x is no date or time."""
     calendar = line.source.x_variable.calendar

@@ -7,7 +7,7 @@ from bestline.line import Line
 from bestline.reading.values.units import singular
 from bestline.report.equation import headline
 from bestline.report.expected import expected_sentences, one_sided
-from bestline.report.period import has_period, period_of, time_since
+from bestline.report.period import has_period, period_of, rate_of, time_since
 from bestline.report.rounding import (
     level,
     p_clause,
@@ -78,10 +78,10 @@ def _slope_sentence(line: Line) -> str:
     variable = line.source.x_variable
     if not fit.slope:
         return f"The line is flat: on average {y} does not change with {x}."
-    period, slope, opening = period_of(line), parameters.trusted_slope, f"Where {x} is higher by 1"
-    step = period.days
-    if has_period(line):
-        opening = f"Per {period.name}"
+    slope, opening = parameters.trusted_slope, f"Where {x} is higher by 1"
+    period, step = rate_of(line)
+    if has_period(line) or step != 1:
+        opening = f"Per {period}"
     elif x_unit := variable.through(fit.sample.x_transform).unit:
         opening = f"Where {x} is higher by {_amount('1', x_unit)}"
     size = _estimate(line, abs(fit.slope) * step, slope.se and slope.se * step)

@@ -9,7 +9,7 @@ from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.units import singular
 from bestline.report.blocks import Cell, figure
-from bestline.report.period import AS_FITTED, Period, has_period, period_of
+from bestline.report.period import AS_FITTED, Period, rate_of
 from bestline.report.rounding import (
     FULL_DIGITS,
     is_short_fraction,
@@ -128,9 +128,9 @@ def coefficient_cards(line: Line) -> list[Coefficient]:
 
 
 def _slope_card(line: Line) -> Coefficient:
-    fit, period = line.fit, period_of(line)
+    fit, (period, step) = line.fit, rate_of(line)
     card = _card(fit, "slope", line.notation.slope, fit.slope, fit.slope_se, slope_unit(line))
-    se, step = fit.slope_se, period.days
+    se = fit.slope_se
     if line.serial and line.serial.is_found:
         se, bounds = line.parameters.trusted_slope.se, line.parameters.trusted_slope.interval
         interval = "No interval: neighbouring points are too much alike"
@@ -139,11 +139,11 @@ def _slope_card(line: Line) -> Coefficient:
             percent = level(line.parameters.confidence)
             interval = f"{percent} interval {ends}, allowing for serial correlation"
         card = replace(card, se=figure(se, "serial.slope_se"), interval=interval)
-    if has_period(line):
-        # The cells' values stay per day, as in the JSON.
+    if period:
+        # The cells' values stay as fitted, as in the JSON.
         full = replace(card.full, text=show(fit.slope * step, FULL_DIGITS))
-        unit = f"{y_unit(line)} per {period.name}".strip()
-        card = replace(card, full=full, fraction="", unit=unit, period=period.name)
+        unit = f"{y_unit(line)} per {period}".strip()
+        card = replace(card, full=full, fraction="", unit=unit, period=period)
     if se is None:
         return replace(card, matched=show(fit.slope * step), has_error=False)
     matched, error = matched_pair(fit, fit.slope * step, se * step)

@@ -19,12 +19,14 @@ CHECK_NAMES = {
     "curvature": "a curve",
     "outlier": "outliers",
     "spread": "uneven spread",
-    "chi-squared": "a poor χ²",
+    "chi-squared": "a high χ²",
     "serial": "serial correlation",
 }
 _CURVES = {
     "bend": "The points follow a curve, not a line ({p}).",
     "s-shape": "The points follow an S-shaped curve, not a line ({p}).",
+    "drift": "The points follow a curve, or neighbouring points are alike ({p}). Either way, the "
+    "line's intervals are too narrow.",
     "wander": "The points stray from the line in runs ({p}), so it misses their shape, and its "
     "intervals are too narrow.",
 }
@@ -66,9 +68,14 @@ def quiet_line(line: Line) -> str:
         return "Totals cannot show a curve or an outlier, so the fit has not been checked."
     fit, made = line.fit, line.checks.made
     if fit.df and is_only_rounding(fit):
-        how = "exactly on the line" if fit.sums.on_one_line else "on the line to within rounding"
-        return f"The points lie {how}, so there is no scatter to check."
+        how = "" if fit.sums.on_one_line else ", beyond rounding"
+        return f"There is no scatter to check{how}."
     if not made:
+        if fit.df and line.checks.is_rounding:
+            return (
+                "No checks were made: the points leave the line by less than a unit in their last "
+                "digit, which rounding alone could cause."
+            )
         if fit.n < _FEWEST_CHECKED:
             return "No checks were made: the points are too few to tell much."
         return "No checks were made, because these x values or weights do not allow them."
@@ -119,11 +126,22 @@ def _outliers(line: Line, finding: Finding) -> Worded:
         places = source.name_points(finding.indices)
         sentence = f"The points on {places} are outliers ({_p(finding)}). They are"
     sentence += " still in the fit."
+    if finding.variant == "end":
+        sentence += (
+            f" Being at one end, {'it' if count == 1 else 'they'} may instead begin a curve."
+        )
     # A row of replicates holds good readings too.
     if source.headings or count > _MOST_LEFT_OUT:
         return sentence, []
     change = {"exclude": sorted(rows.union(line.settings.selection.exclude))}
     return sentence, [Offer("Leave it out" if count == 1 else "Leave them out", change)]
+
+
+def _influence(line: Line, finding: Finding) -> Worded:
+    subject, whose = f"point on {_place(line, finding)} decides", "its x is"
+    if len(finding.indices) > 1:
+        subject, whose = f"points on {line.source.name_points(finding.indices)} decide", "they are"
+    return f"The {subject} the line almost alone, because {whose} so far from the rest.", []
 
 
 def _place(line: Line, finding: Finding) -> str:
@@ -157,8 +175,7 @@ def _serial(line: Line, _: Finding) -> Worded:
 def _plainly(sentence: str) -> Callable[[Line, Finding], Worded]:
     def word(line: Line, finding: Finding) -> Worded:
         x = line.sample.x_transform.label(line.source.x_variable.name)
-        place = _place(line, finding) if finding.indices else ""
-        return sentence.format(x=x, p=_p(finding), place=place), []
+        return sentence.format(x=x, p=_p(finding)), []
 
     return word
 
@@ -185,9 +202,7 @@ _WORDING: dict[str, Callable[[Line, Finding], Worded]] = {
     "chi-squared": _chi_squared,
     "serial": _serial,
     "intercept": _plainly("The points' own line does not pass through the fixed intercept ({p})."),
-    "influence": _plainly(
-        "The point on {place} decides the line almost alone, because its x is so far from the rest."
-    ),
+    "influence": _influence,
     "spread-grows": _plainly(
         "The spread grows with {x} ({p}). Weights would give truer intervals."
     ),

@@ -51,3 +51,51 @@ def test_a_stray_end_point_is_an_outlier_and_not_a_curve():
 
 def test_a_perfect_line_is_quiet():
     assert troubles(range(9), range(0, 27, 3)) == []
+
+
+TITRANT = [0, 5, 10, 15, 20, 24, 25, 26, 30, 35, 40]
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        (TITRANT, [1, 1.18, 1.37, 1.6, 1.95, 2.69, 7, 11.29, 11.96, 12.22, 12.36]),
+        (TITRANT, [2.87, 4.14, 4.57, 4.92, 5.35, 6.12, 8.72, 11.29, 11.96, 12.22, 12.36]),
+        (
+            [0, 10, 20, 24, 24.9, 25, 25.1, 26, 30, 40, 50],
+            [1, 1.37, 1.95, 2.69, 3.7, 7, 10.3, 11.29, 11.96, 12.36, 12.52],
+        ),
+        (range(12), [0.01, -0.01, 0, 0.23, 0.94, 1.01, 0.99, 1, 1.01, 0.99, 1, 1.01]),
+        (range(12), [0.01, -0.01, 0, 0.01, 0.99, 1.01, 0.99, 1, 1.01, 0.99, 1, 1.01]),
+    ],
+)
+def test_a_steep_s_is_a_curve(x, y):
+    assert troubles(x, y) == [("curvature", None)]
+
+
+@pytest.mark.parametrize(
+    ("y", "wrong"),
+    [
+        ([5.1, -999, 5.9, 6.3, -999, 7.2, 7.4, -999, 8.3, -999, -999, 9.6], (1, 4, 7, 9, 10)),
+        ([2.1, 39, 6.1, 80, 9.9, 12.1, 140, 16.1], (1, 3, 6)),
+    ],
+)
+def test_gross_outliers_up_to_half_of_the_points(y, wrong):
+    (finding,) = line_of(as_text(range(len(y)), [v * 1.5 for v in y])).findings
+    assert (finding.kind, finding.indices) == ("outlier", wrong)
+
+
+def test_rounding_of_x_or_to_three_figures_is_no_shape():
+    assert troubles([round(i / 2.54, 1) for i in range(30)], range(0, 300, 10)) == []
+    x = [round(1.37 * i * i, 2) for i in range(1, 31)]
+    assert troubles(x, [float(f"{2.54 * v:.3g}") for v in x]) == []
+
+
+@pytest.mark.parametrize("method", ["deming", "theil-sen"])
+def test_one_point_decides_any_methods_line(method):
+    assert troubles(*QUARTET[3][:2], method=method) == [("influence", 7)]
+
+
+def test_two_far_points_cannot_hide_each_other():
+    x, y = [*range(1, 9), 100, 101], [5, 3, 6, 4, 5, 4, 6, 3, 50, 51]
+    assert [(f.kind, f.indices) for f in line_of(as_text(x, y)).findings] == [("influence", (8, 9))]

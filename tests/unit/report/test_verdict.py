@@ -138,6 +138,10 @@ def test_rounding_is_not_trouble():
     assert "rounding" in sentences(computed)
 
 
+def test_no_check_is_claimed_where_rounding_could_explain_everything():
+    assert ask(text_of([0] * 50 + [1] * 50), "verdict")["quiet"].startswith("No checks were made")
+
+
 def test_a_time_series_leads_with_the_corrected_interval():
     text = monthly(0.7)
     figures, result = report(text), ask(text, "result")["result"]
@@ -153,8 +157,32 @@ def test_serial_figures_need_a_long_even_series_in_time():
     assert report(monthly(0))["serial"]["lag1"] < 0.2
     assert not ask(monthly(0), "result")["result"]["coefficients"][0]["interval"]
     assert report(monthly(0.7, 19))["serial"] is None
-    assert report(monthly(0.7) + "\n2000-01-01,0")["serial"] is None
+    assert report(monthly(0.7) + monthly(0.7).removeprefix("Date,Temp (°C)"))["serial"] is None
     assert report(text_of(CLEAN * 3))["serial"] is None
+
+
+def test_one_repeated_date_does_not_hide_serial_correlation():
+    assert found(f"{monthly(0.7)}\n{monthly(0.7).splitlines()[51]}") == [("serial", [])]
+
+
+@pytest.mark.parametrize("heading", ["Yr", "Année", "Quarter"])
+def test_other_headings_of_time(heading):
+    rows = (f"{i},{row.split(',')[1]}" for i, row in enumerate(monthly(0.7).splitlines()[1:]))
+    assert found("\n".join([f"{heading},y", *rows])) == [("serial", [])]
+
+
+def test_a_slope_per_decade_over_a_column_of_years():
+    y = [0.01, 0.03, 0.03, 0.07, 0.08, 0.11, 0.11, 0.15, 0.16, 0.18]
+    text = as_text(range(2000, 2010), y).replace("x,y", "Year,T (°C)")
+    for typed in ("0.2 °C/decade", "0.2 per decade", "0.02"):
+        assert "consistent with the expected 0.02 per year (" in sentences(
+            text, expected_slope=typed
+        )
+    card = ask(text, "result", {"slope_per": "decade"})["result"]["coefficients"][0]
+    assert (card["matched"][:5], card["unit"]) == ("0.193", "°C per decade")
+    assert sentences(text, slope_per="decade").startswith(
+        "Per decade, T is on average higher by 0.19"
+    )
 
 
 def test_a_series_that_is_one_slow_wave_has_no_interval():
@@ -193,7 +221,9 @@ def test_an_accepted_value_as_it_is_typed(typed, value, sigma, unit):
     assert (read.value, read.sigma, read.unit) == (Fraction(value), Fraction(sigma), unit)
 
 
-@pytest.mark.parametrize("typed", ["g", "9.81 ±", "9.81 ± -1", "9.81 9.82", "1e", "2 m ± 3 kg"])
+@pytest.mark.parametrize(
+    "typed", ["g", "9.81 ±", "9.81 ± -1", "9.81 9.82", "1e", "2 pi", "2 m ± 3 kg"]
+)
 def test_a_doubtful_accepted_value_is_refused(typed):
     with pytest.raises(InputError, match="It: "):
         read_accepted(typed, Variable("y"), "It")
@@ -203,7 +233,8 @@ def test_an_expected_slope_brings_its_uncertainty_and_its_unit():
     figures = report(MARKS, expected_slope="4 ± 0.5")
     assert figures["slope_expected_t"] == pytest.approx(0.8 / math.hypot(figures["slope_se"], 0.5))
     grams = MARKS.replace("x,y", "Mass (g),Weight (N)")
-    assert report(grams, expected_slope="4800 N/kg")["slope_expected_t"] == 0
+    for unit in ("N/kg", "N kg⁻¹", "N kg-1", "N·kg⁻¹"):
+        assert report(grams, expected_slope=f"4800 {unit}")["slope_expected_t"] == 0
     assert "N/kg, is taken to be" in sentences(MARKS, expected_slope="4.8 N/kg")
     yearly = report(monthly(0), expected_slope="365.25 °C per year")["slope_expected_t"]
     assert yearly == report(monthly(0), expected_slope="1")["slope_expected_t"]

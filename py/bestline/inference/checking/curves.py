@@ -26,8 +26,13 @@ _HOPELESS = 0.4
 _ZOOM = np.linspace(-1, 1, 11)
 # A drift is taken for at least this many independent points, so that a clean curve survives it.
 _FEWEST_INDEPENDENT = 8
+# Worth fewer points than this, a series may be a random walk. One seldom leaves under this share
+# of the line's error to a curve.
+_NEARLY_A_WALK, _PLAIN = 20, 0.03
 # About how many independent shapes the families hold.
 _SHAPES = 20
+# A jump has two values of x on either side, and is sought at no more than so many places.
+_FEWEST_STOPS, _MOST_STOPS = 6, 30
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,8 @@ def find_curve(r: Residuals) -> Curve | None:
     """The likeliest curve, unless even that is far from significant."""
     if len(r) < MIN_POINTS or r.is_rounding:
         return None
-    few, families = _pooled(r), _families(r.offset)
+    few = _pooled(r)
+    families = (*_FAMILIES, *_powers(r.offset), *_jumps(few))
     directions = _directions(few, np.vstack([f.term(few.x, f.grid[:, None]) for f in families]))
     explained = _explained(few, directions)
     turns = np.arccos(np.minimum(np.abs((directions[1:] * directions[:-1]).sum(1)), 1))
@@ -111,19 +117,47 @@ def p_despite_drift(curve: Curve, r: Residuals) -> float:
     left = (curve.removed_from(r).e * np.sqrt(r.w))[r.order]
     lag1 = float((left[1:] * left[:-1]).sum()) / (float((left * left).sum()) or 1)
     # Fitting the curve has taken some of the correlation with it.
-    worth = effective_n(len(r), min(lag1 + (4 + 14 * lag1) / len(r), 1))
-    df = int(max(worth, _FEWEST_INDEPENDENT)) - 3
-    return max(curve.p, min(1.0, _SHAPES * f_test(curve.explained, 1, curve.sse, df)))
+    lag1 = min(lag1 + (4 + 14 * lag1) / len(r), 1 - 1 / len(r))
+    worth = effective_n(len(r), lag1)
+    p = f_test(curve.explained, 1, curve.sse, int(max(worth, _FEWEST_INDEPENDENT)) - 3)
+    if worth < _NEARLY_A_WALK and curve.sse > _PLAIN * curve.explained:
+        p = max(p, _p_of_steps(curve, r, lag1))
+    return max(curve.p, min(1.0, _SHAPES * p))
 
 
-def _families(offset: float) -> tuple[_Family, ...]:
-    """Powers of x too, where x is not negative and its zero is near enough to matter."""
+def _p_of_steps(curve: Curve, r: Residuals, lag1: float) -> float:
+    """After Cochrane and Orcutt (1949). A random walk has a shape, but its steps have none."""
+    term = curve.family.term(r.x, np.array(curve.parameter))
+    x, e, term = (v[r.order][1:] - lag1 * v[r.order][:-1] for v in (r.x, r.e, term))
+    steps = Residuals(x, e, r.w[r.order][1:], 0 * x).refitted()
+    explained = float(_explained(steps, _directions(steps, term[None]))[0])
+    return f_test(explained, 1, steps.sse - explained, steps.df - 1)
+
+
+def _powers(offset: float) -> list[_Family]:
+    """Where x is not negative and its zero is near enough to matter."""
     if not 0 <= offset < 20:
-        return _FAMILIES
+        return []
     # The grid steps over 0 and 1, where a power is a straight line.
     powers = np.arange(-3.83 if offset else 0.17, 5, 0.5 if offset else 0.25)
     start = max(offset, 1e-30)
-    return (*_FAMILIES, _Family(0.15, powers, lambda x, power: (x + start) ** power))
+    return [_Family(0.15, powers, lambda x, power: (x + start) ** power)]
+
+
+def _jumps(r: Residuals) -> list[_Family]:
+    """An S in the order of the points, which crowd where it is steep in a titration."""
+    x = r.x[r.order]
+    stops = x[np.append(True, x[1:] != x[:-1])]
+    if len(stops) < _FEWEST_STOPS:
+        return []
+    count = min(len(stops), _MOST_STOPS)
+    ranks = np.linspace(0, count - 1, len(stops))
+    middles = np.arange(1.5, count - 2.4, 0.5)
+
+    def jump(steepness: float) -> Callable[[Floats, Floats], Floats]:
+        return lambda x, c: np.tanh(steepness * (np.interp(x, stops, ranks) - c))
+
+    return [_Family(0.03, middles, jump(steepness), "s-shape") for steepness in (1.2, 3)]
 
 
 def _pooled(r: Residuals) -> Residuals:

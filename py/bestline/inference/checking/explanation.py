@@ -6,7 +6,7 @@ import numpy as np
 
 from bestline.arrays import Indices
 from bestline.inference.checking.curves import Curve, find_curve, p_despite_drift
-from bestline.inference.checking.outliers import Suspects, find_suspects, p_together
+from bestline.inference.checking.outliers import Suspects, find_gross, find_suspects, p_together
 from bestline.inference.checking.residuals import Residuals
 
 # The families overlap, so clean data falls below this about half as often.
@@ -25,6 +25,11 @@ _MANY, _MISFIT = 15, 3
 _SPIKE = 3
 # An end that leaves under this share of the error to the curve is not part of the curve.
 _OVERWHELMED = 0.01
+# So many points in a row at one end, beside a plateau, are the other side of a step.
+_RUN = 3
+# On a plateau, a slope explains less than this many times what it leaves.
+_LEVEL_FIT = 3
+_MOST_GROSS = 20_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ class Explanation:
     curve: Curve | None = None
     outliers: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     outliers_p: float | None = None
+    # The outliers are at one end, and a curve would explain them nearly as well.
+    may_be_curve: bool = False
 
 
 def explain(r: Residuals, drifts: bool) -> Explanation:
@@ -43,15 +50,35 @@ def explain(r: Residuals, drifts: bool) -> Explanation:
     if suspects is None:
         return Explanation(r, curve)
     if not (curve or suspects.are_outliers):
-        return _hidden_by_a_spike(r, drifts) or Explanation(r)
+        return _hidden_by_a_spike(r, drifts) or _gross(r) or Explanation(r)
     rest = r.without(suspects.indices)
-    if curve and _curve_wins(r, curve, suspects, rest):
+    is_end = _is_an_end(r, suspects.indices)
+    is_step = is_end and _is_step(suspects, rest)
+    if curve and (is_step or _curve_wins(r, curve, suspects, rest)):
         return _on_a_curve(r, curve, r)
     if hidden := _if_significant(find_curve(rest.by_scatter()), rest, drifts, _SECOND_LEVEL):
         return _on_a_curve(r, hidden, rest, with_ends=rest.sse < _OVERWHELMED * r.sse)
     if suspects.p > _PLAUSIBLE:
         return Explanation(r)
-    return Explanation(rest, None, suspects.indices, suspects.p)
+    is_close = curve is not None and (len(suspects.indices) > 1 or len(r) < _FEW)
+    return Explanation(rest, None, suspects.indices, suspects.p, is_end and is_close)
+
+
+def _is_an_end(r: Residuals, indices: Indices) -> bool:
+    ends = r.order[: len(indices)], r.order[-len(indices) :]
+    return any(bool((np.sort(end) == np.sort(indices)).all()) for end in ends)
+
+
+def _is_step(suspects: Suspects, rest: Residuals) -> bool:
+    """The rest are level, for all that their scatter shows, and the run is too long for slips."""
+    by_rise = rest.rise**2 * rest.spread_of_x
+    is_level = by_rise <= _LEVEL_FIT * (rest.sse + rest.grain.max() ** 2)
+    return len(suspects.indices) >= _RUN and is_level
+
+
+def _gross(r: Residuals) -> Explanation | None:
+    found = find_gross(r) if len(r) <= _MOST_GROSS else None
+    return found and Explanation(r.without(found.indices), None, found.indices, found.p)
 
 
 def _curve_wins(r: Residuals, curve: Curve, suspects: Suspects, rest: Residuals) -> bool:

@@ -27,6 +27,8 @@ _REFITS = 2
 _UNREMARKABLE = 0.2
 # Nearer to the trimmed line than this many of its SDs, a point is no suspect.
 _SUSPECT = 2.5
+# More than a third of the points are outliers only if this many of the others' SDs away.
+_GROSS = 25
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,21 @@ def find_suspects(r: Residuals) -> Suspects | None:
     if not can_find_outliers(r) or r.is_rounding:
         return None
     worst = _most_studentized(r)
-    ranked = _ranked(r) if len(r) > MIN_POINTS else worst
+    ranked = _ranked(r, len(r) // 3) if len(r) > MIN_POINTS else worst
     found = _judge(r, ranked) if len(ranked) > 1 else None
     return found if found and found.are_outliers else _judge(r, worst)
+
+
+def find_gross(r: Residuals) -> Suspects | None:
+    """Up to half of the points, such as codes for missing values, if they are beyond doubt."""
+    if len(r) <= MIN_POINTS or r.is_rounding:
+        return None
+    ranked = _ranked(r, (len(r) - 1) // 2, _GROSS / 2)
+    if len(ranked) < 2 or not (found := _judge(r, ranked)).are_outliers:
+        return None
+    rest = r.without(found.indices)
+    scatter = rest.sse / rest.df + float((rest.w * rest.grain**2).mean())
+    return found if r.sse > _GROSS**2 * len(found.indices) * scatter else None
 
 
 def p_together(r: Residuals, suspects: Suspects, rest: Residuals) -> float:
@@ -101,10 +115,10 @@ def _most_studentized(r: Residuals) -> Indices:
     return np.array([(r.e**2 / np.where(free * r.w > 1e-12, free, np.inf)).argmax()])
 
 
-def _ranked(r: Residuals) -> Indices:
-    """Up to a third of the points, the furthest from a trimmed line first."""
+def _ranked(r: Residuals, most: int, beyond: float = _SUSPECT) -> Indices:
+    """Up to so many points, the furthest from a trimmed line first."""
     some = r.take(slice(0, None, len(r) // _TRIMMED_POINTS | 1))
-    kept = len(some) - len(some) // 3
+    kept = len(some) - round(len(some) * most / len(r))
     starts = some.order[np.linspace(0, len(some) - 1, min(len(some), _STARTING_POINTS)).astype(int)]
     x, e = some.x[starts], some.e[starts]
     a, b = np.nonzero(x[:, None] < x)
@@ -120,8 +134,8 @@ def _ranked(r: Residuals) -> Indices:
     scatter = float((core.w * line.miss(core) ** 2).mean())
     distances = line.miss(r) ** 2 / line.variance_of_miss(r)
     # The nearest two thirds of normal scatter have about half its SD.
-    far = np.flatnonzero(distances > (_SUSPECT * (2 if len(r) > 50 else 1)) ** 2 * scatter)
-    return far[np.argsort(-distances[far])][: len(r) // 3]
+    far = np.flatnonzero(distances > (beyond * (2 if len(r) > 50 else 1)) ** 2 * scatter)
+    return far[np.argsort(-distances[far])][:most]
 
 
 def _judge(r: Residuals, ranked: Indices) -> Suspects:

@@ -38,7 +38,7 @@ def lack_of_fit(r: Residuals) -> Finding | None:
     return Finding("lack-of-fit", p) if p < _LACK_OF_FIT_LEVEL else None
 
 
-def wander(r: Residuals) -> Finding | None:
+def wander(r: Residuals, level: float = _WANDER_LEVEL) -> Finding | None:
     """Whether neighbours in x stray together, as on a wave. Repeats of an x count as one point."""
     x = r.x[r.order]
     group = np.cumsum(np.append(False, x[1:] != x[:-1]))
@@ -49,7 +49,7 @@ def wander(r: Residuals) -> Finding | None:
         return None
     lag1 = float((e[1:] * e[:-1]).sum()) / whole
     p = lag1_tail(lag1, len(e))
-    is_found = p < _WANDER_LEVEL and lag1 > _SLIGHTEST_WANDER
+    is_found = p < level and lag1 > _SLIGHTEST_WANDER
     return Finding("curvature", p, variant="wander") if is_found else None
 
 

@@ -13,11 +13,12 @@ from bestline.fitting.fit import Fit
 from bestline.inference.checking.floats import steepness
 from bestline.inference.diagnostics import ROUNDING, Diagnostics
 from bestline.inference.distributions import chi_squared_tail, f_tail
-from bestline.inference.precision import last_place, significant_digits
+from bestline.inference.precision import has_equal_steps, last_place, significant_digits
 
 _FAR = Fraction(10**100)
 # A column with this many digits may have been rounded to that many, and not to a fixed place.
 _COMPUTED_Y_DIGITS, _COMPUTED_X_DIGITS = 6, 9
+_FEWEST_FIGURES = 3
 # Error bars are believed while χ² is less than this many standard deviations above its mean.
 _BELIEVABLE = 2
 # Rounding alone can put a point this share of the last place away from a fitted line.
@@ -36,6 +37,8 @@ class Residuals:
     offset: float = 0.0
     # The variance of a point of weight 1, where the error bars give it.
     variance: float | None = None
+    # How far the line that was taken away rises across the data, in the units of e.
+    rise: float = 0.0
 
     def __len__(self) -> int:
         return len(self.x)
@@ -60,9 +63,14 @@ class Residuals:
     def order(self) -> Indices:
         return np.argsort(self.x, kind="stable")
 
-    @property
+    @cached_property
     def is_rounding(self) -> bool:
-        return bool((np.abs(self.e) <= ROUNDING_REACH * self.grain).all())
+        size, reach = np.abs(self.e), ROUNDING_REACH * self.grain
+        if (is_within := bool((size <= reach).all())) or size.max() > reach.max():
+            return is_within
+        # The coarsely rounded points pull the line away from the finely rounded ones.
+        weights = np.maximum(self.grain / self.grain.max(), 1e-6) ** -2
+        return bool((np.abs(replace(self, w=weights).refitted().e) <= reach).all())
 
     def off_line(self, values: Floats) -> Floats:
         """What is left of the values, or of each row of them, after their own best line."""
@@ -73,7 +81,8 @@ class Residuals:
         return level - tilt * self.centred_x
 
     def refitted(self) -> "Residuals":
-        return replace(self, e=self.off_line(self.e))
+        tilt = float((self.w * self.centred_x * self.e).sum()) / (self.spread_of_x or np.inf)
+        return replace(self, e=self.off_line(self.e), rise=self.rise + tilt)
 
     def by_scatter(self) -> "Residuals":
         """To be judged by their own scatter, and not by the error bars."""
@@ -133,6 +142,7 @@ def residuals_of(fit: Fit, points: Diagnostics) -> Residuals:
         np.broadcast_to(grain + ROUNDING * np.abs(points.residuals).max(), fit.n),
         float(max(-_FAR, min(sample.x.low / width, _FAR))),
         _bounded(variance / unit**2) if sample.absolute else None,
+        float(max(-_FAR, min(fit.slope * width / unit, _FAR))),
     ).refitted()
 
 
@@ -158,6 +168,10 @@ def _rounding_of_y(fit: Fit, unit: Fraction) -> Floats:
     y, transform = fit.sample.data.y, fit.sample.y_transform
     size = max(-y.low, y.high) or Fraction(1)
     step = np.maximum(_bounded(last_place(y) / size), _last_digits(y, size, _COMPUTED_Y_DIGITS))
+    if (digits := significant_digits(y, of_whole=True)) >= _FEWEST_FIGURES:
+        # A column may be rounded to so many figures, and not to a fixed place.
+        decades = np.floor(np.log10(np.abs(to_floats(y, unit=size)) * _bounded(size) + 1e-300))
+        step = np.maximum(step, 10 ** (decades + 1 - digits) / _bounded(size))
     if transform.is_identity:
         return step * _bounded(size / unit)
     values = to_floats(y, unit=size) * _bounded(size)
@@ -165,9 +179,11 @@ def _rounding_of_y(fit: Fit, unit: Fraction) -> Floats:
 
 
 def _rounding_of_x(fit: Fit, unit: Fraction) -> Floats | float:
-    """A value such as 3 or 0.25 was set, and only a long one was rounded."""
-    x = fit.sample.x
+    """A value such as 3 or 0.25 was set, and only a long one was rounded, unless y was set."""
+    x, y = fit.sample.x, fit.sample.y
     size = max(-x.low, x.high)
+    if fit.sample.x_transform.is_identity and has_equal_steps(y) and not has_equal_steps(x):
+        return _bounded(max(last_place(x), size / 10**14) * abs(fit.slope) / unit)
     return _last_digits(x, size, _COMPUTED_X_DIGITS) * _bounded(size * abs(fit.slope) / unit)
 
 

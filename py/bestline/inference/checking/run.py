@@ -7,6 +7,7 @@ import numpy as np
 from bestline.fitting.fit import Fit
 from bestline.inference.checking import curves, patterns
 from bestline.inference.checking.explanation import Explanation, explain
+from bestline.inference.checking.influence import influence
 from bestline.inference.checking.outliers import can_find_outliers
 from bestline.inference.checking.residuals import Residuals, f_test, residuals_of
 from bestline.inference.diagnostics import Diagnostics, weights_fit_floats
@@ -17,22 +18,23 @@ from bestline.inference.serial import Serial
 
 _CHI_SQUARED_LEVEL = 0.01
 _INTERCEPT_LEVEL = 0.005
-_DECIDING_LEVERAGE = 0.9
-_HIGH_LEVERAGE = 0.75
-# The chance of so wide a gap among x values that are scattered at random.
-_GAP_LEVEL = 0.005
+# A curve with a p above this, allowing for drift, may be only drift.
+_DESPITE_DRIFT_LEVEL = 0.015
+_FEWEST_DRIFTING = 12
 # The checks that sort the points look at no more than about this many.
 _MOST_SORTED = 20_000
 
 
-def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None) -> Checks:
+def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None, is_time: bool) -> Checks:
     made: list[str] = []
     found: list[Finding | None] = []
-    x = fit.sample.x
+    x, is_rounding = fit.sample.x, is_only_rounding(fit)
     if fit.n >= curves.MIN_POINTS - 1 and x.low < x.high and weights_fit_floats(fit):
-        if not is_only_rounding(fit):
-            made, found = _check_residuals(fit, residuals_of(fit, points), serial)
-        found.append(_influence(fit, points))
+        r = residuals_of(fit, points)
+        if not is_rounding:
+            made, found = _check_residuals(fit, r, serial, is_time)
+            is_rounding = r.is_rounding
+        found.append(influence(fit, points, r))
     if fit.chi_squared is not None and fit.df:
         made.append("chi-squared")
         p = chi_squared_tail(fit.chi_squared, fit.df)
@@ -40,7 +42,7 @@ def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None) -> Checks:
     if serial:
         made.append("serial")
         found.append(Finding("serial", serial.p) if serial.is_found else None)
-    return Checks(made, [finding for finding in found if finding])
+    return Checks(made, [finding for finding in found if finding], is_rounding)
 
 
 def may_name_points(points: Diagnostics) -> bool:
@@ -53,7 +55,7 @@ def may_name_points(points: Diagnostics) -> bool:
 
 
 def _check_residuals(
-    fit: Fit, r: Residuals, serial: Serial | None
+    fit: Fit, r: Residuals, serial: Serial | None, is_time: bool
 ) -> tuple[list[str], list[Finding | None]]:
     lag1 = serial.lag1 if serial and serial.is_found else 0
     explained = explain(r, drifts=lag1 > 0)
@@ -64,11 +66,14 @@ def _check_residuals(
             explained, explain(patterns.evened(r, explained.rest), lag1 > 0)
         )
     shape = _shape(explained, is_series=serial is not None)
+    if shape and not serial and _may_be_drift(explained, r, is_time):
+        shape = replace(shape, variant="drift")
     outliers = tuple(sorted(explained.outliers.tolist()))
+    place = "end" if explained.may_be_curve else ""
     found = [
         shape,
         spread if not shape or _is_slight(explained) else None,
-        Finding("outlier", explained.outliers_p, outliers) if outliers else None,
+        Finding("outlier", explained.outliers_p, outliers, place) if outliers else None,
         None if shape or outliers else _intercept(fit, r),
     ]
     has_bends = len(r) >= curves.MIN_POINTS and bool(((r.x > 0) & (r.x < 1)).any())
@@ -77,7 +82,16 @@ def _check_residuals(
         "outlier": can_find_outliers(r),
         "spread": len(r) >= patterns.MIN_POINTS_FOR_SPREAD,
     }
-    return [name for name in ran if ran[name]], found
+    return [name for name in ran if ran[name] and not r.is_rounding], found
+
+
+def _may_be_drift(explained: Explanation, r: Residuals, is_time: bool) -> bool:
+    """Where serial correlation was not measured, a weak curve cannot be told from it."""
+    curve, rest = explained.curve, explained.rest.thinned(_MOST_SORTED)
+    if curve is None or len(r) < _FEWEST_DRIFTING:
+        return False
+    could_drift = is_time or (_is_slight(explained) and patterns.wander(rest, level=0.05))
+    return bool(could_drift) and curves.p_despite_drift(curve, r) > _DESPITE_DRIFT_LEVEL
 
 
 def _is_slight(explained: Explanation) -> bool:
@@ -109,16 +123,3 @@ def _intercept(fit: Fit, r: Residuals) -> Finding | None:
     share = float((centred.yy - centred.xy**2 / centred.xx) / fit.sse)
     p = f_test(1 - share, 1, share, r.df)
     return Finding("intercept", p) if p < _INTERCEPT_LEVEL else None
-
-
-def _influence(fit: Fit, points: Diagnostics) -> Finding | None:
-    """A point whose x is far from all the rest, and which the fit leans on."""
-    if fit.n < curves.MIN_POINTS or not np.isfinite(points.leverage).all():
-        return None
-    index = int(points.leverage.argmax())
-    leverage, distance = points.leverage[index], points.cooks_distance[index]
-    if not (leverage > _DECIDING_LEVERAGE or (leverage > _HIGH_LEVERAGE and distance > 1)):
-        return None
-    share = float(np.ptp(np.delete(points.position, index)) / np.ptp(points.position))
-    is_far = share < 0.5 and 2 * share ** (fit.n - 2) < _GAP_LEVEL
-    return Finding("influence", indices=(index,)) if is_far else None

@@ -15,7 +15,7 @@ _CONCISE = re.compile(r"(?<=\d)\((\d{1,2})\)")
 _PER = re.compile(r"\s*/\s*|\s*\bper\s+")
 _UNIT_START = re.compile(r"[^\W\d]|[%‰°º/$£€¥℃℉]")
 # Half an exponent, or a second number.
-_MORE_NUMBER = re.compile(r"^[eEx]\W*$|\s[\d.]")
+_MORE_NUMBER = re.compile(r"^[eEx]\W*$|\s[\d.]|^(?:pi|Pi|PI|π)\b")
 _LONGEST = 200
 
 
