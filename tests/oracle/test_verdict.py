@@ -37,6 +37,14 @@ def test_curves_are_named(name):
     assert curves_named(name, 60) >= 0.95
 
 
+@pytest.mark.parametrize("n", [30, 100])
+def test_a_random_walk_is_seldom_called_a_curve_outright(n):
+    walks = np.random.default_rng(n).normal(size=(100, n)).cumsum(1).round(3)
+    lines = (line_of(as_text(range(n), y).replace("x,y", "Year,y")) for y in walks)
+    shapes = [f.variant for line in lines for f in line.findings if f.kind == "curvature"]
+    assert len(shapes) - shapes.count("drift") <= 10
+
+
 def test_serial_correlation_is_named_and_its_interval_covers():
     named, corrected, textbook = serial_shares(250)
     assert named >= 0.95

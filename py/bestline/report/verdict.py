@@ -25,8 +25,8 @@ CHECK_NAMES = {
 _CURVES = {
     "bend": "The points follow a curve, not a line ({p}).",
     "s-shape": "The points follow an S-shaped curve, not a line ({p}).",
-    "drift": "The points follow a curve, or neighbouring points are alike ({p}). Either way, the "
-    "line's intervals are too narrow.",
+    "jump": "The points follow an S-shaped curve or a step, not a line ({p}).",
+    "drift": "The points follow a curve, or drift because neighbours are alike ({p}).",
     "wander": "The points stray from the line in runs ({p}), so it misses their shape, and its "
     "intervals are too narrow.",
 }
@@ -100,6 +100,8 @@ def _p(finding: Finding) -> str:
 
 def _curvature(line: Line, finding: Finding) -> Worded:
     sentence = _CURVES[finding.variant].format(p=_p(finding))
+    if finding.variant == "drift" and not (line.serial and line.serial.is_found):
+        sentence += " Either way, the slope's interval may be too narrow."
     if line.straightening is None:
         return sentence, []
     of_x, of_y = line.straightening

@@ -76,12 +76,12 @@ def test_a_steep_s_is_a_curve(x, y):
 @pytest.mark.parametrize(
     ("y", "wrong"),
     [
-        ([5.1, -999, 5.9, 6.3, -999, 7.2, 7.4, -999, 8.3, -999, -999, 9.6], (1, 4, 7, 9, 10)),
+        ([5.1, 560, 5.9, 6.3, 610, 7.2, 7.4, 770, 8.3, 870, 910, 9.6], (1, 4, 7, 9, 10)),
         ([2.1, 39, 6.1, 80, 9.9, 12.1, 140, 16.1], (1, 3, 6)),
     ],
 )
 def test_gross_outliers_up_to_half_of_the_points(y, wrong):
-    (finding,) = line_of(as_text(range(len(y)), [v * 1.5 for v in y])).findings
+    (finding,) = line_of(as_text(range(len(y)), y)).findings
     assert (finding.kind, finding.indices) == ("outlier", wrong)
 
 
@@ -99,3 +99,9 @@ def test_one_point_decides_any_methods_line(method):
 def test_two_far_points_cannot_hide_each_other():
     x, y = [*range(1, 9), 100, 101], [5, 3, 6, 4, 5, 4, 6, 3, 50, 51]
     assert [(f.kind, f.indices) for f in line_of(as_text(x, y)).findings] == [("influence", (8, 9))]
+
+
+def test_a_run_at_the_end_of_a_slope_is_outliers_that_may_begin_a_curve():
+    y = [5.1, 6.9, 9.2, 5.9, 8.1, 9.8, 12.1, 14, 16.1, 17.9, 20.2, 21.9]
+    (finding,) = line_of(as_text(range(12), y)).findings
+    assert (finding.kind, finding.indices, finding.variant) == ("outlier", (0, 1, 2), "end")

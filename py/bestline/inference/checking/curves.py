@@ -26,9 +26,6 @@ _HOPELESS = 0.4
 _ZOOM = np.linspace(-1, 1, 11)
 # A drift is taken for at least this many independent points, so that a clean curve survives it.
 _FEWEST_INDEPENDENT = 8
-# Worth fewer points than this, a series may be a random walk. One seldom leaves under this share
-# of the line's error to a curve.
-_NEARLY_A_WALK, _PLAIN = 20, 0.03
 # About how many independent shapes the families hold.
 _SHAPES = 20
 # A jump has two values of x on either side, and is sought at no more than so many places.
@@ -117,21 +114,9 @@ def p_despite_drift(curve: Curve, r: Residuals) -> float:
     left = (curve.removed_from(r).e * np.sqrt(r.w))[r.order]
     lag1 = float((left[1:] * left[:-1]).sum()) / (float((left * left).sum()) or 1)
     # Fitting the curve has taken some of the correlation with it.
-    lag1 = min(lag1 + (4 + 14 * lag1) / len(r), 1 - 1 / len(r))
-    worth = effective_n(len(r), lag1)
-    p = f_test(curve.explained, 1, curve.sse, int(max(worth, _FEWEST_INDEPENDENT)) - 3)
-    if worth < _NEARLY_A_WALK and curve.sse > _PLAIN * curve.explained:
-        p = max(p, _p_of_steps(curve, r, lag1))
-    return max(curve.p, min(1.0, _SHAPES * p))
-
-
-def _p_of_steps(curve: Curve, r: Residuals, lag1: float) -> float:
-    """After Cochrane and Orcutt (1949). A random walk has a shape, but its steps have none."""
-    term = curve.family.term(r.x, np.array(curve.parameter))
-    x, e, term = (v[r.order][1:] - lag1 * v[r.order][:-1] for v in (r.x, r.e, term))
-    steps = Residuals(x, e, r.w[r.order][1:], 0 * x).refitted()
-    explained = float(_explained(steps, _directions(steps, term[None]))[0])
-    return f_test(explained, 1, steps.sse - explained, steps.df - 1)
+    worth = effective_n(len(r), min(lag1 + (4 + 14 * lag1) / len(r), 1))
+    df = int(max(worth, _FEWEST_INDEPENDENT)) - 3
+    return max(curve.p, min(1.0, _SHAPES * f_test(curve.explained, 1, curve.sse, df)))
 
 
 def _powers(offset: float) -> list[_Family]:
@@ -157,7 +142,7 @@ def _jumps(r: Residuals) -> list[_Family]:
     def jump(steepness: float) -> Callable[[Floats, Floats], Floats]:
         return lambda x, c: np.tanh(steepness * (np.interp(x, stops, ranks) - c))
 
-    return [_Family(0.03, middles, jump(steepness), "s-shape") for steepness in (1.2, 3)]
+    return [_Family(0.03, middles, jump(steepness), "jump") for steepness in (1.2, 3)]
 
 
 def _pooled(r: Residuals) -> Residuals:

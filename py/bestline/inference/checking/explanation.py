@@ -88,6 +88,9 @@ def _curve_wins(r: Residuals, curve: Curve, suspects: Suspects, rest: Residuals)
         return False
     if suspects.p > _PLAUSIBLE:
         return True
+    # A sloping line with a jump in it says no more than that its last points are out of line.
+    if curve.shape == "jump" and suspects.are_outliers and 2 * curve.sse > rest.sse:
+        return False
     # Many points measure the scatter well enough to see that the curve is the wrong shape.
     if len(r) >= _MANY and misfit > _MISFIT * rest.sse / rest.df:
         return False

@@ -21,6 +21,10 @@ _INTERCEPT_LEVEL = 0.005
 # A curve with a p above this, allowing for drift, may be only drift.
 _DESPITE_DRIFT_LEVEL = 0.015
 _FEWEST_DRIFTING = 12
+# Where runs remain about the curve, at this level, its p must be far lower.
+_RUNS_LEVEL, _BEYOND_DRIFT = 0.2, 1e-6
+# Drift seldom leaves a curve under this share of what it explains.
+_CLOSE = 0.03
 # The checks that sort the points look at no more than about this many.
 _MOST_SORTED = 20_000
 
@@ -66,7 +70,7 @@ def _check_residuals(
             explained, explain(patterns.evened(r, explained.rest), lag1 > 0)
         )
     shape = _shape(explained, is_series=serial is not None)
-    if shape and not serial and _may_be_drift(explained, r, is_time):
+    if shape and _may_be_drift(explained, r, is_time):
         shape = replace(shape, variant="drift")
     outliers = tuple(sorted(explained.outliers.tolist()))
     place = "end" if explained.may_be_curve else ""
@@ -86,12 +90,16 @@ def _check_residuals(
 
 
 def _may_be_drift(explained: Explanation, r: Residuals, is_time: bool) -> bool:
-    """Where serial correlation was not measured, a weak curve cannot be told from it."""
-    curve, rest = explained.curve, explained.rest.thinned(_MOST_SORTED)
-    if curve is None or len(r) < _FEWEST_DRIFTING:
+    """A random walk has a shape too, but a rough one, from which its points stray in runs."""
+    curve = explained.curve
+    if curve is None or len(r) < _FEWEST_DRIFTING or curve.sse < _CLOSE * curve.explained:
         return False
-    could_drift = is_time or (_is_slight(explained) and patterns.wander(rest, level=0.05))
-    return bool(could_drift) and curves.p_despite_drift(curve, r) > _DESPITE_DRIFT_LEVEL
+    if not (is_time or _is_slight(explained)):
+        return False
+    p = curves.p_despite_drift(curve, r)
+    if patterns.wander(explained.rest.thinned(_MOST_SORTED), _RUNS_LEVEL):
+        return p > _BEYOND_DRIFT
+    return is_time and p > _DESPITE_DRIFT_LEVEL
 
 
 def _is_slight(explained: Explanation) -> bool:
