@@ -61,7 +61,7 @@ class Display:
     squares: bool = setting("draw each residual's square", default=False, page_only=True)
     anchors: bool = setting("draw the proof's two points", default=False, page_only=True)
     slope_per: str | None = setting(
-        "the unit of time in which a slope over dates or times is shown; the JSON's stays as fitted",
+        "the unit of time in which a slope over time is shown; the JSON's stays as fitted",
         Refers.X,
         choices=DAYS_IN.keys,
     )

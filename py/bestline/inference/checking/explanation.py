@@ -78,7 +78,7 @@ def _is_step(suspects: Suspects, rest: Residuals) -> bool:
 
 def _gross(r: Residuals) -> Explanation | None:
     found = find_gross(r) if len(r) <= _MOST_GROSS else None
-    return found and Explanation(r.without(found.indices), None, found.indices, found.p)
+    return Explanation(r.without(found.indices), None, found.indices, found.p) if found else None
 
 
 def _curve_wins(r: Residuals, curve: Curve, suspects: Suspects, rest: Residuals) -> bool:

@@ -97,7 +97,9 @@ def _may_be_drift(explained: Explanation, r: Residuals, is_time: bool) -> bool:
     if not (is_time or _is_slight(explained)):
         return False
     p = curves.p_despite_drift(curve, r)
-    if patterns.wander(explained.rest.thinned(_MOST_SORTED), _RUNS_LEVEL):
+    # An S is flexible enough to take up a short walk's runs.
+    is_s = is_time and curve.shape != "bend"
+    if is_s or patterns.wander(explained.rest.thinned(_MOST_SORTED), _RUNS_LEVEL):
         return p > _BEYOND_DRIFT
     return is_time and p > _DESPITE_DRIFT_LEVEL
 
