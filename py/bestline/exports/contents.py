@@ -85,15 +85,18 @@ def _notable_blocks(line: Line) -> list[Block]:
     return notable_blocks(line)
 
 
-# Each gives no blocks where it was not asked for or does not apply.
-LINE_PARTS: list[Callable[[Line], list[Block]]] = [
-    _formulas_blocks,
+_ASKED_PARTS: list[Callable[[Line], list[Block]]] = [
     _quantities_blocks,
     worst_lines_blocks,
     predictions_blocks,
     unknowns_blocks,
     limits_blocks,
     recoveries_blocks,
+]
+# Each gives no blocks where it was not asked for or does not apply.
+LINE_PARTS: list[Callable[[Line], list[Block]]] = [
+    _formulas_blocks,
+    *_ASKED_PARTS,
     _words_blocks,
     statistics_blocks,
     _notable_blocks,
@@ -117,10 +120,22 @@ def own_blocks(line: Line) -> list[Block]:
 
 
 def screen_blocks(answer: Answer) -> list[Block]:
-    """Among several lines, each title says which is on view."""
-    line, name = answer.line, answer.line.source.name
-    own = (replace(b, title=f"{name}: {b.title}") if name else b for b in own_blocks(line))
-    return [*answer_blocks(answer), *own]
+    return [*answer_blocks(answer), *_named(answer.line, own_blocks(answer.line))]
+
+
+def printed_blocks(answer: Answer) -> list[Block]:
+    """With what was asked of the other lines, such as their derived quantities."""
+    blocks = screen_blocks(answer)
+    for line in answer.family.fitted:
+        if line.data is not answer.line.data:
+            blocks += _named(line, _despite_faults(_ASKED_PARTS, line))
+    return blocks
+
+
+def _named(line: Line, blocks: list[Block]) -> list[Block]:
+    """Among several lines, each title says whose it is."""
+    name = line.source.name
+    return [replace(b, title=f"{name}: {b.title}") for b in blocks] if name else blocks
 
 
 def _despite_faults(parts: Iterable[Callable[[T], list[Block]]], subject: T) -> list[Block]:

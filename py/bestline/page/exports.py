@@ -2,7 +2,7 @@
 
 from bestline.analysis import Answer
 from bestline.exports import spreadsheet
-from bestline.exports.contents import screen_blocks, summary_block
+from bestline.exports.contents import printed_blocks, screen_blocks, summary_block
 from bestline.exports.latex import latex_advice, working_as_latex
 from bestline.exports.points_csv import points_csv
 from bestline.exports.results import results
@@ -54,4 +54,4 @@ def _methods(family: Family) -> str:
 
 def report_view(answer: Answer, _: Request) -> View:
     """What is printed under the result, whichever tab is open."""
-    return {"blocks": screen_blocks(answer)}
+    return {"blocks": printed_blocks(answer)}

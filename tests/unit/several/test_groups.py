@@ -70,3 +70,11 @@ def test_a_skipped_repeat_is_not_said_to_leave_out_its_row():
     reading, row = ask(text, "result", {"replicates": True})["reading"]["faults"]
     assert reading.startswith("One reading on line 3 is skipped: A2: “n.d.”")
     assert row.startswith("Line 5 (lost, 8 / 8.1) is left out")
+
+
+def test_the_printed_report_has_every_lines_derived_quantities():
+    settings = {"group": 2, "derive": ["k = 2*intercept"]}
+    blocks = ask(table("Sex", "MF"), "report", settings)["blocks"]
+    found = [b for b in blocks if "Derived" in b["title"]]
+    assert [b["title"][:2] for b in found] == ["M:", "F:"]
+    assert [b["rows"][0][1]["text"].split(".")[0] for b in found] == ["−10", "−8"]
