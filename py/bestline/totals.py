@@ -100,6 +100,8 @@ def totals_line(stated: Stated, settings: Settings) -> Line:
                 )
     totals, nothing = stated.totals, Data(Column([]), Column([]))
     description = f"Totals, not points: {totals.listed()}"
+    if (stated.x.name.lower(), stated.y.name.lower()) != ("x", "y"):
+        description += f", where x is {stated.x.name} and y is {stated.y.name}"
     if stated.unused:
         description += f" (not used: {', '.join(stated.unused)})"
     source = Source(stated.x, stated.y, NO_POINTS, NO_POINTS, (), nothing, (), description)

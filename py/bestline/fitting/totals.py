@@ -98,7 +98,7 @@ class Totals:
         return list(dict.fromkeys(found))
 
     def listed(self) -> str:
-        return _listed([SYMBOLS[name] for name in self.given])
+        return _listed([f"{SYMBOLS[name]} = {_number(v, 15)}" for name, v in self.given.items()])
 
     def lacking(self, figure: str) -> str:
         """Why these totals leave a figure of the fit undefined. Empty if they are not why."""
@@ -192,6 +192,6 @@ def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def _number(value: Fraction) -> str:
-    number = to_decimal(value, 7).normalize()
+def _number(value: Fraction, digits: int = 7) -> str:
+    number = to_decimal(value, digits).normalize()
     return format(number, "f" if abs(number.adjusted()) < 12 else "e").replace("-", "−")

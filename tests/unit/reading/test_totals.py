@@ -37,6 +37,14 @@ SUMS = [
     "mean x = 3\nmean y = 62\nmean x² = 11\nmean xy = 195.6",
     "Sum of X = 15\nMean X = 3\nMean Y = 62\nSum of squares (SSX) = 10\nSum of products (SP) = 48",
     "2-Var Stats\nx̄=3\nΣx=15\nΣx²=55\nSx=1.58113883\nσx=1.414213562\nn=5\nΣy=310\nΣxy=978\nminX=1\nmaxX=5\nminY=52\nmaxY=71",
+    "For 5 students, Σx = 15, Σy = 310, Σx² = 55 and Σxy = 978",
+    "n=5, åx=15, åy=310, åx2=55, åxy=978",
+    "n=5Σx=15Σy=310Σx²=55Σxy=978",
+    "In 2019, 3 of 12 schools gave n = 5, Σx = 15, Σy = 310, Σx² = 55, Σxy = 978.\nFind y when x is 6, 7 or 8. [4 marks]",
+    "n = 5, Σh = 310, Σt = 15, Σt² = 55, Σh² = 19494, Σth = 978. Find the regression line of h on t",
+    "n = 5, Σy = 15, Σx = 310, Σy² = 55, Σx² = 19494, Σxy = 978. Find the line of x on y.",
+    "n = 5, Σx = 15, Σy = 310, Σx² = 55, Σxy = 978. Find the lines of x on y and of y on x.",
+    "n = 5, Σx = 15, Σy = 310, Σx² = 55, Σxy = 978. Estimate x when y = 60.",
 ]
 SDS = [
     "\tHeight\tWeight\nmean\t170\t68\nSD\t8\t12\nr\t0.6\n",
@@ -61,6 +69,16 @@ SDS = [
     "\tx\ty\nmean\t170 cm\t68 kg\nSD\t8 cm\t12 kg\nr\t0.6",
     "\tHeight\tWeight\nmean\t170\t68\nSD\t8\t12\n\n\tHeight\tWeight\nHeight\t1\t0.6\nWeight\t0.6\t1",
     "Height\tWeight\n170\t68\tmean\n8\t12\tSD\n0.6\t\tr",
+    "\tMean score\tSD of scores\nMidterm\t170\t8\nFinal\t68\t12\nr = 0.6",
+    "\tX\tY\nArithmetic mean\t170\t68\nStandard deviation\t8\t12\nCorrelation coefficient between X and Y = 0.6",
+    "\tX\tY\nMean (cm)\t170\t68\nSD (cm)\t8\t12\nr = 0.6",
+    "height = 170 ± 8 cm, weight = 68 ± 12 kg, r(28) = .60",
+    "Height\t170 ± 8\nWeight\t68 +/- 12\nr\t0.6",
+    "\tHeight\tWeight\nMean ± SD\t170 ± 8\t68 ± 12\nr = 0.6",
+    "mean weight = 68, SD = 12, mean height = 170, SD = 8, r = 0.6. Predict weight from height.",
+    "mean weight = 68, SD = 12, mean height = 170, SD = 8, r = 0.6. Find the effect of height on weight.",
+    "The mean height of 30 men is 170, SD 8. Their mean weight is 68, SD 12. The correlation between height and weight is 0.6.",
+    "mean height is 170 SD is 8 mean weight is 68 SD is 12 r is 0.6",
 ]
 POINTS = [
     "x,y\n1,52\n2,60\n3,57\nn = 3, Σx = 6, Σy = 169, Σx² = 14, Σxy = 343",
@@ -75,6 +93,11 @@ POINTS = [
     "n = 1, mean = 2\nn = 2, mean = 4\nn = 3, mean = 5",
     "State,Total,Average\nSD,1,2\nND,2,4",
     "Name,Age,Average\nMax,10,2\nMin,12,4\nSum,15,5",
+    "x,y\n1,52\n2,60\n3,57\nr = 0.62",
+    "x = 1, 2, 3\ny = 52, 60, 57\nn = 3, Σx = 6, Σy = 169",
+    "(1, 52), (2, 60), (3, 57)\nn = 3, Σx = 6, Σy = 169",
+    "mean x 1 2 3\nmean y 4 5 7\nn 5 5 5",
+    "name,x,y\nAnn Lee of York,1,2\nBo Day of Hull,2,5\nmean,1.5,3.5\nSD,0.7,2.1",
     "Sx,Sy\n1,2\n2,5",
     "Summer 1 2\nAvenue 2 5",
 ]
@@ -117,12 +140,65 @@ def test_points_are_never_taken_for_totals(text):
         (SDS[0].replace("r\t0.6", "R²\t0.36"), "rises or falls"),
         ("Sxx = 10, Sxy = 48", "the slope, 4.8, but .* mean x and mean y"),
         ("x̄ = 3, ȳ = 62, sx = 2, Sxy = 12", "covariance or the sum of products"),
+        (SDS[0].replace("170", "1.7 m").replace("\t8", "\t8 cm"), "need the same unit"),
+        (SDS[0].replace("0.6", "60%"), "r is “60%”"),
+        (SDS[0].replace("170", "170·5"), "mean x is “170·5”"),
+        ("height = 170 ± 8, weight = 68 ± 12 (SEM), r = 0.6", "one plain number"),
+        (SUMS[0] + "Find the line of x on y.", "x on y, but it needs Σy²"),
+        ("\tX\tY\nArithmetic mean\t36\t85\nStandard deviation\t11\t8", "also need r"),
+        ("\tX\tY\nCentre\t36\t85\nSpread\t11\t8\nr = 0.66", "looks like totals"),
+        ("\tX\tY\nMean\t36\t85\nSpread\t11\t8", "looks like totals"),
+        ("Height: 170 ± 8\nWeight: 68 ± 12", "also need r"),
+        ("n=5, Ex=15, Ey=310, Ex2=55, Exy=980", "looks like totals"),
+        ("n=5, Σ(x-9)=15, Σ(y-5)=310, Σ(x-9)²=55, Σ(x-9)(y-5)=980", "looks like totals"),
     ],
-    ids=range(17),
+    ids=range(28),
 )
 def test_totals_that_give_no_line_are_refused_by_name(text, cause):
     with pytest.raises(InputError, match=cause):
         _ = answer(text).fit
+
+
+FORMS = [
+    "x̄ = {} ȳ = 62 Sxx = 10 Sxy = 50",
+    "x̄ = {}, ȳ = 62, Sxx = 10, Sxy = 50",
+    "mean x = {}\nȳ = 62\nSxx = 10\nSxy = 50",
+]
+
+
+@pytest.mark.parametrize("form", FORMS, ids=range(3))
+def test_a_value_is_read_whole(form):
+    for written, value in {
+        **{"3½": 3.5, "3 1/2": 3.5, "½": 0.5, "1'980": 1980, "1 980": 1980, "2 × 10⁻¹": 0.2},
+        **{"negative 3": -3, "minus 3": -3, "− 3": -3, "3 cm": 3, "3cm": 3, "300 K": 300},
+        **{"£3": 3, "3e2": 300, "3 marks": 3, "3%": 3},
+    }.items():
+        assert report(form.format(written))["mean_x"] == value, written
+
+
+@pytest.mark.parametrize("form", FORMS, ids=range(3))
+def test_a_value_is_never_read_in_part(form):
+    for written in (
+        *("3·5", "1.5²", "12²", "5 ft 8 in", "5 feet and 8 inches", "5'8\"", "2h30", "3:30"),
+        *("55 - 45", "55 minus 45", "3 to 4", "3-4", "6 / 2", "2 x 3", "55 - Σx²/n", "√2.5"),
+        *("2√3", "3π", "62k", "62 k", "3 million", "2 lakh", "3 and a half", "<3", "(3)"),
+        *("at least 3", "3.33...", r"\frac{7}{2}", "2(48)", "5×10"),
+    ):
+        with pytest.raises(InputError, match=r"mean x(:| is) “"):
+            _ = answer(form.format(written)).fit
+
+
+@pytest.mark.parametrize(
+    "words", ["correlation is negative 0.6", "a negative correlation of 0.6", "r = 0.6 (negative)"]
+)
+def test_a_sign_in_words_counts(words):
+    assert report(f"x̄=3, ȳ=62, sx=1.5, sy=8, {words}")["slope"] == -3.2
+
+
+def test_the_reading_line_gives_each_value():
+    assert answer(SUMS[17]).line.source.description.endswith(
+        "n = 5, Σx = 15, Σy = 310, Σx² = 55 and Σxy = 978, where x is t and y is w"
+    )
 
 
 def test_a_comma_that_could_be_either_mark_is_a_question():

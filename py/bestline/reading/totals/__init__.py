@@ -4,11 +4,12 @@ import re
 
 _LONGEST = 4_000
 _HINT = re.compile(
-    r"[Σ∑Ʃ\u0304\u0305¯ȳȲµμ]|s[uo]m|total|m[eé][ad]|av[eg]|bar|overline|mittel|moy|s[ _{]*x|\bsd\b",
+    r"[Σ∑Ʃ\u0304\u0305¯ȳȲµμ]|s[uo]m|total|m[eé][ad]|av[eg]|bar|overline|mittel|moy|s[ _{]*x|\bsd\b"
+    r"|\br\s*[=:,\s]\s*[-−]?0?[.,]\d|\br\(\d|[ck]orrel|[eå][ (]?xy",
     re.IGNORECASE,
 )
 
 
 def may_be_totals(text: str) -> bool:
     """A quick look, which spares most data the loading of this package's modules."""
-    return len(text) <= _LONGEST and bool(_HINT.search(text))
+    return len(text) <= _LONGEST and bool(_HINT.search(text) or text.count("±") == 2)

@@ -12,23 +12,33 @@ class Label(NamedTuple):
     of: tuple[str, ...] = ()
 
 
+class Statement(NamedTuple):
+    label: Label
+    number: str
+
+
+SPREADS = {"s", "sigma", "var"}
 _WORDS = {
     "n": r"n|count|(?:sample )?size|anzahl|effectif|(?:number|no\.?) of [a-z]+(?: points)?",
     "r2": r"r ?\^?2|r[- ]?squared?|coefficient of determination",
     "r": r"(?:pearson'?s? )?(?:r|[ck]orr(?:el\w*)?\.?(?: coeff?\w*\.?)?)|pmcc|ρ|rho",
     "cov": r"(?:sample )?[ck]ov(?:ar\w*)?",
-    "mean": r"(?:sample )?(?:means?|averages?|avg\.?|mittelwert|moyenne|media|promedio)|μ",
+    "mean": r"(?:sample |arithmetic )?(?:means?|a\.m\.?|averages?|avg\.?|mittelwert|moyenne|media|promedio)|μ",
     "sigma": r"population (?:sd|standard deviation)|σ|sigma",
     "s": r"(?:sample )?(?:s\.?d\.?s?|st(?:andar)?d?\.? ?dev\w*\.?|std\.?)|standardabweichung"
-    r"|ecart[- ]type|desviacion(?: tipica| estandar)?",
+    r"|ecart[- ]type|desviacion(?: tipica| estandar)?|desvio[- ]padrao|deviazione standard",
     "var": r"(?:sample )?var(?:iances?|ianza?)?",
     "sum": r"sums?|totals?|summe|somme|suma",
     "other": r"min(?:imum)?|max(?:imum)?|median|range|\d\d%|q[13]|iqr",
 }
+# These have the word "mean" in them, and are something else.
+_NOT_MEANS = re.compile(
+    r"(?i)(?:geometric|harmonic|trimmed|error of(?: the)?) mean|mean (?:abs|dev|diff|squared? e)"
+)
 _ALONE = {"M": "mean", "s": "s", "S": "s"}
 _FOR_BOTH = ("n", "r", "r2", "cov")
 _FILLER = re.compile(
-    r"\b(?:the|an?|of|is|was|are|for|has|have|had|that|their|its|values?|de|von|der|la|le)\b",
+    r"\b(?:the|an?|of|is|was|are|for|were|about|has|have|had|that|their|its|values?|de|von|der|la|le)\b",
     re.IGNORECASE,
 )
 _ONE, _OTHER = "(?P<a>[a-z])", "(?P<b>[a-z])"
@@ -57,8 +67,10 @@ _OTHER_LETTERS = re.compile(r"(?:S_?\{?|s_\{?)(?!d$|e$)([a-z])([a-z])?\}?")
 
 def normalised(text: str) -> str:
     """With "sum" for every Σ, ~ for every bar, and no accents, superscripts or LaTeX."""
-    text = re.sub(r"(?<=10)[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^{power[0]}", text)
-    text = unicodedata.normalize("NFKD", re.sub("¯ ?([A-Za-z])", r"\1~", text))
+    text = re.sub(r"(?<=\d)[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^{power[0]}", text)
+    # Copied from a PDF in the Symbol font, Σ becomes å.
+    text = re.sub(r"\bå(?= ?\(?[xyXY]{1,2}(?![a-z]))", "Σ", re.sub("¯ ?([A-Za-z])", r"\1~", text))
+    text = re.sub("[^¼-¾⅐-⅞]+", lambda part: unicodedata.normalize("NFKD", part[0]), text)
     for pattern, replacement in (
         ("[\u0304\u0305]+", "~"),
         (r"[\u0300-\u036f\u200b\ufeff$\"]|\\(?:left|right|limits|quad|qquad|[,;!()\[\]])", ""),
@@ -68,7 +80,15 @@ def normalised(text: str) -> str:
         (r"(?<=sum)\s*_?[{(]?i ?= ?1[})]?(?:\^?\{?(?:n|\d+)\}?)?", ""),
         (r"\\approx|[≈≃]", "="),
         ("[−–—‒]", "-"),
-        (r"(?<==) *- +(?=\d)", "-"),
+        (r"\+/-|\\pm|plus or minus", "±"),
+        (r"(?i)(?<=mean) ?± ?(?:sd|s\.d\.|standard deviation)", ""),
+        (
+            r"(?i)(?:(?:(?<=[=:])|(?<=\bis)|(?<=\bof)) *- +|(?<!\d )\b(?:minus|negative) +)(?=\.?\d)",
+            " -",
+        ),
+        (r"(?<=\d )minus(?= \.?\d)", "-"),
+        (r"(?<=\d )plus(?= \.?\d)", "+"),
+        (r"(?<=\br) ?\(\d+\)(?= ?=)", ""),
         (r"\\(?=sigma|mu|rho)|\*\*(?!2)", ""),
     ):
         text = re.sub(pattern, replacement, text)
@@ -84,6 +104,14 @@ def read_alone(cell: str) -> Label | None:
     return Label(kind) if kind else _symbol(cell)
 
 
+def read_cell(cell: str) -> Label | None:
+    """A table's label, which may say more than its kind, as "Mean score (%)" does."""
+    if label := read_alone(cell):
+        return label
+    label = _in_words(cell)
+    return Label(label.kind) if label and label.kind in {"mean", "r", *SPREADS} else None
+
+
 def read_label(text: str) -> Label | None:
     """The label that ends this text, whatever prose comes before it."""
     text = text.rstrip(" \t:;=,|")
@@ -92,11 +120,20 @@ def read_label(text: str) -> Label | None:
         if label := _symbol(" ".join(words[start:]).removeprefix("[")):
             return label
     phrase = re.split(r"[,;\n]|\. (?=[A-Z][a-z]+ )|\b(?:and|with)\b", text)[-1]
+    between = re.search(r"(?i)(?:corr|covar|\br\b)[a-z ()]* (?:between|of|for) [^,;.]+$", text)
+    return _in_words(phrase) or (
+        _in_words(between[0].partition(" between ")[0]) if between else None
+    )
+
+
+def _in_words(phrase: str) -> Label | None:
+    if _NOT_MEANS.search(phrase):
+        return Label("other")
     if marked := re.fullmatch(r"(.*)\b([Ms])", phrase):
-        return Label(_ALONE[marked[2]], _subject(marked[1]))
+        return Label(_ALONE[marked[2]], subject(marked[1]))
     for kind, pattern in _WORDS.items():
         if found := re.search(rf"(?<![^\W_])(?:{pattern})(?![^\W_])", phrase, re.IGNORECASE):
-            before, after = _subject(phrase[: found.start()]), _subject(phrase[found.end() :])
+            before, after = subject(phrase[: found.start()]), subject(phrase[found.end() :])
             if kind not in _FOR_BOTH:
                 return Label(kind, after or before)
             if not after or len(found[0]) > 2:
@@ -104,8 +141,8 @@ def read_label(text: str) -> Label | None:
     return None
 
 
-def _subject(text: str) -> tuple[str, ...]:
-    name = " ".join(_FILLER.sub(" ", text).split()).strip(" :=(_-*•|.")
+def subject(text: str) -> tuple[str, ...]:
+    name = " ".join(_FILLER.sub(" ", text).split()).strip(" :=(_-*•|.~")
     name = name if "(" in name else name.rstrip(")")
     return (name,) if name else ()
 

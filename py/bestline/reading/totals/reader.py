@@ -1,15 +1,18 @@
 """Text -> the totals that it states, or None if it is ordinary data."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 
 from bestline.errors import AmbiguityError, Choice, InputError, SettingsError, quoted
 from bestline.fitting.totals import SYMBOLS, Totals
-from bestline.reading.totals.statements import Found, Statement, find_statements
-from bestline.reading.values.numbers import form_of, read_number
-from bestline.reading.values.units import split_heading
+from bestline.reading.totals.direction import asks_for_swap
+from bestline.reading.totals.labels import Statement
+from bestline.reading.totals.statements import LIKE_A_SUM, Found, find_statements
+from bestline.reading.totals.values import read_value, unit_of
+from bestline.reading.values.numbers import form_of
+from bestline.reading.values.units import split_heading, units_differ
 from bestline.reading.values.variable import Variable
 from bestline.settings import ColumnRef, Selection
 
@@ -39,20 +42,47 @@ def find_totals(text: str) -> Found | None:
     is_table = len(labels) > len(set(labels)) + 2 or (len(subjects) > 2 and not are_related)
     is_varied = len(labels) >= _FEWEST_TOTALS and len(kinds) > 1
     has_product = len(labels) > 1 and any(len(label.of) == 2 for label in labels)
-    if is_table or len(found.strays) > _MOST_STRAYS:
-        return None
-    return found if subjects and (is_varied or has_product) else None
+    could_be_points = sum(found.rows) > _MOST_STRAYS
+    if subjects and (is_varied or has_product) and not (is_table or could_be_points):
+        return found
+    has_sums = len(LIKE_A_SUM.findall(found.text)) >= _FEWEST_TOTALS and not could_be_points
+    return replace(found, is_doubtful=True) if has_sums or _is_small_summary(found) else None
+
+
+def _is_small_summary(found: Found) -> bool:
+    """Two points have r = ±1, and one point has no use for a row of means."""
+    if found.rows == [2] and [each.label.kind for each in found.statements][:2] == ["mean"] * 2:
+        return True
+    has_r = any(
+        label.kind == "r" and re.match(r"-?0?[.,]\d", number) for label, number in found.statements
+    )
+    # Longer rows may be points that run across the page.
+    is_narrow = found.rows == [2, 2] or (len(found.rows) == 2 and "mean" in found.text.lower())
+    return has_r and is_narrow
 
 
 def read_totals(found: Found, selection: Selection) -> Stated:
+    if found.is_doubtful:
+        raise AmbiguityError(
+            "This looks like totals, and not points, but Bestline cannot tell which is which. "
+            "Write them as “n = 5, Σx = 15” or “mean x = 3, SD x = 2”, or clear the box and "
+            "choose Start from totals. Enter coded sums, such as Σ(x − 100), under new letters.",
+            "orientation",
+            Choice("columns", "Read it as points"),
+        )
     statements = _with_subjects(found.statements)
+    _refuse_mixed_units(statements)
     headings = _headings(statements)
+    is_chosen = selection.x is not None or selection.y is not None
     swapped = _picks(selection.x, headings) == 1 or _picks(selection.y, headings) == 0
+    swapped = swapped if is_chosen else asks_for_swap(found.text, *map(_key, headings))
     x, y = headings[::-1] if swapped else headings
     mark, totals = _under_a_mark(_by_name(statements, *headings), selection.decimal)
     if swapped:
-        if lacking := totals.lacking("r"):
+        if (lacking := totals.lacking("r")) and is_chosen:
             raise SettingsError(f"These totals cannot swap x and y: {lacking}.", "x", "y")
+        if lacking:
+            raise InputError(f"The question asks for the line of {y} on {x}, but {lacking}.")
         mark, totals = _under_a_mark(_by_name(statements, x, y), mark)
     return Stated(totals, swapped, *variables(x, y, selection, mark), mark, found.strays)
 
@@ -77,6 +107,15 @@ def _with_subjects(statements: list[Statement]) -> list[Statement]:
             latest = label.of or latest[:1] or ("x",)
             named.append(Statement(label._replace(of=latest), number))
     return named
+
+
+def _refuse_mixed_units(statements: list[Statement]) -> None:
+    first: dict[str, str] = {}
+    for label, number in statements:
+        if label.kind in ("mean", "s", "sigma") and len(label.of) == 1 and unit_of(number):
+            other = first.setdefault(_key(label.of[0]), number)
+            if units_differ(unit_of(other), unit_of(number)):
+                raise InputError(f"{quoted(other)} and {quoted(number)} need the same unit.")
 
 
 def _headings(statements: list[Statement]) -> tuple[str, str]:
@@ -141,7 +180,9 @@ def _under_a_mark(numbers: dict[str, str], chosen: str | None) -> tuple[str, Tot
     """19,494 is a question only if data could have given the totals either way."""
 
     def under(mark: str) -> Totals:
-        return Totals.of({name: _value(name, number, mark) for name, number in numbers.items()})
+        return Totals.of(
+            {name: read_value(SYMBOLS[name], each, mark) for name, each in numbers.items()}
+        )
 
     forms = {number: form for number in numbers.values() if (form := form_of(number))}
     shown = {form.only_mark for form in forms.values()} - {None}
@@ -161,13 +202,3 @@ def _under_a_mark(numbers: dict[str, str], chosen: str | None) -> tuple[str, Tot
             Choice("comma", f"Decimals: {doubtful[0].replace(',', '.')}"),
         )
     return possible.popitem() if possible else ("point", under("point"))
-
-
-def _value(name: str, number: str, mark: str) -> Fraction:
-    form = form_of(number)
-    if not form or form.unit_in(number):
-        raise InputError(f"{SYMBOLS[name]} is {quoted(number)}. Write it as one plain number.")
-    try:
-        return read_number(number, mark)
-    except InputError as error:
-        raise InputError(f"{SYMBOLS[name]}: {error}.") from None

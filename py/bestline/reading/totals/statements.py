@@ -2,124 +2,102 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import NamedTuple
 
-from bestline.reading.totals.labels import Label, normalised, read_alone, read_label
-from bestline.reading.values.units import is_known_unit
+from bestline.reading.totals.labels import Label, Statement, normalised, read_label, subject
+from bestline.reading.totals.tables import cells_of, table_row
+from bestline.reading.totals.values import find_values, is_value, unit_of
 
-_EXPONENT = r"(?:[eE][-+]?\d+| ?[×x*] ?10\^\{?-?\d+\}?)?"
-_NUMBER = rf"[-+]?(?:\d+/\d+|(?:\d+(?:[.,]\d+)*|\.\d+){_EXPONENT})"
-# Exam papers group thousands with spaces. A 2 before an equals sign is a square that has dropped.
-_VALUE = re.compile(
-    rf"(?:(?<![^\s=:,;|])|(?<=[=:\s][£€]))(?>-?\d{{1,3}}(?: \d{{3}})+(?:[.,]\d+)?(?!\d)|{_NUMBER})"
-    r"(?! *=)"
-)
-# What would change a number's value stays with it, so that it is refused and not cut short.
-_TAIL = re.compile(r"[*^×/+]\S+|[kKMB]\b| (?:thousand|[mb]illion)\b| \d+\s*$|")
-_WITH_UNIT = re.compile(rf"[£€]?({_NUMBER}) ?(\S*)")
 _LIST_MARK = re.compile(r"^\s*(?:\d{1,2}[.)]|\(?[a-h]\)|[-*•])\s+(?=\D)")
-_WORKED = re.compile(r"=[-+\d\s./*×^()]+=")
+_WORKED = re.compile(r"=[-+\d\s./*×·÷√^()]+=")
 _COUNTED = re.compile(r" (?:pairs|observations|(?:data )?points)\b")
 _SAMPLE_OF = re.compile(r"\bsample of $")
-
-
-class Statement(NamedTuple):
-    label: Label
-    number: str
+_OPENS_WITH_COUNT = re.compile(
+    r"\D*\b(?<!out )(?:[Ff]or|of|[Ff]rom|on) (\d+) (?:[a-z]+s|people|children|(?:wo)?men)\b\D*"
+)
+# "The mean age of 30 boys is 12."
+_VALUE_IS_LATER = re.compile(r"((?: [a-z]+){0,2}) (?:is|was|are|were) (?:about )?[-£€]?\.?\d")
+LIKE_A_SUM = re.compile(r"(?:sum|\bE)[ (\[]*[a-zA-Z]{1,2}(?![a-z])[^=\n]{0,20}=")
+_NEGATIVE = r"(?i)(?:negative|inverse)"
+_CORRELATION = re.compile(r"(?i)\br\s*[=:,\s]\s*-?0?[.,]\d|[ck]orrel")
+_NOT_SD = re.compile(r"\b(?:SEM?|CI)\b|(?i:\bs\.e\.|standard error|confidence)")
 
 
 @dataclass
 class Found:
+    text: str
     statements: list[Statement] = field(default_factory=list)
     # The numbers that have no label, or none that is known.
     strays: list[str] = field(default_factory=list)
+    # How many such numbers are on each line that could be data, and is not a sentence.
+    rows: list[int] = field(default_factory=list)
+    # It looks like totals, but too few of them are understood.
+    is_doubtful: bool = False
 
 
 def find_statements(text: str) -> Found:
-    lines = [line for line in normalised(text).splitlines() if re.search(r"\w", line)]
-    found, heading = Found(), list[str]()
-    for line in lines:
-        cells = _cells(line)
-        if in_table := _table_row(heading, cells):
+    found, heading = Found(normalised(text)), list[str]()
+    for line in filter(re.compile(r"\w").search, found.text.splitlines()):
+        cells = cells_of(line)
+        if in_table := table_row(heading, cells):
             found.statements += in_table
             continue
-        count = len(found.statements) + len(found.strays)
-        _scan(_WORKED.sub("=", _LIST_MARK.sub("", line)), found)
-        if len(found.statements) + len(found.strays) == count:
+        count = len(found.statements)
+        unread = _scan(_WORKED.sub("=", _LIST_MARK.sub("", line)), found)
+        numbers = sum(map(is_value, cells))
+        is_row = numbers > 1 and "=" not in line and is_value(cells[-1])
+        words = len(re.findall(r"[^\W\d]{2,}", line))
+        if is_row or (unread and words <= max(unread, 2) and not LIKE_A_SUM.search(line)):
+            found.rows.append(max(unread, numbers if is_row else 0))
+        elif not unread and len(found.statements) == count:
             heading = cells
+    if not _NOT_SD.search(found.text):
+        found.statements = [part for each in found.statements for part in _mean_and_sd(each)]
     return found
 
 
-def _cells(line: str) -> list[str]:
-    # A lone comma between digits is part of a number.
-    has_commas = re.search(r"(?<!\d),|,(?!\d)|,\d+,", line)
-    for separator in ("\t", r"\|", ";", *([","] if has_commas else []), r" {2,}"):
-        if re.search(separator, line.strip()):
-            return [_bare(piece.strip()) for piece in re.split(separator, line) if piece.strip()]
-    words = line.split()
-    numbers = list(takewhile(_is_number, reversed(words)))[::-1]
-    label = " ".join(words[: len(words) - len(numbers)])
-    return [label, *numbers] if label and numbers else words
+def _scan(line: str, found: Found) -> int:
+    """Returns how many numbers it had no use for."""
+    last = unread = 0
+    for start, number in find_values(line):
+        end = start + len(number)
+        before, after = line[last:start].rstrip("£€₹"), line[end:]
+        later = _VALUE_IS_LATER.match(after)
+        if start < last or (later and not read_label(later[1]) and "=" not in before[-2:]):
+            continue
+        last, label = end, read_label(before) or _implied_label(before, number, after, found)
+        if not label:
+            found.strays.append(number)
+            unread += len(re.findall(r"[\d.]+", number))
+            continue
+        is_negative = re.search(rf"{_NEGATIVE}[^,;.]*$", before) or re.match(
+            rf"{_NEGATIVE}(?!\w| or)", after.lstrip(" (")
+        )
+        sign = "-" if label.kind in ("r", "cov") and is_negative and number[0] != "-" else ""
+        found.statements.append(Statement(label, sign + number))
+    return unread
 
 
-def _bare(cell: str) -> str:
-    match = _WITH_UNIT.fullmatch(cell)
-    is_plain = match and (match[2] in ("", "%") or is_known_unit(match[2]))
-    return match[1] if match and is_plain and match[2] not in ("K", "M", "B") else cell
+def _implied_label(before: str, number: str, after: str, found: Found) -> Label | None:
+    if _COUNTED.match(after) or _SAMPLE_OF.search(before):
+        return Label("n")
+    # "For 5 students, Σx = 15", where no other number could be the count.
+    opening = _OPENS_WITH_COUNT.fullmatch(_LIST_MARK.sub("", found.text).partition("=")[0])
+    is_first = not (found.statements or found.strays)
+    if opening and is_first and opening[1] == number and not re.search(r"\b[nN] *=", found.text):
+        return Label("n")
+    # "Height 170 ± 8" is a mean and an SD beside a correlation, or if two such are all there is.
+    has_no_others = len(re.findall(r"\d[\d.,]*", found.text)) == 4
+    is_summary = found.text.count("±") == 2 and (has_no_others or _CORRELATION.search(found.text))
+    if "±" in number and is_summary:
+        name = subject(re.split(r"[,;.]\s|\band\b", before)[-1].strip("\t,;|"))
+        return Label("mean", name) if name else None
+    return None
 
 
-def _is_number(cell: str) -> bool:
-    return bool(re.fullmatch(_NUMBER, cell))
-
-
-def _table_row(heading: list[str], cells: list[str]) -> list[Statement]:
-    if _is_number(cells[0]) and read_alone(cells[-1]):
-        cells = [cells[-1], *cells[:-1]]
-    name = None if _is_number(cells[0]) else cells[0]
-    numbers = cells[1:] if name else cells
-    if not numbers or not all(map(_is_number, numbers)):
-        return []
-    label = read_alone(name) if name else None
-    if label and len(numbers) == 1:
-        return [Statement(label, numbers[0])]
-    if label and label.kind in ("sum", "mean") and len(numbers) > 2:
-        # The foot of a table of x, y, x² and xy, without its rows.
-        terms = [read_alone(f"{label.kind} {cell}") for cell in heading[-len(numbers) :]]
-        if len(terms) == len(numbers) and all(terms):
-            return [Statement(*pair) for pair in zip(filter(None, terms), numbers, strict=True)]
-    if label and not label.of and len(numbers) == 2:
-        # Mean  170  68
-        names = heading[-2:] if len(heading) in (2, 3) else ["x", "y"]
-        pairs = zip(names, numbers, strict=True)
-        return [Statement(Label(label.kind, (each,)), number) for each, number in pairs]
-    if name in heading[-2:] and not read_alone(name) and len(numbers) <= 2:
-        # A row of a correlation matrix has a 1 where it meets its own column.
-        others = [number for number in numbers if not re.fullmatch(r"1(?:[.,]0+)?", number)]
-        if len(others) == len(numbers) - 1:
-            return [Statement(Label("r" if others else "other"), (others or numbers)[0])]
-    above = [read_alone(cell) for cell in heading]
-    if name and above and (above[0] is None or len(above) > len(numbers)):
-        above = above[1:]
-    labels = [each for each in above if each]
-    if label or len(labels) < max(len(above), len(numbers), 2):
-        return []
-    # Height  170  8, under Mean and SD; or a row of numbers under n, Σx and Σy.
-    return [
-        Statement(Label(each.kind, each.of or ((name,) if name else ())), number)
-        for each, number in zip(labels, numbers, strict=False)
-    ]
-
-
-def _scan(line: str, found: Found) -> None:
-    end = 0
-    for value in _VALUE.finditer(line):
-        before, end = line[end : value.start()].rstrip("£€"), value.end()
-        label = read_label(before)
-        if not label and (_COUNTED.match(line, end) or _SAMPLE_OF.search(before)):
-            label = Label("n")
-        if label:
-            tail = _TAIL.match(line, end)
-            found.statements.append(Statement(label, value[0] + (tail[0] if tail else "")))
-        else:
-            found.strays += value[0].split(",")
+def _mean_and_sd(statement: Statement) -> list[Statement]:
+    label, number = statement
+    mean, _, sd = (part.strip() for part in number.partition("±"))
+    # In 170 ± 5%, the 5 may be a share of the mean.
+    if label.kind != "mean" or not (mean and sd) or unit_of(sd) == "%" != unit_of(mean):
+        return [statement]
+    return [Statement(label, mean), Statement(Label("s", label.of), sd)]
