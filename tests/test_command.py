@@ -126,3 +126,9 @@ def test_a_font_that_is_listed_but_gone_is_passed_over(bestline, tmp_path, monke
     gone = FontEntry(fname=str(tmp_path / "gone.ttf"), name="Gone")
     monkeypatch.setattr(fontManager, "ttflist", [gone, *fontManager.ttflist])
     assert bestline(MARKS.replace("x,y", "温度,y"), "--plot", tmp_path / "out.png")[0] == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--working"]])
+def test_totals_are_printed_as_a_report(bestline, options):
+    status, output, _ = bestline("n = 5, Σx = 15, Σy = 310, Σx² = 55, Σxy = 978", *options)
+    assert (status, output.splitlines()[0]) == (0, "y = 4.8x + 47.6")

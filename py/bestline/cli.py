@@ -124,7 +124,7 @@ def _run(arguments: argparse.Namespace) -> Iterable[str]:
 def _repeats_hint(answer: Answer) -> str:
     """Unless y was named, fitting the first of several repeats must not pass without a word."""
     selection = answer.settings.selection
-    if selection.y is not None or selection.replicates:
+    if answer.found_totals or selection.y is not None or selection.replicates:
         return ""
     table, points = answer.table, answer.points
     if not repeat_columns(table, points.profiles, points.roles):

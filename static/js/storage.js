@@ -104,7 +104,9 @@ function takeNewName() {
 /** Open someone else's work, or earlier work. What was on screen stays in the saved list. @param {Work} other */
 export function takeOver(other) {
   if (database && work.text) takeNewName();
-  replace(other);
+  // Undo would only lead back to an empty page.
+  if (work.text) replace(other);
+  else resume(other, { undo: [], redo: [] });
 }
 
 /** A reloaded tab gets its own work, a duplicate a copy, and a new tab the latest that is free. */

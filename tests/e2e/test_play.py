@@ -149,6 +149,7 @@ def test_a_student_guesses_reveals_and_prints_by_touch(visitor):
     page, level = app.page, settle(app)
     expect(page.locator("#guess img")).to_be_in_viewport(ratio=1)
     assert_nothing_tells(app)
+    expect(page.locator("#undo")).to_be_hidden()
     page.touchscreen.tap(*centre(page.locator(".dots i").first))
     assert (settle(app), app.data) == (level, MARKS)
 

@@ -104,6 +104,23 @@ def test_the_script_gets_the_line_from_the_totals(text, settings):
     assert (found["slope"], found["intercept"]) == (fit.slope, fit.intercept)
 
 
+@pytest.mark.parametrize("settings", [{}, {"intercept": "40"}])
+def test_the_script_prints_from_all_six_sums_what_it_does_from_the_points(settings):
+    asked = {"predict": ["6"], "unknowns": ["60"], "limits": True} | settings
+
+    def printed(text):
+        found = {}
+        script = ask(text, "export", asked, name="script", mark="point")["text"]
+        exec(script, {"print": lambda *words: found.update({str(words[:-1]): words[-1]})})
+        return found
+
+    from_totals, from_points = printed(ALL_SUMS), printed(MARKS)
+    shared = from_totals.keys() & from_points.keys()
+    assert len(shared) >= len(from_points) - 1 > 10
+    for key in shared:
+        assert from_totals[key] == pytest.approx(from_points[key], rel=1e-12), key
+
+
 def test_the_working_uses_only_what_was_given():
     routes = [route["name"] for route in ask(SUMS, "working", route="")["routes"]]
     assert routes == ["given", "two-points", "sums"]

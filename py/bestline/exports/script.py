@@ -1,6 +1,6 @@
 """A script that reproduces the fit and what was read from it, with the standard library alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from bestline.errors import InputError
@@ -19,7 +19,7 @@ from bestline.exports.script_readings import (
     unknowns_script,
 )
 from bestline.exports.script_worst_lines import worst_lines_script
-from bestline.exports.totals_script import totals_script
+from bestline.exports.totals_script import totals_errors_script, totals_script
 from bestline.fitting.sample import Sample
 from bestline.fitting.transforms import Transform
 from bestline.line import Line
@@ -35,18 +35,16 @@ print("intercept =", float(intercept))
 
 
 # Each builds on those before it, and is empty where it was not asked for.
+_READINGS = (quantities_script, limits_script, scales_script, predictions_script, unknowns_script)
 _PARTS = (
     errors_script,
     interval_script,
     serial_script,
     worst_lines_script,
-    quantities_script,
-    limits_script,
-    scales_script,
-    predictions_script,
-    unknowns_script,
+    *_READINGS,
     recoveries_script,
 )
+_TOTALS_PARTS = (totals_errors_script, *_READINGS)
 
 
 def python_script(line: Line, shown: Sequence[Block]) -> str:
@@ -63,7 +61,7 @@ def whole_script(title: str, body: str, shown: Sequence[Block]) -> str:
 
 def line_script(line: Line) -> str:
     if line.totals:
-        return totals_script(line.totals, line.fit)
+        return totals_script(line.totals, line.fit) + _parts(line, _TOTALS_PARTS)
     sample, data = line.sample, line.sample.data
     work = (
         _transforming("x", sample.x_transform, has_sigma=data.sigma_x is not None)
@@ -72,11 +70,16 @@ def line_script(line: Line) -> str:
         + sample.method.script(line.fit)
         + _PRINTING
     )
-    for part in _PARTS:
+    return f"{_data(line)}\n{work}{_parts(line, _PARTS)}"
+
+
+def _parts(line: Line, parts: Sequence[Callable[[Line], str]]) -> str:
+    text = ""
+    for part in parts:
         # What is wrong with a box is among the things that were shown.
         with suppress(InputError):
-            work += part(line)
-    return f"{_data(line)}\n{work}"
+            text += part(line)
+    return text
 
 
 def _comment(blocks: Sequence[Block]) -> str:

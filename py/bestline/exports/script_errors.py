@@ -109,11 +109,17 @@ def has_errors(line: Line) -> bool:
 
 
 def errors_script(line: Line) -> str:
-    fit, parameters, write = line.fit, line.parameters, line.sample.method.covariance_script
+    write = line.sample.method.covariance_script
     if not (write and has_errors(line)):
         return ""
-    text = f"\ndf, confidence = len(x) - {fit.n - fit.df}, {float(parameters.confidence)}\n"
-    text += f"{write(fit)}\n{_NORMAL if reference_df(fit) is None else _STUDENT}{_TOOLS}"
+    return inference_script(line, "len(x)", write(line.fit), _R_SQUARED)
+
+
+def inference_script(line: Line, count: str, covariance: str, r_squared: str) -> str:
+    """The three pieces of code are all that differ between points and totals."""
+    fit, parameters = line.fit, line.parameters
+    text = f"\ndf, confidence = {count} - {fit.n - fit.df}, {float(parameters.confidence)}\n"
+    text += f"{covariance}\n{_NORMAL if reference_df(fit) is None else _STUDENT}{_TOOLS}"
     for name, estimate in (("slope", parameters.slope), ("intercept", parameters.intercept)):
         if estimate.se:
             text += f'print("{name}_se =", {name}_se)\n'
@@ -121,7 +127,7 @@ def errors_script(line: Line) -> str:
         text += _test(name, f"{name}_p", estimate.against_zero)
         text += _test(name, f"{name}_expected_p", estimate.against_expected)
     if fit.r_squared is not None:
-        text += _R_SQUARED
+        text += r_squared
     if fit.chi_squared is not None:
         text += 'print("chi_squared =", float(sse))\n'
     return text + (_X_INTERCEPT if fit.slope else "")

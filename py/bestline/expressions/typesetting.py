@@ -97,10 +97,13 @@ class Typesetter:
         for before, text in zip([first, *rest], map(self._factor, rest), strict=False):
             # Side by side, ln x and y would read as ln(xy), and two words as one.
             runs_on = _ends_open(before) or (r"\text" in text and self._is_symbolic(before))
+            # Two bars in a row would read as one.
+            runs_on |= text.startswith(r"\overline") and bool(
+                re.search(r"\\overline\{\w+\}$", written)
+            )
             if runs_on or re.match(r"\d|\\frac|\(-", text) or r"\times" in written[-18:]:
                 written += r" \cdot "
             else:
-                # Without a space, two bars in a row would read as one.
                 written += r"\," if text.startswith((r"\overline", r"\text")) else " "
             written += text
         return written

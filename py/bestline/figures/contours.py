@@ -23,10 +23,13 @@ _RADII = (0.25, 0.5, 0.75, 1.0, 1.3, 1.6)
 
 def landmarks(line: Line, surface: Surface, look: Look) -> list[tuple[Floats, Floats, Any]]:
     """The minimum, and the two lines on which a partial derivative is zero, with their styles."""
-    stroke = line_style(look, look.palette.muted, linewidth=0.07 * look.font_size)
-    height = "height" if surface.origin else line.notation.intercept
-    by_slope = stroke | {"linestyle": "--", "label": f"∂E/∂{line.notation.slope} = 0"}
-    by_height = stroke | {"linestyle": ":", "label": f"∂E/∂{height} = 0"}
+    stroke = line_style(look, look.palette.ink, linewidth=0.08 * look.font_size)
+    slope, intercept = line.notation.slope, line.notation.intercept
+    # A shifted map's second coordinate has no letter, so both lines are named in words.
+    labels = [f"∂E/∂{slope} = 0", f"∂E/∂{intercept} = 0"]
+    labels = ["Best slope", "Best height"] if surface.origin else labels
+    by_slope = stroke | {"linestyle": "--", "label": labels[0]}
+    by_height = stroke | {"linestyle": ":", "label": labels[1]}
     whole, tilted = [0, 1], [(1 + surface.rho) / 2, (1 - surface.rho) / 2]
     return [
         (*surface.places([0.5], [0.5]), _dot(look) | {"label": "Minimum"}),

@@ -56,7 +56,8 @@ def set_ticks(axis: Axis, scale: Scale, most: int) -> None:
         axis.set_major_locator(locator)
         axis.set_major_formatter(_date_formatter(scale.calendar, locator))
     else:
-        axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
+        fewest = 3 if most > 4 else 2
+        axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], min_n_ticks=fewest))
         axis.set_major_formatter(_number_formatter(scale))
 
 

@@ -20,6 +20,7 @@ from bestline.settings import ROW_NUMBER
 _LONGEST_TEXT = 50_000
 # A dragged value is rounded to about this share of the frame, and a smaller move is no move.
 _STEP = Fraction(1, 150)
+_FIRST_YEAR = 1000
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Move:
         sample, source, row = line.sample, line.source, line.source.rows[index]
         # A column of whole numbers takes the other's decimal mark.
         x_mark, y_mark = source.x_variable.mark, source.y_variable.mark
-        x = _Axis(x_mark or y_mark, sample.x_transform, board.x, line.data.x[index])
+        xs = line.data.x
+        are_years = xs.low >= _FIRST_YEAR and all(each.denominator == 1 for each in xs)
+        x = _Axis(x_mark or y_mark, sample.x_transform, board.x, xs[index], are_years)
         y = _Axis(y_mark or x_mark, sample.y_transform, board.y, line.data.y[index])
         cells = []
         for axis, column, share in zip((x, y), _columns(answer, index), (u, v), strict=True):
@@ -92,6 +95,7 @@ class _Axis:
     transform: Transform
     scale: Scale
     now: Fraction
+    stays_whole: bool = False
 
     def value_at(self, share: float) -> Fraction | None:
         """In round numbers, before any transform. None where the point stays or cannot go."""
@@ -102,6 +106,8 @@ class _Axis:
         if value is None or beside is None or value == beside:
             return None
         near = Fraction(to_place(value, magnitude(beside - value)))
+        if self.stays_whole and (near := Fraction(round(near))) == self.now:
+            return None
         return -near if self.transform.is_even and self.now < 0 else near
 
     def rewrite(self, cell: str, value: Fraction) -> str:

@@ -23,7 +23,8 @@ _WORDS = {
     "r2": r"r ?\^?2|r[- ]?squared?|coefficient of determination",
     "r": r"(?:pearson'?s? )?(?:r|[ck]orr(?:el\w*)?\.?(?: coeff?\w*\.?)?)|pmcc|ρ|rho",
     "cov": r"(?:sample )?[ck]ov(?:ar\w*)?",
-    "mean": r"(?:sample |arithmetic )?(?:means?|a\.m\.?|averages?|avg\.?|mittelwert|moyenne|media|promedio)|μ",
+    "mean": r"(?:sample |arithmetic )?(?:means?|a\.m\.?|averages?|avg\.?"
+    r"|mittelwert|moyenne|media|promedio)|μ",
     "sigma": r"population (?:sd|standard deviation)|σ|sigma",
     "s": r"(?:sample )?(?:s\.?d\.?s?|st(?:andar)?d?\.? ?dev\w*\.?|std\.?)|standardabweichung"
     r"|ecart[- ]type|desviacion(?: tipica| estandar)?|desvio[- ]padrao|deviazione standard",
@@ -83,7 +84,8 @@ def normalised(text: str) -> str:
         (r"\+/-|\\pm|plus or minus", "±"),
         (r"(?i)(?<=mean) ?± ?(?:sd|s\.d\.|standard deviation)", ""),
         (
-            r"(?i)(?:(?:(?<=[=:])|(?<=\bis)|(?<=\bof)) *- +|(?<!\d )\b(?:minus|negative) +)(?=\.?\d)",
+            r"(?i)(?:(?:(?<=[=:])|(?<=\bis)|(?<=\bof)) *- +"
+            r"|(?<!\d )\b(?:minus|negative) +)(?=\.?\d)",
             " -",
         ),
         (r"(?<=\d )minus(?= \.?\d)", "-"),

@@ -13,12 +13,12 @@ _DIGITS = r"\.?[\d¼-¾⅐-⅞]++"
 _OPENING = r"(?:[-+({]|(?:√|\\?sqrt|\\[dt]?frac) ?)*"
 _BOUND = r"(?:[-<>≤≥±]|\b(?:(?:less|more|greater) than|at (?:least|most)|over|under|above|below)) ?"
 _SIGN = r"[-+*×·⋅/÷^±]|\\times|\\cdot|[xX]|to|over|times|point"
-# Anything that ties more digits to a number is part of it. Before "=", a 2 is a square that dropped.
+# Anything that ties more digits to a number is part of it. A 2 before "=" is a fallen square.
 _JOINT = rf"[^\w\s;|=]{{1,3}}|[eEdD_]| [eE] ?| *(?:{_SIGN}) *| "
 _RUN = rf"{_OPENING}{_DIGITS}(?:(?:{_JOINT}){_OPENING}{_DIGITS}(?! *=))*+[)}}]*+"
 _VALUE = re.compile(rf"(?:(?<![^\s=:,;|£€₹])|(?=[<>≤≥]))(?:{_BOUND})?{_RUN}(?! *=)")
 _CELL = re.compile(rf"[£€₹]?{_RUN}(?: ?[^\s\d=]\S{{0,11}})?")
-_BEFORE_EQUALS = re.compile(r"[ /*·-]*([^=:,;]{1,20})[=:]")
+_BEFORE_EQUALS = re.compile(r"[ /*·-]*(\w[^=:,;]{0,20})[=:]")
 _UNIT = re.compile(r"(?! in [a-z]{2}) ?((?:[^\W\d]|[%‰°])[\w/°^]*)")
 # As in 5 ft 8 in, 55 − Σx²/n and 3 and a half.
 _SECOND_PART = re.compile(r" ?\d[\d.]*(?: ?[a-z]+)?|(?:,| and) \d[\d.]* ?([a-z]+)")
