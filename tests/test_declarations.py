@@ -7,7 +7,7 @@ import pytest
 
 from bestline.cli import main
 from bestline.errors import InputError
-from bestline.settings import SETTINGS
+from bestline.settings import SETTINGS, Refers
 from tools.environment import ROOT
 from tools.markup import markup
 
@@ -102,3 +102,9 @@ def test_the_docs_list_exactly_the_settings_of_saved_work():
     rows = [row for row in section("docs/saved-work.md", "Settings").splitlines() if "|" in row]
     listed = [name for row in rows for name in re.findall(r"`(\w+)`", row.split("|")[2])]
     assert sorted(listed) == sorted(SETTINGS)
+
+
+def test_clear_keeps_the_settings_that_are_declared_to_be_the_users_own():
+    listed = re.search(r"HABITS = \[(.*?)\]", (ROOT / "static/js/work.js").read_text("utf-8"), re.S)
+    own = {name for name, each in SETTINGS.items() if each.refers is Refers.USER}
+    assert set(re.findall(r"\w+", listed[1])) == own

@@ -15,16 +15,31 @@ export function onEditQueued(listener) {
 }
 
 /**
- * Edits happen in the order in which they were asked for, even while Python is still loading.
+ * Tasks are done in the order in which they were asked for, even while Python is still loading.
+ * @template T
+ * @param {() => Promise<T>} task
+ */
+export function inQueue(task) {
+  const done = pending.then(task);
+  pending = done.catch(() => {});
+  announceEdit();
+  return done;
+}
+
+/**
+ * A task that changes the work. What is on screen is stale from the moment that it is asked for.
  * @template T
  * @param {() => Promise<T>} task
  */
 export function inOrder(task) {
-  waiting++;
-  const done = pending.then(task).finally(() => waiting--);
-  pending = done.catch(() => {});
-  announceEdit();
-  return done;
+  count(1);
+  return inQueue(() => task().finally(() => count(-1)));
+}
+
+/** @param {number} step */
+function count(step) {
+  waiting += step;
+  document.body.classList.toggle("edit-pending", waiting > 0);
 }
 
 export const isEditing = () => waiting > 0;

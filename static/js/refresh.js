@@ -34,6 +34,7 @@ let shown;
 /** @type {Overview} */
 let overview = NOTHING;
 let plotIsCurrent = false;
+let latestText = "";
 
 /** @param {{ redraw?: boolean }} [options] redraw the plot even if the work is unchanged */
 export async function refresh({ redraw = false } = {}) {
@@ -43,6 +44,9 @@ export async function refresh({ redraw = false } = {}) {
   shown = shown && isSameButForGuess(shown, work) ? work : undefined;
   if (redraw || !shown) plotIsCurrent = false;
   if (!shown) for (const output of all("[data-output]")) output.classList.add("stale");
+  // Python may be long in coming, and the last data's table and controls must not wait with it.
+  if (work.text !== latestText && isStarting()) showNothing();
+  latestText = work.text;
   setState("working");
   try {
     await editsSettled(signal);
@@ -91,11 +95,16 @@ async function showNumbers(signal) {
     show(await ask("result", {}, signal));
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    show(NOTHING);
+    showNothing();
     const reset = () => replace({ text: work.text, settings: {} });
     showMessage(error.message, [{ label: "Reset the settings", action: reset }]);
   }
   shown = work;
+}
+
+function showNothing() {
+  show(NOTHING);
+  showTable(null);
 }
 
 /** @param {Overview} next */
@@ -155,7 +164,7 @@ async function tryAgain() {
 
 /** A plot that fails leaves the numbers on screen. @param {unknown} error */
 function showFailure(error) {
-  if (shown !== work) show(NOTHING);
+  if (shown !== work) showNothing();
   if (!plotIsCurrent) dropPlots();
   shown = undefined;
   showMessage(explain(error), [{ label: "Try again", action: tryAgain }]);

@@ -2,9 +2,10 @@
 // Every action is one step of the history. Python works out what it does to the other settings.
 import { remember, steps } from "./history.js";
 
-// py/bestline/page/settle.py decides what these, and the choice of a setting, do to the rest.
+// py/bestline/page/settle.py decides what this, and the choice of a setting, do to the rest.
 const NEW_DATA = "new-data";
-const FRESH_START = "fresh-start";
+// The settings that Python declares to be the user's own, whatever the work.
+const HABITS = ["notation", "no_fractions", "uncoded_years"];
 // Longer text cannot be typed in, and of text that is replaced only the headings matter.
 const LONGEST_RECALLED = 70_000;
 
@@ -107,7 +108,9 @@ export function replaceText(text, settings = {}, workbook = undefined) {
 
 /** Another piece of work altogether. @param {string} text @param {Settings} [settings] */
 export function startAfresh(text, settings = {}) {
-  replace({ ...noted(settings, text, FRESH_START), workbook: undefined });
+  // Nothing is left for Python to settle, so an example need not wait for it.
+  const habits = Object.entries(work.settings).filter(([name]) => HABITS.includes(name));
+  replace({ text, settings: { ...Object.fromEntries(habits), ...settings } });
 }
 
 export const isSettled = () => !work.version && !work.changes;

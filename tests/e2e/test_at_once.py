@@ -81,13 +81,13 @@ def test_replies_are_for_one_build_and_are_erased_with_the_work(visitor, site, p
 
 def test_the_examples_need_no_python_and_are_what_it_would_say(visitor, python):
     python.clear()
-    early = {}
+    early, app = {}, visitor().open(state=None)
     for example in EXAMPLES:
-        app = visitor().open(state=None)
+        app.page.click("#clear")
+        for part in ("#result", "#table", "#reading", "#more"):
+            assert app.page.locator(part).is_hidden()
         app.page.get_by_role("button", name=example["title"]).click()
         early[example["title"]] = first_screen(app.wait())
-        if example is not EXAMPLES[-1]:
-            app.page.close()
     stand_in = app.page.locator("#plot img")
     source, box = stand_in.get_attribute("src"), stand_in.bounding_box()
     python.set()
@@ -95,3 +95,14 @@ def test_the_examples_need_no_python_and_are_what_it_would_say(visitor, python):
     assert app.page.locator("#plot img").bounding_box() == pytest.approx(box, abs=8)
     for title, screen in early.items():
         assert first_screen(app.reset().press(title)) == screen
+
+
+def test_an_edit_that_waits_for_python_hides_what_it_outdates(visitor, python):
+    python.clear()
+    app = visitor().open(state=None).press("Homework")
+    app.page.get_by_label("Use row 2").click()
+    for part in (".headline [data-output]", ".rail", "#plot .canvas", "#reading-line", "#steps"):
+        expect(app.page.locator(part)).to_have_css("opacity", "0")
+    python.set()
+    assert app.wait().stat("n") == 4
+    expect(app.page.locator(".rail")).to_have_css("opacity", "1")

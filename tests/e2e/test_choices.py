@@ -116,6 +116,8 @@ def test_undo_and_the_sheet_picker_outlast_a_reload(app):
     assert app.wait().press("Redo").data == "1,5\n2,7\n3,9"
     for _ in range(4):
         app.press("Undo")
+    app.page.reload()
+    assert app.wait().page.input_value("#sheet") == "Sheet"
     app.page.select_option("#sheet", "Second")
     assert app.wait().stat("slope") == 2
 
@@ -139,7 +141,7 @@ def test_a_second_run_keeps_its_error_bars_and_other_data_names_them(app):
     app.page.get_by_label("My points have error bars").check()
     leave_out(app.wait().set(sigma_kind="relative"), 2).paste(RUN_2.replace("sx", "Room"))
     assert ("sigma_y" in roles(app), "relative" in app.text("#method")) == (True, True)
-    assert "dropped the left-out rows (1)." in app.text("#notices")
+    assert "dropped your choice to leave out (" in app.text("#notices")
     assert "the error bars of y (“sy”)" in app.paste(MARKS).text("#notices")
     assert app.press("OK").text("#notices") == ""
 

@@ -137,3 +137,10 @@ def test_on_a_phone_the_result_follows_the_paste_and_the_table_works_by_touch(vi
             """() => [...document.querySelectorAll("#more .scroller")]
                 .every((table) => table.scrollWidth <= table.clientWidth)"""
         )
+
+
+def test_a_refused_point_goes_with_its_data(app):
+    app.paste("x,y\n1,2\n2,4\n3,7").page.fill("#x", "4")
+    app.page.fill("#y", "many")
+    assert app.press("Add point").text("#add-note").startswith("(4, many) was not added.")
+    assert (app.press("Clear").text("#add-note"), app.page.input_value("#y")) == ("", "")

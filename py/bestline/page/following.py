@@ -25,24 +25,37 @@ def table_of(answer: Answer) -> Table | None:
         return None
 
 
+def row_names(answer: Answer, rows: Sequence[int]) -> list[str]:
+    """For a notice. Rows count from 1, and have no names while there is no x and y."""
+    try:
+        return [answer.namer(row - 1) if row <= len(answer.table.body) else "" for row in rows]
+    except InputError:
+        return [""] * len(rows)
+
+
 def _still_held(flat: Flat, targets: Targets) -> Targets:
     return {name: held for name, held in targets.items() if held["value"] == flat.get(name, [])}
 
 
 def follow_rows(
     flat: Flat, targets: Targets, before: Answer, after: Answer, edits: Sequence[Edit]
-) -> tuple[Targets, int]:
-    """Also counts the marked rows that were deleted."""
+) -> tuple[Targets, dict[str, list[str]]]:
+    """Also names each setting's rows that were deleted, as they were before the typing."""
     targets = _still_held(flat, targets)
     for name, rows in referring(flat, Refers.ROW).items():
         if name not in targets and (table := table_of(before)):
-            targets[name] = {"value": rows, "at": marks_on(table, rows)}
-    followed, lost = {}, 0
+            marks = marks_on(table, rows)
+            names = row_names(before, list(marks))
+            targets[name] = {"value": rows, "at": list(marks.values()), "names": names}
+    followed, lost = {}, {}
     for name, held in targets.items():
-        marks, table = carried(held["at"], edits), table_of(after)
-        lost += len(held["at"]) - len(marks)
-        rows = rows_marked(table, marks) if table else held["value"]
-        followed[name] = {"value": rows, "at": marks}
+        moved, table = carried(held["at"], edits), table_of(after)
+        named = list(zip(moved, held["names"], strict=True))
+        if gone := [called for mark, called in named if not mark]:
+            lost[name] = gone
+        left, names = [mark for mark in moved if mark], [called for mark, called in named if mark]
+        rows = rows_marked(table, left) if table else held["value"]
+        followed[name] = {"value": rows, "at": left, "names": names}
     return followed, lost
 
 

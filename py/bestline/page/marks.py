@@ -14,24 +14,24 @@ Mark = list[list[int]]
 Edit = Sequence[int]
 
 
-def marks_on(table: Table, numbers: Iterable[int]) -> list[Mark]:
+def marks_on(table: Table, numbers: Iterable[int]) -> dict[int, Mark]:
     """Rows count from 1."""
     marks: dict[int, Mark] = {number - 1: [] for number in numbers}
     for start, end, row in table.body.extents():
         if row in marks and start < end:
             marks[row].append([start, end])
-    return [mark for mark in marks.values() if mark]
+    return {row + 1: mark for row, mark in marks.items() if mark}
 
 
 def carried(marks: list[Mark], edits: Iterable[Edit]) -> list[Mark]:
-    """A mark goes with the last of its characters.
+    """A mark is empty once the last of its characters has gone.
 
     >>> carried([[[4, 8]], [[9, 12]]], [(4, 0, 2), (11, 3, 0)])
-    [[[6, 10]]]
+    [[[6, 10]], []]
     """
     for edit in edits:
         marks = [[part for stretch in mark for part in _left_of(stretch, edit)] for mark in marks]
-    return [mark for mark in marks if mark]
+    return marks
 
 
 def _left_of(stretch: list[int], edit: Edit) -> Mark:

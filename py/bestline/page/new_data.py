@@ -9,7 +9,7 @@ from functools import partial
 
 from bestline.analysis import Answer
 from bestline.errors import AmbiguityError, InputError
-from bestline.page.following import same_column, table_of
+from bestline.page.following import row_names, same_column, table_of
 from bestline.page.roles import roles_of
 from bestline.settings import SETTINGS, Refers, Settings
 from bestline.settings.references import Flat, referring, with_columns
@@ -21,11 +21,14 @@ class Waiting:
     # Of the table that they were chosen for: its headings, and those of x and y.
     headings: list[str] = field(default_factory=list)
     axes: list[str | None] = field(default_factory=list)
+    # The names of each setting's rows.
+    rows: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def after(cls, before: Answer, settings: Flat) -> "Waiting":
         table = table_of(before)
-        return cls(settings, list(table.headings) if table else [], _axes(before))
+        rows = {n: row_names(before, each) for n, each in referring(settings, Refers.ROW).items()}
+        return cls(settings, list(table.headings) if table else [], _axes(before), rows)
 
     def kept_by(self, answer: Answer, flat: Flat) -> Flat | None:
         """Those that still mean what they did, or None while the data cannot be read."""

@@ -19,13 +19,12 @@ from bestline.page.notices import dropped_sentence
 from bestline.page.session import Request, View
 from bestline.saved import VERSION, migrate
 from bestline.settings import GROUPS, Refers, Settings
-from bestline.settings.changes import FRESH_START, NEW_DATA, after_changes
+from bestline.settings.changes import NEW_DATA, after_changes
 from bestline.settings.references import Flat, referring
 
 _LAYOUT = {each.name for each in GROUPS["layout"]}
 # A workbook's cells come with these, and the user never chose them.
 _FROM_A_WORKBOOK = {"separator": "tab", "decimal": "point"}
-_MARK_LOST = "A row that you had left out or put back was deleted, and that choice went with it."
 
 
 @dataclass
@@ -44,8 +43,6 @@ def settle(answer: Answer, request: Request) -> Settled:
     version, text = request.get("version", VERSION), earlier.get("text", answer.text)
     flat = migrate(version, text, request["settings"])
     kept = after_changes(flat, changes)
-    if FRESH_START in changes:
-        return Settled(kept)
     settings = Settings.from_flat(migrate(version, text, earlier.get("settings", flat)))
     before = answer.with_settings(settings) if text == answer.text else Answer(text, settings)
     dropped = {name: value for name, value in flat.items() if name not in kept}
@@ -95,8 +92,7 @@ def _follow(settled: Settled, before: Answer, answer: Answer, typed: list[list[i
     )
     for name, held in (memory["rows"] | memory["columns"]).items():
         flat[name] = held["value"]
-    if lost:
-        settled.tell(_MARK_LOST)
+    settled.tell(dropped_sentence("With the text that was deleted", lost, rows=lost))
 
 
 def _set_waiting(settled: Settled, before: Answer, dropped: Flat) -> None:
@@ -120,7 +116,7 @@ def _take_up_waiting(settled: Settled, answer: Answer) -> None:
     again = {n: v for n, v in lost.items() if n not in referring(lost, Refers.ROW, Refers.TEXT)}
     may_be_same = again and len(waiting.headings) == len(answer.table.headings)
     offer = {"label": "Keep the choices about columns", "change": again}
-    sentence = dropped_sentence("For this data", lost, waiting.headings)
+    sentence = dropped_sentence("For this data", lost, waiting.headings, waiting.rows)
     settled.tell(sentence, (offer,) if may_be_same else ())
 
 

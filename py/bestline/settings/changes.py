@@ -6,15 +6,14 @@ from typing import Any
 from bestline.settings.declaration import Refers, Setting
 from bestline.settings.groups import SETTINGS
 
-# The two changes that are not the choice of a setting.
+# The one change that is not the choice of a setting.
 NEW_DATA = "new-data"
-FRESH_START = "fresh-start"
 
 _PARTS_OF_THE_DATA = (Refers.TEXT, Refers.HEADINGS, Refers.COLUMN, Refers.ROW, Refers.X, Refers.Y)
 
 
 def after_changes(flat: Mapping[str, Any], changes: Sequence[str]) -> dict[str, Any]:
-    """The settings that outlast `changes`: NEW_DATA, FRESH_START or names, oldest first.
+    """The settings that outlast `changes`: NEW_DATA or names, oldest first.
 
     A change spares whatever was chosen after it.
 
@@ -49,8 +48,6 @@ def swapped(
 
 
 def _outdated(flat: Mapping[str, Any], change: str) -> set[str]:
-    if change == FRESH_START:
-        return set(flat) - {name for name, each in SETTINGS.items() if each.refers is Refers.USER}
     present = flat.keys() & SETTINGS.keys()
     gone = {name for name in present if _is_outdated(SETTINGS[name], flat[name], change)}
     left = flat.keys() - gone

@@ -142,7 +142,7 @@ class Selection:
     exclude: tuple[int, ...] = setting(
         "leave a data row out",
         Refers.ROW,
-        called="the left-out rows",
+        called="your choice to leave out",
         default=(),
         metavar="ROW",
         parse=int,
@@ -150,7 +150,7 @@ class Selection:
     include: tuple[int, ...] = setting(
         "put back a row that was set aside, such as a total",
         Refers.ROW,
-        called="the rows that were put back",
+        called="your choice to put back",
         default=(),
         metavar="ROW",
         parse=int,

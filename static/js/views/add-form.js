@@ -3,6 +3,7 @@ import { one } from "../dom.js";
 import { edit } from "../edits.js";
 import { explain } from "../problems.js";
 import { isStarting } from "../python.js";
+import { onAction, work } from "../work.js";
 import { turnTo } from "./table.js";
 
 /** @type {HTMLInputElement[]} */
@@ -10,11 +11,13 @@ const [x, y] = [one("#x"), one("#y")];
 /** @type {Set<{ x: string, y: string }>} */
 const waiting = new Set();
 
+const note = one("#add-note");
+
 /** @param {{ x: string, y: string }} point */
-const spelled = (point) => `(${point.x}; ${point.y})`;
+const spelled = ({ x, y }) => `(${x}${(x + y).includes(",") ? ";" : ","} ${y})`;
 
 async function add() {
-  const [point, note] = [{ x: x.value, y: y.value }, one("#add-note")];
+  const point = { x: x.value, y: y.value };
   x.value = y.value = "";
   x.focus();
   waiting.add(point);
@@ -32,7 +35,15 @@ async function add() {
   waiting.delete(point);
 }
 
+/** A refusal is about the work as it was. With the data goes the point that was meant for it. */
+function forget() {
+  if (waiting.size) return;
+  note.textContent = "";
+  if (!work.text) x.value = y.value = "";
+}
+
 export function startAddForm() {
+  onAction(forget);
   one("#add-form").addEventListener("submit", (event) => {
     event.preventDefault();
     if (document.activeElement === x && x.value && !y.value) y.focus();

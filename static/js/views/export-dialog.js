@@ -1,6 +1,6 @@
 // Copy, download and print.
 import { all, one } from "../dom.js";
-import { inOrder } from "../edits.js";
+import { inQueue } from "../edits.js";
 import { copy, saveAs } from "../hand-over.js";
 import { ask } from "../python.js";
 import { reportOn } from "./dialogs.js";
@@ -25,7 +25,7 @@ const withWorking = one("#print-working");
 function exported(name) {
   const details = { name, mark: mark.value, route: chosenRoute() };
   // In order with the edits, which also gives a long export the progress bar and Cancel.
-  return inOrder(() => ask("export", details));
+  return inQueue(() => ask("export", details));
 }
 
 /** @param {() => Promise<unknown>} refresh */

@@ -1,6 +1,7 @@
 // How the data was read, and the pickers that change it.
 import { all, fromTemplate, one } from "../dom.js";
 import { tryEdit } from "../edits.js";
+import { fresh } from "./blocks.js";
 import { showSettings } from "./controls.js";
 import { showTotals } from "./totals.js";
 
@@ -30,8 +31,8 @@ export function showReading(reading) {
   // The overrides stay in reach even when one of them is why nothing can be read.
   one("#reading").hidden = !one("#welcome").hidden;
   one("#reading").dataset.mark = reading?.mark ?? "";
-  one("#reading-line").textContent = reading?.line ?? "How the data is read";
-  one("#left-out").replaceChildren(...(reading?.left_out.map(leftOutItem) ?? []));
+  fresh(one("#reading-line")).textContent = reading?.line ?? "How the data is read";
+  fresh(one("#left-out")).replaceChildren(...(reading?.left_out.map(leftOutItem) ?? []));
   one("#more-left-out").textContent = reading?.more_left_out ?? "";
   one("#table-picker").hidden = !reading?.tables.length;
   offer(one("#table-picker select"), reading?.tables ?? []);

@@ -14,7 +14,7 @@ CHOSEN = {"sigma_y": 4, "sigma_kind": "relative", "y_name": "Volts", "missing": 
 def test_the_same_headings_keep_the_choices_and_the_rest_is_named():
     work = Work(WITH_ERRORS, **CHOSEN, exclude=[2], title="Run 1").paste(RUN_2)
     assert work.settings == CHOSEN
-    assert "the left-out rows (1) and the figure’s title (“Run 1”)" in work.notice
+    assert "your choice to leave out (2, 3.9) and the figure’s title (“Run 1”)" in work.notice
 
 
 def test_choices_wait_through_an_empty_box_and_a_question():

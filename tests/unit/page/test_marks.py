@@ -38,7 +38,7 @@ def test_a_corrected_row_is_still_left_out_and_a_deleted_one_is_reported():
     at = TEXT.index("30")
     assert left_out(Work(TEXT, exclude=[4]).type(at, "8", gone=2)) == [(4, 8)]
     work = Work(TEXT, exclude=[4]).type(at - 2, gone=5)
-    assert (work.settings, "was deleted" in work.notice) == ({}, True)
+    assert (work.settings, "choice to leave out (4, 30)." in work.notice) == ({}, True)
 
 
 def test_of_two_equal_rows_the_marked_one_is_followed():

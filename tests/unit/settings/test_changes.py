@@ -1,6 +1,6 @@
 import pytest
 
-from bestline.settings.changes import FRESH_START, NEW_DATA, after_changes
+from bestline.settings.changes import NEW_DATA, after_changes
 
 COLUMNS = {"x": 1, "y": 2, "sigma_x": 3, "sigma_y": "σ", "weights": "w"}
 ROWS = {"exclude": [1], "include": [2]}
@@ -15,7 +15,6 @@ EVERYTHING = COLUMNS | ROWS | ON_X | ON_Y | TEXT | ANALYSIS | {"notation": "a+bx
     ("change", "dropped"),
     [
         (NEW_DATA, COLUMNS | ROWS | ON_X | ON_Y | TEXT),
-        (FRESH_START, COLUMNS | ROWS | ON_X | ON_Y | TEXT | ANALYSIS),
         ("table", COLUMNS | ROWS | ON_X | ON_Y),
         ("orientation", COLUMNS | ROWS | ON_X | ON_Y),
         ("header", ROWS),
@@ -49,7 +48,3 @@ def test_what_serves_an_uncertainty_stays_or_goes_with_it():
     assert after_changes(serving | {"sigma_y": 3}, [NEW_DATA]) == {}
     # The box is empty for a moment while its value is retyped.
     assert after_changes(serving, ["sigma_y_value"]) == serving
-
-
-def test_a_fresh_start_is_rid_of_settings_that_do_not_exist():
-    assert after_changes({"colour": "red"}, [FRESH_START]) == {}
