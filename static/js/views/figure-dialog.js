@@ -51,7 +51,13 @@ function showOptions() {
   }
 }
 
-const png = () => preview.then(({ image, drawing }) => toPng(image, drawing));
+/** A change while it is awaited starts a newer drawing. @returns {typeof preview} */
+function latest() {
+  const awaited = preview;
+  return awaited.catch((error) => (awaited === preview ? Promise.reject(error) : latest()));
+}
+
+const png = () => latest().then(({ image, drawing }) => toPng(image, drawing));
 
 /** @param {string} extension @param {Blob} content */
 function save(extension, content) {
@@ -79,7 +85,7 @@ export function startFigureDialog() {
   onChange(() => dialog.open && redraw());
   reportOn(one("#save-png"), async () => save("png", await png()));
   reportOn(one("#save-svg"), async () =>
-    save("svg", new Blob([(await preview).drawing.svg], { type: "image/svg+xml" })),
+    save("svg", new Blob([(await latest()).drawing.svg], { type: "image/svg+xml" })),
   );
   reportOn(one("#copy-figure"), async () => {
     await copy("image/png", png(), "Save the figure instead.");
