@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bestline import asked, typed
-from bestline.errors import HiddenLineError, RowsError
+from bestline.errors import HiddenLineError, InputError, RowsError
 from bestline.fitting.bars import Bars
 from bestline.fitting.data import Data, PointsError, TooFewPointsError
 from bestline.fitting.fit import Fit, fit_sample
@@ -202,11 +202,16 @@ class Line:
 
         return quantities(self)
 
-    def require_quantities(self) -> None:
-        """For those who have no box in which to show the mistake in one."""
+    def require_answers(self) -> None:
+        """For those who have no box in which to show the mistake in something that was asked."""
+        queries = self.settings.queries
         for each in self.quantities:
             if each.problem:
                 raise each.problem
+        faults = [p.note for p in self.predictions if p.x is None] if queries.predict else []
+        faults += [u.note for u in self.unknowns if not u.readings] if queries.unknowns else []
+        if faults:
+            raise InputError(faults[0])
 
     @contextmanager
     def _naming_points(self) -> Iterator[None]:

@@ -106,7 +106,7 @@ ANSWER_PARTS: list[Callable[[Answer], list[Block]]] = [lambda answer: family_blo
 
 def line_blocks(line: Line) -> list[Block]:
     """For the command and the library, which refuse an option that they cannot use."""
-    line.require_quantities()
+    line.require_answers()
     return [block for part in LINE_PARTS for block in part(line)]
 
 

@@ -127,7 +127,7 @@ def _points(line: Line) -> dict[str, Any]:
 
 
 def _derived(line: Line) -> list[dict[str, Any]]:
-    line.require_quantities()
+    line.require_answers()
     return [
         {
             "name": each.name,

@@ -7,7 +7,7 @@ from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.line import Line
 from bestline.page.session import Request, View
-from bestline.reading.pasted_unknowns import paste_unknowns
+from bestline.reading.pasted_unknowns import names_column, paste_unknowns
 from bestline.reading.unknowns import as_row
 from bestline.report.blocks import Block
 from bestline.report.predictions import limits_blocks, predictions_blocks, recoveries_blocks
@@ -43,12 +43,15 @@ def predict_view(answer: Answer, _: Request) -> View:
 
 def pasted_view(answer: Answer, request: Request) -> View:
     rows = list(map(as_row, answer.settings.queries.unknowns))
-    names = []
+    text, names, is_raw = request["pasted"], [], answer.settings.queries.raw_readings
     with suppress(InputError):
         y = answer.line.source.y_variable
-        names = [y.name, y.origin.raw.name] if y.origin else [y.name]
-        if answer.settings.queries.raw_readings:
-            names.reverse()
-    place = request["row"], request["column"]
-    pasted, note = paste_unknowns(rows, *place, request["pasted"], names)
-    return {"unknowns": pasted, "note": note}
+        names = [y.name]
+        if y.origin:
+            raw = y.origin.raw.name
+            # The first paste's headings can say which was read.
+            if not rows and names_column(text, raw) and not names_column(text, y.name):
+                is_raw = True
+            names = [raw, y.name] if is_raw else [y.name, raw]
+    pasted, note = paste_unknowns(rows, request["row"], request["column"], text, names)
+    return {"unknowns": pasted, "note": note, "raw_readings": is_raw}

@@ -20,6 +20,7 @@ from bestline.reading.unknown_columns import (
 from bestline.reading.unknowns import as_row
 from bestline.reading.values.cells import is_missing
 from bestline.reading.values.numbers import form_of
+from bestline.reading.values.units import split_heading
 from bestline.settings.queries import MAX_QUERIES, UnknownRow
 
 # What an instrument writes in place of a reading.
@@ -50,6 +51,12 @@ def paste_unknowns(
     for index, change in enumerate(changes, start):
         kept[index] = replace(kept[index], **change)
     return kept, note
+
+
+def names_column(text: str, name: str) -> bool:
+    """Whether a column of the paste is called so."""
+    first = _cells(text[:_MOST_CHARACTERS])[:1]
+    return any(split_heading(cell)[0] == name for cells in first for cell in cells)
 
 
 def _cells(text: str) -> list[list[str]]:

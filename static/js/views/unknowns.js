@@ -19,16 +19,16 @@ function savedRows() {
   return saved.map((row) => (typeof row === "string" ? { readings: row } : { ...Object(row) }));
 }
 
-/** @param {Row[]} rows */
-function save(rows) {
+/** @param {Row[]} rows @param {object} [others] settings that change with them */
+function save(rows, others) {
   const last = rows.findLastIndex((row) => Object.values(row).some(Boolean));
-  choose({ unknowns: rows.slice(0, last + 1) });
+  choose({ unknowns: rows.slice(0, last + 1), ...others });
 }
 
-/** Undo takes it back apart from any typing before or after. @param {Row[]} rows */
-function saveAsStep(rows) {
+/** Undo takes it back apart from any typing before or after. @param {Row[]} rows @param {object} [others] */
+function saveAsStep(rows, others) {
   endGesture();
-  save(rows);
+  save(rows, others);
   endGesture();
 }
 
@@ -80,9 +80,9 @@ async function paste(event, row, column) {
   if (!/[\t\n]/.test(pasted.trim())) return;
   event.preventDefault();
   try {
-    const { unknowns, note } = await ask("paste-unknowns", { row, column, pasted });
+    const { unknowns, note, ...others } = await ask("paste-unknowns", { row, column, pasted });
     outcome.textContent = note;
-    saveAsStep(unknowns);
+    saveAsStep(unknowns, others);
   } catch (error) {
     outcome.textContent = explain(error);
   }

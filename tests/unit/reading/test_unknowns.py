@@ -1,7 +1,7 @@
 import pytest
 
 from bestline.errors import InputError
-from tests.support import MARKS, ask, report
+from tests.support import MARKS, ask, line_of, report
 
 A, B = ("A", "0.31 0.32", "10"), ("B", "0.55 0.57", "1")
 
@@ -74,13 +74,17 @@ def test_a_dilution_multiplies_the_result_and_its_uncertainty(dilution):
 
 def test_one_bad_unknown_never_hides_the_others():
     typed = ["A:62 x5", "B: -3", "C: high", {"readings": "62", "dilution": "0"}, {"name": "E"}]
-    found = report(MARKS, y_transform="ln", unknowns=typed)["unknowns"]
-    assert [each["x"] is None for each in found] == [False, True, True, True, True]
-    assert (found[0]["name"], found[0]["dilution"]) == ("A", 5)
+    found = line_of(MARKS, y_transform="ln", unknowns=typed).unknowns
+    assert [each.x is None for each in found] == [False, True, True, True, True]
+    assert (found[0].name, found[0].dilution) == ("A", 5)
     reasons = ("logarithm", "not a number", "greater than zero", "at least one reading")
-    assert all(reason in each["note"] for reason, each in zip(reasons, found[1:], strict=True))
+    assert all(reason in each.note for reason, each in zip(reasons, found[1:], strict=True))
+
+
+@pytest.mark.parametrize("setting", ["unknowns", "predict"])
+def test_the_command_refuses_a_bad_value_among_good_ones(setting):
     with pytest.raises(InputError, match="not a number"):
-        report(MARKS, unknowns=["high"])
+        report(MARKS, **{setting: ["62", "high"]})
 
 
 def test_limits_and_recoveries_wait_to_be_asked_for():
@@ -121,5 +125,7 @@ def test_raw_readings_go_through_the_formula_of_y():
     found = report(ASSAY, **settings, raw_readings=True)["unknowns"][0]
     assert found["x"] == report(ASSAY, unknowns=["0.462"])["unknowns"][0]["x"]
     assert "not as raw A595" in str(ask(ASSAY, "predict", settings)["unknowns"])
+    paste = {"row": 0, "column": "name", "pasted": "Vial\tA595\n1\t0.462"}
+    assert ask(ASSAY, "paste-unknowns", settings | {"unknowns": []}, **paste)["raw_readings"]
     with pytest.raises(InputError, match="computed from one column"):
         report(ASSAY, unknowns=["0.462"], raw_readings=True)
