@@ -35,3 +35,11 @@ def test_a_trend_is_corrected_and_its_unit_can_be_changed(app):
     app.set(slope_per="decade")
     assert "x is decades since 2000-01-01" in app.text("#variables")
     assert app.stat("slope") == per_day
+
+
+def test_a_slope_over_a_column_of_years_can_be_per_decade(app):
+    app.paste("Year,Level (mm)\n2000,0\n2001,3\n2002,6\n2003,9")
+    assert app.page.input_value("#slope-per select") == "year"
+    app.set(slope_per="decade")
+    assert "mm per decade" in app.text("#coefficients")
+    assert app.stat("slope") == 3
