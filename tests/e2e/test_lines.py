@@ -85,10 +85,9 @@ def test_replicates_from_the_offer_to_the_csv(app):
 
 def test_a_split_is_found_dragged_typed_and_scripted(app, capsys):
     page = app.page
-    app.paste(TITRATION)
+    app.paste(TITRATION).press("Try two straight parts")
     page.get_by_text("Fit options").click()
-    page.get_by_label("two or more straight parts").check()
-    app.wait()
+    expect(page.get_by_label("two or more straight parts")).to_be_checked()
     assert "cross at V = 6.193 ± 0.020" in app.text("#comparison")
     assert "no p" in app.text("#comparison")
 

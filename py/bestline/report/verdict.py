@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from bestline.errors import quoted
+from bestline.fitting.best_split import FEWEST_ON_A_SIDE
 from bestline.fitting.transforms import IDENTITY, TRANSFORMS
 from bestline.inference.findings import Finding
 from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.report.rounding import p_clause, show
 from bestline.report.summary import on_degrees
+from bestline.settings.model import FIND_SPLIT
 
 _FEWEST_CHECKED = 5
 _FEW, _MANY = 10, 100
@@ -51,6 +53,7 @@ class Remark:
 
 
 Worded = tuple[str, list[Offer]]
+_TWO_PARTS = Offer("Try two straight parts", {"split": [FIND_SPLIT]})
 
 
 def remarks(line: Line) -> list[Remark]:
@@ -103,7 +106,9 @@ def _curvature(line: Line, finding: Finding) -> Worded:
     if finding.variant == "drift" and not (line.serial and line.serial.is_found):
         sentence += " Either way, the slope's interval may be too narrow."
     if line.straightening is None:
-        return sentence, []
+        has_room = len(line.data.x) >= 2 * FEWEST_ON_A_SIDE + 2
+        may_split = has_room and finding.variant != "drift" and not line.settings.model.split
+        return sentence, [_TWO_PARTS] if may_split else []
     of_x, of_y = line.straightening
     x, y = (
         (TRANSFORMS[name] if name else IDENTITY).label(variable.name)
