@@ -83,7 +83,8 @@ def firefox(folder):
         context = send("browsingContext.create", type="tab")["context"]
 
         def visit(url, job=MAIN_JOB):
-            send("browsingContext.navigate", context=context, url=url, wait="complete")
+            if url:
+                send("browsingContext.navigate", context=context, url=url, wait="complete")
             outcome = send(
                 "script.evaluate",
                 expression=job,
@@ -116,7 +117,8 @@ def webkit(folder):
             driver.set_script_timeout(PATIENCE_S)
 
             def visit(url, job=MAIN_JOB):
-                driver.get(url)
+                if url:
+                    driver.get(url)
                 return driver.execute_script("return " + job.partition("\n")[2])
 
             yield visit
@@ -136,7 +138,7 @@ def test_the_main_job_and_coming_back_to_it_with_the_server_gone(browser_session
         assert [served.path for served in site.log if served.status == 404] == []
         site.alter = lambda _path, _content: None
         assert json.loads(visit(f"{site.origin}{PATH}?again")) == expected | {"restored": True}
-        assert json.loads(visit(f"{site.origin}{PATH}?further", FURTHER_JOBS)) == {
+        assert json.loads(visit(None, FURTHER_JOBS)) == {
             "edited": 2.5,
             "lines": [2, 3],
             "compared": True,
