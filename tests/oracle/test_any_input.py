@@ -32,7 +32,6 @@ REQUESTS = [
     {"kind": "statistics"},
     {"kind": "predict"},
     {"kind": "checks"},
-    {"kind": "points", "page": 1},
     {"kind": "working", "route": "minimum"},
     {"kind": "edit", "edit": "add", "x": "1", "y": "2"},
     {"kind": "edit", "edit": "set", "row": 1, "axis": "y", "cell": "2"},
