@@ -15,7 +15,7 @@ _SCRIPT = Path(__file__).with_name("answer.py")
 _BUNDLES = ("engine.bundle", "writing.bundle", "arrays.bundle", "plotting.bundle")
 # The plot on a phone, a laptop and a wide screen. The page stretches the nearest of them, until
 # Python has drawn one that fits.
-_WIDTHS = (332, 540, 690)
+_WIDTHS = (332, 550, 690)
 _VIEWS: list[dict[str, Any]] = [
     {"kind": "result"},
     {"kind": "table", "page": 1, "measures": False},
