@@ -107,7 +107,7 @@ def _curvature(line: Line, finding: Finding) -> Worded:
         sentence += " Either way, the slope's interval may be too narrow."
     if line.straightening is None:
         has_room = len(line.data.x) >= 2 * FEWEST_ON_A_SIDE + 2
-        may_split = has_room and finding.variant != "drift" and not line.settings.model.split
+        may_split = has_room and finding.variant == "bend" and not line.settings.model.split
         return sentence, [_TWO_PARTS] if may_split else []
     of_x, of_y = line.straightening
     x, y = (

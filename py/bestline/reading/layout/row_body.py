@@ -1,7 +1,7 @@
 """The usual table: one row on each line."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
@@ -43,7 +43,8 @@ class RowBody(Body):
             slices = [self._slice(shape, column) for shape in self.rows.shapes]
             shapes = list(map(content_of, self.rows.shapes, slices))
             # Plain slicing is much the quicker.
-            cut = content_of if any('"' in shape for shape in shapes) else getitem
+            has_quotes = any('"' in shape for shape in shapes)
+            cut: Callable[[str, slice], str] = content_of if has_quotes else getitem
             texts = list(map(cut, self.rows.texts, self.rows.spread(slices)))
             self._columns[column] = Shaped(texts, self.rows.ids, shapes)
         return self._columns[column]
