@@ -16,7 +16,7 @@ def test_everything_can_be_copied(app):
     assert app.copied("Spreadsheet formula") == "=4.8*A2+47.6"
     assert "slope 4.8 ± 1.2" in app.copied("Copy methods sentence")
     assert r"\begin{enumerate}" in app.copied("Copy working as LaTeX")
-    assert "| Total | 15 | 310 |" in app.copied("Copy working as Markdown")
+    assert "| Σ | 15 | 310 |" in app.copied("Copy working as Markdown")
     script = app.copied("Copy Python script")
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "slope = 4.8\nintercept = 47.6\nslope_se = 1.20554" in printed
