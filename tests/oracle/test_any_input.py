@@ -29,12 +29,10 @@ PIECES = [
     ],
 ]
 REQUESTS = [
-    {"kind": "statistics"},
-    {"kind": "predict"},
-    {"kind": "checks"},
+    *({"kind": kind} for kind in "table verdict statistics predict checks report share".split()),
     {"kind": "working", "route": "minimum"},
     {"kind": "edit", "edit": "add", "x": "1", "y": "2"},
-    {"kind": "edit", "edit": "set", "row": 1, "axis": "y", "cell": "2"},
+    {"kind": "edit", "edit": "set", "row": 1, "cells": [[2, "2"]]},
     {"kind": "edit", "edit": "remove", "row": 1},
     *(
         {"kind": "export", "name": name, "mark": "comma"}

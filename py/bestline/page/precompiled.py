@@ -24,7 +24,7 @@ def use(folder: str) -> None:
         return _engine(*program) if program else _compile_pattern(text, flags)
 
     _compiler.compile = pattern
-    vars(dataclasses)["exec"] = lambda source, *scopes: exec(_known.get(source, source), *scopes)
+    vars(dataclasses)["exec"] = lambda source, *scopes: exec(_known.get(source) or source, *scopes)
 
 
 def learn() -> None:

@@ -13,16 +13,16 @@ from bestline.exports.numerals import numerals
 from bestline.nearest import nearest_floats
 from tests.support import ask, report
 
-NOISE = np.random.default_rng(0)
+NOISE = random.Random(0)
 EDGES = [b**k * s for b in (2.0, 10.0) for k in range(-70, 70) for s in (1, 1 + 2e-16, 1 - 1e-16)]
 
 
 @pytest.mark.parametrize(
     "values",
     [
-        NOISE.normal(0, 1, 5000) * 10.0 ** NOISE.integers(-25, 20, 5000),
-        NOISE.uniform(-1000, 1000, 2000).round(4),
-        NOISE.uniform(1e-4, 1e-3, 500),
+        [NOISE.gauss(0, 1) * 10.0 ** NOISE.randrange(-25, 20) for _ in range(5000)],
+        [round(NOISE.uniform(-1000, 1000), 4) for _ in range(2000)],
+        [NOISE.uniform(1e-4, 1e-3) for _ in range(500)],
         np.arange(1200.0),
         np.array([*EDGES, 5e-324, 1.7e308]),
     ],
