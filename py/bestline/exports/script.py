@@ -93,6 +93,8 @@ def _data(line: Line) -> str:
     data, source = line.sample.data, line.source
     # Names are written with ascii(), which leaves no way out of a string.
     text = f"x_name, y_name = {source.x_variable.label!a}, {source.y_variable.label!a}\n"
+    if source.condition:
+        text += f'print("Only some rows:", {source.condition!a})\n'
     if calendar := source.x_variable.calendar:
         text += f"# x is days since {calendar.start}.\n"
     columns = {

@@ -162,3 +162,10 @@ def test_the_script_tests_several_lines(names, settings, capsys):
     wanted = {"equal slopes: p": tests.slopes.p, "equal intercepts: p": tests.intercepts.p}
     wanted |= {f"{names[p.second]} - {names[p.first]} Holm's p": p.p for p in tests.pairs}
     assert {key: float(printed[key]) for key in wanted} == pytest.approx(wanted, rel=1e-9)
+
+
+def test_the_script_names_the_filter(capsys):
+    text, where = "x,y,g\n1,2,a\n2,4,a\n3,7,a\n4,1,b", [{"column": "g", "value": "a"}]
+    exec(export(text, "script", {"where": where}), {})
+    condition = answer(text, where=where).line.source.condition
+    assert capsys.readouterr().out.startswith(f"Only some rows: {condition}")
