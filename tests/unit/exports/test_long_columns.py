@@ -29,6 +29,7 @@ EDGES = [b**k * s for b in (2.0, 10.0) for k in range(-70, 70) for s in (1, 1 + 
     ids=["any size", "decimals", "small", "whole", "edges"],
 )
 def test_numerals_are_what_repr_gives(values):
+    values = np.array(values)
     assert numerals(values, whole=".0") == list(map(repr, values.tolist()))
 
 
