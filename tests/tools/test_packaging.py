@@ -39,7 +39,7 @@ def test_the_wheel_holds_the_whole_engine_and_the_command(wheel_path):
         }
         assert {*sources, "bestline/figures/matplotlibrc"} <= set(wheel.namelist())
         assert b"bestline = bestline.cli:main" in wheel.read(
-            "bestline-1.0.0.dist-info/entry_points.txt"
+            "bestline-2.0.0.dist-info/entry_points.txt"
         )
 
 
