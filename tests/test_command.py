@@ -132,3 +132,12 @@ def test_a_font_that_is_listed_but_gone_is_passed_over(bestline, tmp_path, monke
 def test_totals_are_printed_as_a_report(bestline, options):
     status, output, _ = bestline("n = 5, Σx = 15, Σy = 310, Σx² = 55, Σxy = 978", *options)
     assert (status, output.splitlines()[0]) == (0, "y = 4.8x + 47.6")
+
+
+def test_a_reader_that_leaves_early_causes_no_error_message(tmp_path):
+    (tmp_path / "data").write_text("".join(f"{i},{i * i % 97}\n" for i in range(5000)))
+    command = [BIN / "bestline", tmp_path / "data", "--points", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+        running.stdout.read(10)
+        running.stdout.close()
+        assert (running.stderr.read(), running.wait()) == (b"", 141)

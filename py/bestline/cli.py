@@ -2,9 +2,9 @@
 
 import argparse
 import io
+import os
 import re
 import shlex
-import signal
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -26,6 +26,8 @@ from bestline.reading.values.numbers import form_of
 from bestline.settings import CONTINUED_IN, GROUPS, ROW_NUMBER, SETTINGS, Setting, Settings
 
 _SECTIONS = ("points", "limits", "working")
+# What a shell reports for a program whose pipe was closed.
+_READER_LEFT = 141
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -152,14 +154,16 @@ def _explain(error: InputError) -> str:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
     try:
         sys.stdout.writelines(_run(_parser().parse_args(arguments)))
-        print()
+        print(flush=True)
+    except BrokenPipeError:
+        # The reader has had enough. Python would meet the same error again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _READER_LEFT
     except InputError as error:
         print(f"bestline: {_explain(error)}", file=sys.stderr)
         return 2
