@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
@@ -54,8 +55,8 @@ def in_the_page(ours: Subject, runs: int, count: int, files: dict[str, Path]) ->
         ("two formulas, 1/x and ln y", "plain", dict(_ARRHENIUS), 3),
         ("ten groups", "groups", {"group": "Site"}, 2),
     ]
-    saved = [_as_saved_work(files[name], settings, title) for title, name, settings, _ in cases]
-    first = _as_saved_work(files["plain"], {}, "plain")
+    saved = [_as_saved_work(files[name], settings) for _, name, settings, _ in cases]
+    first = _as_saved_work(files["plain"], {})
     plain, *others = in_turn(
         [first, *saved], runs, lambda file: ours.open_file(file, file == first)
     )
@@ -65,7 +66,7 @@ def in_the_page(ours: Subject, runs: int, count: int, files: dict[str, Path]) ->
     row("The same: Python's greatest memory", max(f["heap"] for f in others), None, "MB")
 
 
-def _as_saved_work(data: Path, settings: dict[str, object], title: str) -> Path:
+def _as_saved_work(data: Path, settings: dict[str, object]) -> Path:
     """A file that brings its settings with it, so that the page fits it only once."""
     work = {
         "format": "bestline",
@@ -73,7 +74,7 @@ def _as_saved_work(data: Path, settings: dict[str, object], title: str) -> Path:
         "text": data.read_text(),
         "settings": settings,
     }
-    file = data.with_name(f"{title}.bestline.json")
+    file = Path(tempfile.mkdtemp(dir=data.parent), "work.bestline.json")
     file.write_text(json.dumps(work))
     return file
 

@@ -62,12 +62,17 @@ class Subject:
         context.add_init_script(path=Path(__file__).parent / "stopwatch.js")
         page = context.new_page()
         page.add_init_script(f"addEventListener('DOMContentLoaded', () => {first})")
-        self.site.log.clear()
-        page.goto(self.site.origin + self.path, wait_until="commit")
+        self._navigate(page)
         try:
             yield page
         finally:
             context.close()
+
+    def _navigate(self, page: Page) -> None:
+        # A new window keeps Chromium busy with its own interface, which is no cost of the page.
+        page.wait_for_timeout(1000)
+        self.site.log.clear()
+        page.goto(self.site.origin + self.path, wait_until="commit")
 
     @contextmanager
     def settled(self) -> Iterator[Page]:
@@ -95,8 +100,7 @@ class Subject:
             first.context.new_cdp_session(first).send("Network.clearBrowserCache")
             page = first.context.new_page()
             first.close()
-            self.site.log.clear()
-            page.goto(self.site.origin + self.path)
+            self._navigate(page)
             times: Figures = page.evaluate("stopwatch.firstResult")
             _edit(page, 1)
             return times | {"bytes": sum(s.size for s in self.site.log if "/runtime/" in s.path)}
