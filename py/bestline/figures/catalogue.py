@@ -13,9 +13,10 @@ from bestline.figures.fit_plot import fit_plot
 from bestline.figures.guess_plot import guess_plot
 from bestline.figures.look import Look
 from bestline.figures.share_plots import best_squares_plot, flat_squares_plot
-from bestline.figures.sheet import Sheet, to_svg
+from bestline.figures.sheet import Sheet
 from bestline.figures.split_handles import SplitHandles, split_handles
 from bestline.figures.strip import add_strip
+from bestline.figures.svg import to_svg
 from bestline.figures.worst_lines import Grips, grips
 from bestline.line import Line
 from bestline.several.family import Family

@@ -39,7 +39,8 @@ def _save(line: Line, family: Family | None, path: Path, kind: str) -> list[str]
     from matplotlib.text import Text
 
     from bestline.figures.catalogue import draw_on
-    from bestline.figures.sheet import Sheet, to_svg
+    from bestline.figures.sheet import Sheet
+    from bestline.figures.svg import to_svg
 
     sheet, look = Sheet(), Look()
     as_curve = line.settings.display.original_units and line.sample.is_transformed

@@ -16,16 +16,20 @@ _CLOSEST_POINTS = 5
 _MOST_FINE_DECADES = 12
 
 
-def draw_fine_grid(chart: Chart) -> None:
-    """As strokes, since a minor tick for each would take longer than the rest of the figure."""
-    axes, color = chart.axes, chart.look.palette.muted
+def draw_grid(chart: Chart) -> None:
+    """As strokes, since a line on each tick would take longer than the rest of the figure."""
+    axes, look = chart.axes, chart.look
+    plain = {"color": look.palette.grid, "linewidth": 0.07 * look.font_size, "zorder": 0.5}
+    fine = {"color": look.palette.muted, "linewidth": 0.5, "zorder": 0.6}
     for axis, scale, length in (
         (axes.xaxis, chart.x, axes.bbox.width),
         (axes.yaxis, chart.y, axes.bbox.height),
     ):
         major = np.asarray(axis.get_major_locator()(), float)
-        for places, alpha in ((_between(axis, major, scale, length), 0.2), (major, 0.45)):
-            _rule(chart, scale, places, color=color, alpha=alpha, linewidth=0.5, zorder=0.6)
+        _rule(chart, scale, major, **plain)
+        if look.fine_grid:
+            _rule(chart, scale, _between(axis, major, scale, length), alpha=0.2, **fine)
+            _rule(chart, scale, major, alpha=0.45, **fine)
 
 
 def _between(axis: Axis, major: Floats, scale: Scale, length: float) -> Floats:

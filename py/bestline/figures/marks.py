@@ -65,7 +65,7 @@ def draw_line(
     low, high = chart.x.place(part.low), chart.x.place(part.high)
     x = np.linspace(low, high, _LINE_STEPS)
     if high > 0:
-        x = np.sort([*x, *np.geomspace(max(low, high / 1e12), high, _LINE_STEPS)])
+        x = np.sort(np.append(x, np.geomspace(max(low, high / 1e12), high, _LINE_STEPS)))
     chart.line(x, heights_on(chart, line, x), **style)
 
 

@@ -1,26 +1,20 @@
-"""A figure of Bestline's own: its style, its margins, and its SVG.
+"""A figure of Bestline's own: its style and its margins.
 
 Making an Axes and its ticks takes longer than drawing them, so a sheet can be wiped and used again.
 The margins come from the labels' lengths, because a layout engine would draw everything twice.
 """
 
-import io
-import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
-import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator
 
 from bestline.exact import to_decimal
 from bestline.figures.chart import Chart
-from bestline.figures.grid import draw_fine_grid, draw_zero_lines
+from bestline.figures.grid import draw_grid, draw_zero_lines
 from bestline.figures.heading import Heading
 from bestline.figures.look import Look
 from bestline.figures.text import LEADING, text_width, wrap, write
@@ -29,10 +23,6 @@ from bestline.report.rounding import show
 
 # With this resolution, a pixel of the figure is a point.
 _DPI = 72
-# Text stays text, so the viewer's own fonts draw it, in any script.
-_SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "bestline"}
-_FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
-_NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _MOST_LABEL_LINES = 6
 # In font sizes: a title and a row of keys. More makes the figure taller, and spares the frame.
 _USUAL_HEADING = 4.7
@@ -82,8 +72,7 @@ class Sheet:
             _tick_strip(chart.strip)
         _fit_frame(chart, top)
         draw_zero_lines(chart)
-        if chart.look.fine_grid:
-            draw_fine_grid(chart)
+        draw_grid(chart)
         _place_strip(chart)
 
     def wipe(self) -> None:
@@ -104,7 +93,6 @@ def _style_axes(axes: Axes, look: Look) -> None:
     palette, size = look.palette, look.font_size
     axes.tick_params(bottom=False, left=False, length=0, pad=_TICK_GAP * size)
     axes.tick_params(labelsize=size, labelcolor=palette.muted)
-    axes.grid(color=palette.grid, linewidth=0.07 * size)
     axes.spines[:].set(color=palette.muted, linewidth=0.07 * size)
     for axis in (axes.xaxis, axes.yaxis):
         axis.label.set_color(palette.ink)
@@ -192,15 +180,3 @@ def _name_axes(chart: Chart, x_name: Sequence[str], y_name: Sequence[str]) -> No
             text.update_from(axis.label)
             text.set_rotation_mode("anchor")
             write(text, words)
-
-
-def to_svg(figure: Figure) -> str:
-    text = io.StringIO()
-    with matplotlib.rc_context(_SVG_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        # savefig would draw the figure twice.
-        canvas: Any = FigureCanvasSVG(figure)
-        canvas.print_svg(text, metadata=_NO_METADATA)
-    drawing = text.getvalue()
-    drawing = drawing[drawing.index("<svg") :]
-    return re.sub(r"""(<text style="[^"]*?)'DejaVu Sans'[^;"]*""", rf"\1{_FONTS}", drawing)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ from bestline.progress import announce
 
 if TYPE_CHECKING:
     from bestline.fitting.totals import Totals
+
+# A float holds this many digits, however many it is printed with.
+FLOAT_DIGITS = 15
 
 
 class VerticalLineError(InputError):
@@ -74,6 +78,17 @@ class Fit:
         constant = int(self.intercept * common)
         pairs = zip(x.numerators, y.numerators, strict=True)
         return Column([b * of_y - a * of_x - constant for a, b in pairs], common)
+
+    @cached_property
+    def is_only_rounding(self) -> bool:
+        """Whether the points leave the line by no more than the error of arithmetic in floats."""
+        if self.totals or self.sse == 0:
+            return self.sse == 0
+        x, y = self.sample.x, self.sample.y
+        size = max(-y.low, y.high) + abs(self.slope) * max(-x.low, x.high)
+        height = y.high - y.low
+        error = max(height / 10**12, min(height / 10**6, 5 * size / 10**FLOAT_DIGITS))
+        return self.sums.squared_error(self.slope, self.intercept) <= self.sums.w * error**2
 
     @property
     def residual_variance(self) -> Fraction | None:

@@ -8,7 +8,6 @@ from typing import Protocol
 from bestline.exact import sqrt
 from bestline.fitting.fit import Fit
 from bestline.inference.distributions import Df, chi_squared_tail, t_critical, t_tails
-from bestline.inference.precision import is_only_rounding
 from bestline.inference.serial import Serial
 
 Interval = tuple[Fraction, Fraction]
@@ -139,7 +138,7 @@ class _Inference:
         df = self.df if self.widening > 1 else None
         bounds = own.find(fit, float(t_critical(self.confidence, df) * self.widening))
         test = None
-        if bounds and own.test and expected and (expected.sigma or not is_only_rounding(fit)):
+        if bounds and own.test and expected and (expected.sigma or not fit.is_only_rounding):
             z, gap = (
                 Fraction(own.test(fit, expected.value)) / self.widening,
                 fit.slope - expected.value,
@@ -157,7 +156,7 @@ class _Inference:
         margin = t_critical(self.confidence, self.df) * se
         against_zero = self._comparison(value / se, self.df, Fraction(0)) if se else None
         # A line through every point has no scatter, and the rounding of floats is none either.
-        is_sharp = not se or (self.df is not None and is_only_rounding(self.fit))
+        is_sharp = not se or (self.df is not None and self.fit.is_only_rounding)
         test = None
         if expected and (expected.sigma or not is_sharp):
             t = (value - expected.value) / sqrt(se**2 + expected.sigma**2)

@@ -3,27 +3,14 @@
 from fractions import Fraction
 
 from bestline.exact import Column, context, to_decimal
-from bestline.fitting.fit import Fit
+from bestline.fitting.fit import FLOAT_DIGITS
 
-# A float holds this many digits, however many it is printed with.
-_FLOAT_DIGITS = 15
 _SAMPLED = 40
-
-
-def is_only_rounding(fit: Fit) -> bool:
-    """Whether the points leave the line by no more than the error of arithmetic in floats."""
-    if fit.totals:
-        return fit.sse == 0
-    x, y = fit.sample.x, fit.sample.y
-    size = max(-y.low, y.high) + abs(fit.slope) * max(-x.low, x.high)
-    height = y.high - y.low
-    error = max(height / 10**12, min(height / 10**6, 5 * size / 10**_FLOAT_DIGITS))
-    return fit.sse == 0 or fit.sums.squared_error(fit.slope, fit.intercept) <= fit.sums.w * error**2
 
 
 def last_place(column: Column) -> Fraction:
     """0.01, for a column that is written to two decimals."""
-    places = (k for k in range(_FLOAT_DIGITS) if 10**k % column.denominator == 0)
+    places = (k for k in range(FLOAT_DIGITS) if 10**k % column.denominator == 0)
     return Fraction(1, next((10**k for k in places), column.denominator))
 
 
@@ -36,8 +23,8 @@ def significant_digits(column: Column, of_whole: bool = False) -> int:
     """The most that a value is written with, judged by a sample. Whole numbers count if asked."""
     values = (column[i] for i in range(0, len(column), len(column) // _SAMPLED + 1))
     written = (
-        to_decimal(value, _FLOAT_DIGITS + 2).normalize(context())
+        to_decimal(value, FLOAT_DIGITS + 2).normalize(context())
         for value in values
         if of_whole or value.denominator > 1
     )
-    return min(_FLOAT_DIGITS, max((len(each.as_tuple().digits) for each in written), default=0))
+    return min(FLOAT_DIGITS, max((len(each.as_tuple().digits) for each in written), default=0))

@@ -8,7 +8,6 @@ from math import erfc, fsum, sqrt
 from operator import mul
 
 from bestline.fitting.fit import Fit
-from bestline.inference.precision import is_only_rounding
 
 MIN_POINTS = 20
 _LEVEL = 0.007
@@ -68,7 +67,7 @@ def lag1_tail(lag1: float, n: int) -> float:
 
 def measure_serial(fit: Fit) -> Serial | None:
     """For a fit whose x is time. None unless it is long enough and about evenly spaced."""
-    if fit.n < MIN_POINTS or is_only_rounding(fit):
+    if fit.n < MIN_POINTS or fit.is_only_rounding:
         return None
     sums = _short_series(fit) if fit.n <= _SHORT else _long_series(fit)
     if sums is None:

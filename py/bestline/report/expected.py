@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 from bestline.inference.parameters import Comparison, Estimate
-from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.accepted import Accepted
 from bestline.report.period import rate_of
@@ -75,11 +74,11 @@ def _per_period(line: Line, expected: Accepted) -> str | None:
 
 def _untested(line: Line, name: str, estimate: Estimate, expected: Fraction, value: str) -> str:
     fit = line.fit
-    if name == "slope" and fit.df and not is_only_rounding(fit) and not estimate.interval:
+    if name == "slope" and fit.df and not fit.is_only_rounding and not estimate.interval:
         reason = "the points are too few for this level"
         if line.serial and line.serial.is_found:
             reason = "neighbouring points are too much alike"
-    elif fit.df and is_only_rounding(fit) and not (name == "intercept" and fit.is_fixed):
+    elif fit.df and fit.is_only_rounding and not (name == "intercept" and fit.is_fixed):
         reason = "the points lie on the line, and leave no scatter to judge by"
     else:
         reason = why_undefined(fit, f"{name}_se")

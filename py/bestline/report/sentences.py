@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.units import singular
 from bestline.report.equation import headline
@@ -43,7 +42,7 @@ def interpret(line: Line) -> list[str]:
     x, y, unit = _names(line)
     if fit.df and fit.sse == 0:
         sentences.append("The points lie exactly on the line.")
-    elif fit.df and fit.sse and is_only_rounding(fit):
+    elif fit.df and fit.sse and fit.is_only_rounding:
         sentences.append("The points lie on the line, but for rounding in their last digits.")
     elif fit.r_squared is not None and not fit.n:
         sentences.append(
@@ -88,7 +87,7 @@ def _slope_sentence(line: Line) -> str:
     direction = "higher" if fit.slope > 0 else "lower"
     sentence = f"{opening}, {y} is on average {direction} by {_amount(size, unit)}"
     if (bounds := slope.interval) and not (
-        fit.df and is_only_rounding(fit) and not fit.sample.absolute
+        fit.df and fit.is_only_rounding and not fit.sample.absolute
     ):
         low, high = sorted(end * step * (1 if fit.slope > 0 else -1) for end in bounds)
         return f"{sentence} ({_interval(line, low, high)})." if low != high else f"{sentence}."

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from bestline.fitting.fit import Fit
-from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.reading.values.units import singular
 from bestline.report.blocks import Cell, figure
@@ -168,7 +167,7 @@ def _card(
 
 def matched_pair(fit: Fit, value: Fraction, se: Fraction) -> tuple[str, str]:
     """An error that is only the rounding of floats is not worth a row of zeros in the value."""
-    if se and not fit.sample.absolute and is_only_rounding(fit):
+    if se and not fit.sample.absolute and fit.is_only_rounding:
         return show(Fraction(rounded(value, _SURE_DIGITS)), _SURE_DIGITS), show(se, 1)
     return with_uncertainty(value, se)
 

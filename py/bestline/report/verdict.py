@@ -8,7 +8,6 @@ from bestline.errors import quoted
 from bestline.fitting.best_split import FEWEST_ON_A_SIDE
 from bestline.fitting.transforms import IDENTITY, TRANSFORMS
 from bestline.inference.findings import Finding
-from bestline.inference.precision import is_only_rounding
 from bestline.line import Line
 from bestline.report.rounding import p_clause, show
 from bestline.report.summary import on_degrees
@@ -70,7 +69,7 @@ def quiet_line(line: Line) -> str:
     if line.totals:
         return "Totals cannot show a curve or an outlier, so the fit has not been checked."
     fit, made = line.fit, line.checks.made
-    if fit.df and is_only_rounding(fit):
+    if fit.df and fit.is_only_rounding:
         how = "" if fit.sums.on_one_line else ", beyond rounding"
         return f"There is no scatter to check{how}."
     if not made:

@@ -11,7 +11,6 @@ from bestline.fitting.fit import Fit
 from bestline.fitting.sums import Sums
 from bestline.inference.checking.residuals import ROUNDING_REACH, residuals_of
 from bestline.inference.diagnostics import ROUNDING, Diagnostics, weights_fit_floats
-from bestline.inference.precision import is_only_rounding
 
 FAR = 3
 _MIN_POINTS = 4
@@ -34,7 +33,7 @@ def notable_points(fit: Fit, points: Diagnostics) -> list[Notable]:
     if (
         fit.n < _MIN_POINTS
         or x.low == x.high
-        or is_only_rounding(fit)
+        or fit.is_only_rounding
         or not weights_fit_floats(fit)
     ):
         return []

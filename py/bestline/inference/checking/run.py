@@ -13,7 +13,6 @@ from bestline.inference.checking.residuals import Residuals, f_test, residuals_o
 from bestline.inference.diagnostics import Diagnostics, weights_fit_floats
 from bestline.inference.distributions import chi_squared_tail
 from bestline.inference.findings import Checks, Finding
-from bestline.inference.precision import is_only_rounding
 from bestline.inference.serial import Serial
 
 _CHI_SQUARED_LEVEL = 0.01
@@ -32,7 +31,7 @@ _MOST_SORTED = 20_000
 def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None, is_time: bool) -> Checks:
     made: list[str] = []
     found: list[Finding | None] = []
-    x, is_rounding = fit.sample.x, is_only_rounding(fit)
+    x, is_rounding = fit.sample.x, fit.is_only_rounding
     if fit.n >= curves.MIN_POINTS - 1 and x.low < x.high and weights_fit_floats(fit):
         r = residuals_of(fit, points)
         if not is_rounding:

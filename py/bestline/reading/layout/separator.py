@@ -146,11 +146,10 @@ def _has_commas_in_values(line: str, spaced: Spaced) -> bool:
 
 def _comma_splitter(sample: _Sample) -> Splitter:
     """In '1,5, 2,25' only a comma before a space is a boundary."""
-    width = sample.usual_width(COMMA_SPACE)
     rows = [COMMA_SPACE.cells(shape) for shape in sample.shapes]
     inner = [cell for cells in rows for cell in cells if "," in cell]
-    whole = inner and all(map(is_value, inner)) and all(len(cells) > 1 for cells in rows)
-    return COMMA_SPACE if width > 1 and whole and not sample.is_headed(COMMA) else COMMA
+    whole = inner and all(len(cells) > 1 for cells in rows) and all(map(is_value, inner))
+    return COMMA_SPACE if whole and not sample.is_headed(COMMA) else COMMA
 
 
 def _is_one_column_with_commas(lines: list[str]) -> bool:

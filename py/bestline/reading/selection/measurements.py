@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bestline.reading.headings import is_counted_thing, is_serial, is_uncertainty, names_time
 from bestline.reading.selection.kinds import Kind, Profile
-from bestline.reading.shapes import sample_of
+from bestline.reading.shapes import sample_of, shape_of
 from bestline.reading.table import Table
 from bestline.reading.values.cells import is_missing, is_word
 from bestline.reading.values.numbers import form_of
@@ -15,6 +15,7 @@ from bestline.reading.values.summary_labels import may_be_summary
 from bestline.reading.values.units import split_heading
 
 _ROWS_LOOKED_AT = 200
+_FEWEST_JITTERS = 4
 # How readily each kind of column is fitted when nothing better is there, best first.
 MEASUREMENT, JITTER, IDENTIFIER, PERIOD, SPARSE, COMPUTED, UNCERTAINTY, HIDDEN, CONSTANT = range(9)
 
@@ -58,16 +59,19 @@ def _is_constant(table: Table, profile: Profile, column: int) -> bool:
 
 def _only_jitters(profile: Profile) -> bool:
     """A retention time of 4.312, 4.309, 4.315 is one setting, read again for each row."""
-    values = rough_values(profile.sample)
-    if len(values) < 4 or all(value == int(value) for value in values):
+    # Most columns show in their first few cells that they do not.
+    for cells in (profile.sample[:_FEWEST_JITTERS], profile.sample):
+        values = rough_values(cells)
+        if values and 100 * (max(values) - min(values)) >= abs(values[0]):
+            return False
+    if len(values) < _FEWEST_JITTERS or all(value == int(value) for value in values):
         return False
-    is_sorted = values in (sorted(values), sorted(values, reverse=True))
-    return not is_sorted and 100 * (max(values) - min(values)) < abs(values[0])
+    return values not in (sorted(values), sorted(values, reverse=True))
 
 
 def _whole_numbers(profile: Profile) -> list[int] | None:
     """A stray cell with words in it, such as '5 rows', does not count against the rest."""
-    cells = [cell.rstrip(".):") for cell in profile.sample if form_of(cell)]
+    cells = [cell.rstrip(".):") for cell in profile.sample if form_of(shape_of(cell))]
     bare = [cell for cell in cells if not re.search(r"[^\W\d]{3}", cell)]
     cells = bare if 2 * len(bare) > len(cells) else cells
     is_whole = all(cell.isdecimal() and len(cell) < 30 for cell in cells)
