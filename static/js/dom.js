@@ -54,6 +54,18 @@ export function showParagraphs(place, sentences) {
 }
 
 /**
+ * Show the first of these values that the list has. One that is shown already is left alone,
+ * because Chrome's autofill goes through the whole form whenever a list is set.
+ * @param {HTMLSelectElement} list
+ * @param {string[]} values
+ */
+export function pick(list, ...values) {
+  const offered = [...list.options].map(({ value }) => value);
+  const index = values.map((value) => offered.indexOf(value)).find((at) => at >= 0) ?? -1;
+  if (list.selectedIndex !== index) list.selectedIndex = index;
+}
+
+/**
  * @param {string} selector
  * @param {(event: MouseEvent) => unknown} action
  */

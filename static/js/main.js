@@ -58,7 +58,8 @@ function whenFirstReady(action) {
 }
 
 async function start() {
-  interpreter();
+  // On a return visit there is nothing to download, and Python would only slow the kept result.
+  if (!navigator.serviceWorker?.controller) interpreter();
   takeWaitingUpdate();
   startStatus(isStarting);
   startControls();

@@ -7,7 +7,8 @@ import { tookStandIn } from "./known-replies.js";
 import { explain, Problem } from "./problems.js";
 import { ask, isStarting, isWarm } from "./python.js";
 import { isSaving } from "./storage.js";
-import { clearFigure, showFigure } from "./views/figure.js";
+import { outdate } from "./views/blocks.js";
+import { clearFigure, drawAhead, showFigure } from "./views/figure.js";
 import { showFilter } from "./views/filter.js";
 import { showFormulas } from "./views/formulas.js";
 import { showSeveral } from "./views/lines.js";
@@ -43,7 +44,7 @@ export async function refresh({ redraw = false } = {}) {
   const { signal } = running;
   shown = shown && isSameButForGuess(shown, work) ? work : undefined;
   if (redraw || !shown) plotIsCurrent = false;
-  if (!shown) for (const output of all("[data-output]")) output.classList.add("stale");
+  if (!shown) for (const output of all("[data-output]")) outdate(output);
   // Python may be long in coming, and the last data's table and controls must not wait with it.
   if (work.text !== latestText && isStarting()) showNothing();
   latestText = work.text;
@@ -92,7 +93,9 @@ function prepareToDraw(signal) {
 /** @param {AbortSignal} signal */
 async function showNumbers(signal) {
   try {
-    show(await ask("result", {}, signal));
+    const next = ask("result", {}, signal);
+    if (isWarm() && openTabName() !== "play") drawAhead(one("#plot"), signal);
+    show(await next);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     showNothing();

@@ -2,6 +2,10 @@
 import { element, fromTemplate, one, showParagraphs } from "../dom.js";
 import { stackIfTooWide } from "./stacking.js";
 
+const LINGER_MS = 300;
+/** @type {WeakMap<Element, number>} */
+const fading = new WeakMap();
+
 /** @param {HTMLElement} place @param {Cell} cell */
 export function showCell(place, { text, stat, value }) {
   place.textContent = text;
@@ -30,9 +34,18 @@ export function blockElement({ title, columns, rows, notes }) {
   return block;
 }
 
+/** It fades soon. A delay in CSS would have it painted anew at each edit. @param {HTMLElement} place */
+export function outdate(place) {
+  if (place.classList.contains("stale")) return;
+  place.classList.add("stale");
+  const fade = () => place.classList.add("faded");
+  fading.set(place, window.setTimeout(fade, LINGER_MS));
+}
+
 /** Mark an output as belonging to the current data. @param {HTMLElement} place */
 export function fresh(place) {
-  place.classList.remove("stale");
+  clearTimeout(fading.get(place));
+  place.classList.remove("stale", "faded");
   return place;
 }
 

@@ -1,5 +1,5 @@
 // Every [data-setting] control shows and changes the setting that it names.
-import { all, one } from "../dom.js";
+import { all, one, pick } from "../dom.js";
 import { tryEdit } from "../edits.js";
 import { choose, onChange, work } from "../work.js";
 
@@ -26,14 +26,14 @@ const initialValue = ({ type, initial }) => (type === "lines" ? [initial] : init
 export function showSettings() {
   for (const control of controls()) {
     const value = work.settings[control.dataset.setting] ?? control.dataset.automatic ?? "";
-    if (control.type === "checkbox")
+    if (control instanceof HTMLSelectElement) {
+      // A list of choices shows its default as "", and saved work may spell the default out.
+      pick(control, String(value), ...(control.dataset.type ? [] : [""]));
+    } else if (control.type === "checkbox") {
       control.checked = (value === true) !== "inverted" in control.dataset;
-    else if (String(valueIn(control)) !== String(value) || control.tagName === "SELECT") {
+    } else if (String(valueIn(control)) !== String(value)) {
       control.value = Array.isArray(value) ? value.join("\n") : String(value);
     }
-    // A list of choices shows its default as "", and saved work may spell the default out.
-    const isChoice = control.tagName === "SELECT" && !control.dataset.type;
-    if (isChoice && !control.value) control.value = "";
   }
   for (const option of all(".option")) {
     const inUse = controls(option).some(({ dataset }) => dataset.setting in work.settings);

@@ -14,21 +14,45 @@ const USUAL_SHAPE = [0.5, 280, 380];
 
 /** @type {WeakMap<HTMLElement, Drawing>} */
 const drawings = new WeakMap();
+/** What each was drawn from. @type {WeakMap<HTMLElement, object>} */
+const questions = new WeakMap();
+/** @type {{ question: string, signal: AbortSignal, reply: Promise<Drawing> } | undefined} */
+let ahead;
 
 /** @param {Pick<Drawing, "svg" | "alt" | "width" | "height">} drawing */
 export async function toImage({ svg, alt, width, height }) {
   const image = Object.assign(new Image(width, height), { alt, draggable: false });
-  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-  await image.decode();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  // An SVG has no pixels to decode, and decode() would wait for the next frame.
+  await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
   return image;
 }
 
 /** @param {HTMLElement} place @param {HTMLImageElement} [image] */
 export function swapImage(place, image) {
-  const old = place.querySelector("img");
-  if (old) URL.revokeObjectURL(old.src);
-  old?.remove();
+  place.querySelector("img")?.remove();
   if (image) place.prepend(image);
+}
+
+/**
+ * Have Python draw a figure again at its last size, while the page lays out what comes before it.
+ * @param {HTMLElement} figure
+ * @param {AbortSignal} signal
+ */
+export function drawAhead(figure, signal) {
+  const question = questions.get(figure);
+  if (!question) return;
+  const reply = ask("figure", question, signal);
+  reply.catch(() => {});
+  ahead = { question: JSON.stringify(question), signal, reply };
+}
+
+/** @param {object} question @param {AbortSignal} signal @returns {Promise<Drawing>} */
+function drawingFor(question, signal) {
+  const early = ahead;
+  ahead = undefined;
+  const isAsked = early?.signal === signal && early.question === JSON.stringify(question);
+  return isAsked ? early.reply : ask("figure", question, signal);
 }
 
 /**
@@ -49,16 +73,16 @@ export async function showFigure(figure, signal, details = {}) {
   };
   const canvas = one(".canvas", figure);
   if (!drawings.has(figure)) canvas.style.minHeight = `${look.height}px`;
-  /** @type {Drawing} */
-  const drawing = await ask("figure", { name, look, ...details }, signal);
+  const question = { name, look, ...details };
+  const drawing = await drawingFor(question, signal);
   const image = await toImage(drawing);
-  if (signal.aborted) URL.revokeObjectURL(image.src);
   signal.throwIfAborted();
   swapImage(fresh(canvas), image);
   canvas.style.minHeight = "";
   figure.dispatchEvent(new Event("drawn"));
   showParagraphs(one(".figure-notes", figure), drawing.notes);
   drawings.set(figure, drawing);
+  questions.set(figure, question);
   return drawing;
 }
 
@@ -68,6 +92,7 @@ export function clearFigure(figure) {
   one(".canvas", figure).style.minHeight = "";
   showParagraphs(one(".figure-notes", figure), []);
   drawings.delete(figure);
+  questions.delete(figure);
 }
 
 /** Its points, in pixels from its corner. @param {HTMLElement} figure @returns {Spot[]} */

@@ -2,7 +2,7 @@
 import { element, one } from "../dom.js";
 import { ask } from "../python.js";
 import { swapImage, toImage } from "./figure.js";
-import { drawSquares, releaseSquares } from "./share.js";
+import { drawSquares } from "./share.js";
 import { loadKatex, stepElement } from "./steps.js";
 import { chosenRoute } from "./working-tab.js";
 
@@ -29,7 +29,6 @@ export async function showPaperPlot(drawing) {
     ? await toImage({ ...drawing, svg: drawing.on_paper })
     : undefined;
   if (turn === latestPlot) swapImage(one("#paper-plot"), image);
-  else if (image) URL.revokeObjectURL(image.src);
 }
 
 /** What Print was asked for stands in for the Working tab, until the user goes on. @param {boolean} wanted */
@@ -45,7 +44,6 @@ export async function chooseReportWorking(wanted) {
 
 function clearReportWorking() {
   document.body.classList.remove("report-chosen");
-  releaseSquares(one("#report-working"));
   one("#report-working").replaceChildren();
 }
 

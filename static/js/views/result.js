@@ -1,5 +1,5 @@
 // The equation and the key figures.
-import { all, fromTemplate, one, showParagraphs } from "../dom.js";
+import { all, fromTemplate, one, pick, showParagraphs } from "../dom.js";
 import { choose } from "../work.js";
 import { fresh, showCell } from "./blocks.js";
 import { showAnswers } from "./calculate-tab.js";
@@ -26,7 +26,7 @@ function showPeriod(period) {
   const select = one("#slope-per select");
   one("#slope-per").hidden = !period;
   select.dataset.automatic = period;
-  select.value = period;
+  pick(select, period);
 }
 
 /** @param {Result["figures"][number]} figure */

@@ -29,10 +29,3 @@ export async function drawSquares(steps, signal) {
     place.replaceChildren(image);
   }
 }
-
-/** @param {HTMLElement} steps */
-export function releaseSquares(steps) {
-  for (const image of /** @type {HTMLImageElement[]} */ (all("img", steps))) {
-    URL.revokeObjectURL(image.src);
-  }
-}

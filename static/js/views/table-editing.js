@@ -3,6 +3,7 @@ import { all, onClick, one } from "../dom.js";
 import { edit, isEditing, tryEdit } from "../edits.js";
 import { explain } from "../problems.js";
 import { onAction, work } from "../work.js";
+import { outdate } from "./blocks.js";
 import { toast } from "./status.js";
 import { makeCurrent, removed, turnTo } from "./table.js";
 
@@ -129,6 +130,7 @@ export function startTable(refresh) {
     const isInUse = isEditing() || grid.contains(document.activeElement);
     if (work.text !== text && !isInUse) {
       one("#table").inert = true;
+      outdate(one("#table"));
       // Undo stays on the page where its change is.
       if (!document.activeElement?.closest(".actions")) turnTo({ page: 1 });
     }

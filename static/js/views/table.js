@@ -1,7 +1,7 @@
 // The data as it was read, a page at a time. Rows are updated in place, which keeps the focus.
-import { all, element, fromTemplate, one } from "../dom.js";
+import { all, element, fromTemplate, one, pick } from "../dom.js";
 import { ask } from "../python.js";
-import { columnHeading, showCell } from "./blocks.js";
+import { columnHeading, fresh, showCell } from "./blocks.js";
 
 const [grid, head] = [one("#grid"), one("#table-head")];
 /** @type {HTMLTableSectionElement[]} */
@@ -31,30 +31,42 @@ export function reveal(row) {
   else if (own.bottom > bottom) grid.scrollTop += own.bottom - bottom + own.height;
 }
 
-/** @param {Omit<TableColumn, "is_used" | "is_computed">} column */
-function headCell({ number, title, unit, role, is_text }) {
-  const cell = fromTemplate("head", { title: unit ? `${title} (${unit})` : title });
+/** @param {Element} cell @param {Omit<TableColumn, "is_used" | "is_computed">} column */
+function fillHeading(cell, { number, title, unit, role, is_text }) {
   /** @type {HTMLSelectElement} */
   const picker = one("select", cell);
+  one("span", cell).textContent = unit ? `${title} (${unit})` : title;
   Object.assign(cell, { className: is_text ? "text" : "", title });
-  Object.assign(picker, { value: role, ariaLabel: `Role of ${title}` });
+  pick(picker, role);
+  picker.ariaLabel = `Role of ${title}`;
   Object.assign(picker.dataset, { column: number, role });
   // An axis is given to another column, and never simply taken away.
   picker.options[0].disabled = role === "x" || role === "y";
-  return cell;
 }
 
 /** @param {TableView} view */
-function showHead({ columns, by_row_number, measures }) {
+function fillHead({ columns, by_row_number, measures }) {
+  const [corner, ...cells] = [...head.children].slice(0, columns.length + 1);
   const role = by_row_number ? "x" : "";
-  const corner = headCell({ number: 0, title: "the row number", unit: "", role, is_text: true });
+  fillHeading(corner, { number: 0, title: "the row number", unit: "", role, is_text: true });
   one("span", corner).textContent = by_row_number ? "Row" : "Line";
-  for (const option of all("option", corner).slice(2)) option.remove();
+  for (const [index, cell] of cells.entries()) fillHeading(cell, columns[index]);
+  for (const old of [...head.children].slice(columns.length + 1)) old.remove();
+  head.append(...(measures?.titles.map(columnHeading) ?? []), element("td"));
+}
+
+/** @param {TableColumn[]} columns */
+function layOut(columns) {
   const focused = /** @type {HTMLElement | null} */ (head.querySelector(":focus"))?.dataset.column;
-  const extras = measures?.titles.map(columnHeading) ?? [];
-  head.replaceChildren(corner, ...columns.map(headCell), ...extras, element("td"));
-  if (focused) head.querySelector("select")?.focus({ preventScroll: true });
-  for (const picker of all(`[data-column="${focused}"]`, head)) picker.focus();
+  const corner = fromTemplate("head");
+  for (const option of all("option", corner).slice(2)) option.remove();
+  head.replaceChildren(corner, ...columns.map(() => fromTemplate("head")));
+  const place = 1 + columns.findIndex(({ number }) => String(number) === focused);
+  if (focused) all("select", head)[place].focus({ preventScroll: !place });
+  body.replaceChildren();
+  foot.replaceChildren(newRow(columns));
+  one("th", foot).replaceChildren(Object.assign(element("span", "+"), { title: "Add a row" }));
+  one("button", foot).remove();
 }
 
 /** @param {TableColumn[]} columns */
@@ -77,8 +89,9 @@ function fillCells(row, columns, cells, name) {
     cell.className = `cell${is_text ? " text" : ""}${is_used ? " used" : ""}`;
     if (shown.textContent !== read) shown.textContent = read;
     const isDraft = box.value !== box.defaultValue && row.contains(document.activeElement);
-    if (!isDraft && box.value !== typed) box.value = typed;
+    // A box that was never typed in follows its default.
     Object.assign(box, { defaultValue: typed, ariaLabel: `${title} of ${name}` });
+    if (!isDraft && box.value !== typed) box.value = typed;
     box.readOnly = columns[index].is_computed;
   }
 }
@@ -117,13 +130,9 @@ export function makeCurrent(current) {
 function showRows(view) {
   const { columns } = view;
   const order = columns.map(({ number }) => number).join();
-  if (order !== layout) {
-    body.replaceChildren();
-    foot.replaceChildren(newRow(columns));
-    one("th", foot).replaceChildren(Object.assign(element("span", "+"), { title: "Add a row" }));
-    one("button", foot).remove();
-  }
+  if (order !== layout) layOut(columns);
   layout = order;
+  fillHead(view);
   for (const why of all(".reason", body)) why.remove();
   const hadFocus = body.contains(document.activeElement);
   while (body.rows.length > view.rows.length) body.deleteRow(-1);
@@ -145,11 +154,10 @@ export async function showTable(reading, signal) {
       ? await ask("table", { ...wanted, measures: measuresBox.checked }, signal)
       : null;
   one("#table").hidden = !view;
-  one("#table").inert = false;
+  fresh(one("#table")).inert = false;
   removed.length = 0;
   if (!view) return turnTo({ page: 1 });
   if (view.page !== Number(pageBox.defaultValue)) grid.scrollTop = 0;
-  showHead(view);
   showRows(view);
   const row = wanted.row && rowElement(wanted.row);
   if (row) reveal(row);

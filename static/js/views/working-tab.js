@@ -3,7 +3,7 @@ import { all, fromTemplate, one } from "../dom.js";
 import { ask } from "../python.js";
 import { choose, work } from "../work.js";
 import { fresh } from "./blocks.js";
-import { drawSquares, releaseSquares } from "./share.js";
+import { drawSquares } from "./share.js";
 import { fitLines, loadKatex, stepElement } from "./steps.js";
 
 let route = "";
@@ -71,7 +71,6 @@ export async function showWorking(signal) {
   one("#route-idea").textContent = working.introduction;
   fresh(one("#route-subject")).textContent = working.subject;
   const steps = fresh(one("#steps"));
-  releaseSquares(steps);
   steps.replaceChildren(
     ...working.steps.map((step) => {
       const item = stepElement(katex, step);
