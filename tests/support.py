@@ -69,7 +69,12 @@ def report(text, *sections, **settings):
 def ask(text, kind, settings=None, **details):
     """A request as the page sends it."""
     message = json.dumps({"kind": kind, "settings": settings or {}, **details})
-    return json.loads(Session().handle(message, text))
+    return received(Session().handle(message, text))
+
+
+def received(reply):
+    view, is_attached, text = reply.partition("\n")
+    return json.loads(view) | ({"text": text} if is_attached else {})
 
 
 def as_text(*columns):

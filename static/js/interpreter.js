@@ -7,6 +7,8 @@ import { Failure } from "./problems.js";
 
 const SUSPICIOUSLY_SLOW_MS = 4_000;
 const START_DEADLINE_MS = 60_000;
+// It ends the JSON of a reply that has a text attached.
+const NEW_LINE = 10;
 const NO_START =
   "Python did not start. Close other tabs to free some memory and try again, or use an up-to-date browser.";
 
@@ -85,7 +87,9 @@ export class Interpreter {
       this.stop(new Crash());
     });
     const reply = await promise.finally(() => this.#waiting.delete(reject));
-    return JSON.parse(new TextDecoder().decode(reply));
+    const end = reply.indexOf(NEW_LINE);
+    const view = JSON.parse(new TextDecoder().decode(end < 0 ? reply : reply.subarray(0, end)));
+    return end < 0 ? view : { ...view, attached: reply.subarray(end + 1) };
   }
 
   /** @param {unknown} reason what every unanswered call fails with */

@@ -2,6 +2,7 @@ from datetime import datetime
 
 import pytest
 
+from tests.libreoffice import needs_libreoffice, saved_by_libreoffice
 from tests.support import CASES, MARKS, as_text, needs_shared_cases, shared_cases
 from tests.unit.reading.test_files import workbook
 from tests.unit.reading.test_layouts import LAYOUTS
@@ -49,6 +50,15 @@ def test_a_dropped_file_opens(app):
     }"""
     app.page.evaluate(drop, MARKS)
     assert app.wait().stat("slope") == 4.8
+
+
+@needs_libreoffice
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_the_other_workbooks_open(app, tmp_path, suffix):
+    source = tmp_path / "book.xlsx"
+    source.write_bytes(workbook(Data=[["Load", "Sag"], [1, 2.5], [3, 7.5]]))
+    app.open_file(f"book.{suffix}", saved_by_libreoffice(source, suffix, tmp_path).read_bytes())
+    assert app.stat("slope") == 2.5 and "x is Load" in app.text("#variables")
 
 
 def test_a_workbook_opens_with_a_choice_of_sheet(app):

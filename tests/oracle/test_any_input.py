@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestline.page.session import Session
-from tests.support import EVERY_KIND_OF_FIT, WITH_ERRORS
+from tests.support import EVERY_KIND_OF_FIT, WITH_ERRORS, received
 from tests.unit.reading.test_layouts import LAYOUTS
 
 PIECES = [
@@ -46,7 +46,7 @@ def check(text, options):
     view = json.loads(session.handle(json.dumps({"kind": "result", "settings": options}), text))
     assert view["result"] or view["message"]["text"] if text.strip() else view["result"] is None
     for request in REQUESTS:
-        assert json.loads(session.handle(json.dumps({**request, "settings": options})))
+        assert received(session.handle(json.dumps({**request, "settings": options})))
 
 
 @settings(derandomize=True, deadline=None, max_examples=400, database=None)

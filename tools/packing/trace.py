@@ -45,7 +45,7 @@ def use_everything() -> None:
 
     def ask(text: str, settings: object, kind: str, **details: object) -> None:
         request = {"kind": kind, "settings": settings, "route": "", "page": 1, **details}
-        reply = json.loads(session.handle(json.dumps(request), text))
+        reply = json.loads(session.handle(json.dumps(request), text).partition("\n")[0])
         assert "problem" not in reply, reply
 
     small, dense = ("\n".join(f"{i + 2},{i + 1 + i % 7},0.5" for i in range(n)) for n in (12, 2500))

@@ -35,7 +35,7 @@ def export_view(answer: Answer, request: Request) -> View:
         "working-markdown": lambda: working_as_markdown(line, route),
     }
     advice = latex_advice(line) if request["name"] == "working-latex" else ""
-    return {"text": writers[request["name"]](), "advice": advice}
+    return {"attached": writers[request["name"]](), "advice": advice}
 
 
 def _script(answer: Answer) -> str:

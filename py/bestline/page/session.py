@@ -64,7 +64,7 @@ class Session:
             self._take_settings(request)
             if self._answer.settings.model.hide_best:
                 return _to_json(concealed(handler, self._answer, request))
-            return _to_json(handler(self._answer, request))
+            return _reply(handler(self._answer, request))
         except InputError as error:
             return _to_json({"problem": str(error)})
 
@@ -88,6 +88,12 @@ class Session:
             return _to_json({"problem": str(error)})
         self._answer = Answer(opened.text, Settings())
         return _to_json(opened)
+
+
+def _reply(view: View) -> str:
+    """An `attached` text follows the JSON's one line, since a long one is slow to escape."""
+    attached = [view.pop("attached")] if "attached" in view else []
+    return "\n".join([_to_json(view), *attached])
 
 
 def _to_json(view: object) -> str:

@@ -21,7 +21,7 @@ const copied = one("#copied");
 /** @type {HTMLInputElement} */
 const withWorking = one("#print-working");
 
-/** @param {string} name @returns {Promise<{ text: string, advice: string }>} */
+/** @param {string} name @returns {Promise<{ attached: Uint8Array<ArrayBuffer>, advice: string }>} */
 function exported(name) {
   const details = { name, mark: mark.value, route: chosenRoute() };
   // In order with the edits, which also gives a long export the progress bar and Cancel.
@@ -55,7 +55,8 @@ export function startExportDialog(refresh) {
   for (const button of all("[data-copy]")) {
     reportOn(button, async () => {
       const reply = exported(button.dataset.copy ?? "");
-      const text = reply.then(({ text: value }) => {
+      const text = reply.then(({ attached }) => {
+        const value = new TextDecoder().decode(attached);
         Object.assign(copied, {
           hidden: value.length > LONGEST_SHOWN,
           value: value.slice(0, LONGEST_SHOWN),
@@ -69,7 +70,7 @@ export function startExportDialog(refresh) {
   reportOn(one("#download-points"), async () => {
     saveAs(
       "bestline-points.csv",
-      new Blob([BYTE_ORDER_MARK, (await exported("points")).text], { type: "text/csv" }),
+      new Blob([BYTE_ORDER_MARK, (await exported("points")).attached], { type: "text/csv" }),
     );
     return "Saved as bestline-points.csv.";
   });
