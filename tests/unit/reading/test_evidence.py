@@ -257,3 +257,69 @@ def test_a_number_that_ends_a_label_is_not_fitted():
 )
 def test_what_surrounds_the_points_says_which_they_are(text):
     assert points_of(text) == POINTS
+
+
+@pytest.mark.parametrize(
+    "seasons",
+    ["1998/99 1999/00 2000/01", "1998-99 1999-00 2000-01", "1998–1999 1999–2000 2000–2001"],
+)
+def test_a_season_is_its_first_year(seasons):
+    assert x_of(table(["Season", *seasons.split()], ["Goals", *Y[:3]])) == [1998, 1999, 2000]
+
+
+def test_a_season_among_years_is_no_fraction():
+    found = answer(table(["2005", "2006", "2007", "2008/09"], Y)).points
+    assert list(found.x) == [2005, 2006, 2007] and "2008/09" in found.left_out[0].reason
+    with pytest.raises(InputError, match="2012/13"):
+        report(table(["2008/09", "2009/10", "2010/11"], Y[:3]), predict=["2012/13"])
+
+
+@pytest.mark.parametrize(
+    ("years", "periods", "days"),
+    [
+        ("2023,2023,2024,2024", "Period M11 M12 M01 M02", [0, 30, 61, 92]),
+        ("2023,,2024,", "Name Nov Dec Jan Feb", [0, 30, 61, 92]),
+        ("2023,,2024,", "Period Q03 Q04 Q01 Q02", [0, 92, 184, 275]),
+        ("2023,,2024,", "Quarter 3 4 1 2", [0, 92, 184, 275]),
+    ],
+)
+def test_a_year_and_its_periods_are_one_date(years, periods, days):
+    assert x_of(table(["Year", *years.split(",")], periods.split(), ["Value", *Y])) == days
+
+
+@pytest.mark.parametrize("types", ["15s\t20n\t14n", "8k\t-\t-"])
+def test_one_stray_cell_does_not_make_an_identifier_a_measurement(types):
+    rows = table(["0164", "0165", "0166", "0167"], X, Y)
+    assert points_of(f"site_no\ta\tb\n{types}\n{rows}") == POINTS
+
+
+def test_a_serial_monitor_prints_no_decimal_comma():
+    text = "\n".join(f"14:02:1{i}.120 -> {1000 * i},{512 + 18 * i * i}" for i in range(4))
+    assert [(x * 86_400, y) for x, y in points_of(text)] == pairs(0, 512, 1, 530, 2, 584, 3, 674)
+
+
+@pytest.mark.parametrize(
+    "text", ["1 3 2 5\n3 7 4 9\n5 4 6 2\n7 1 8 8", "1 3 5 4\n2 5 6 2\n3 7 7 1\n4 9 8 8"]
+)
+def test_pairs_side_by_side_without_headings_are_a_question(text):
+    with pytest.raises(AmbiguityError, match="beside itself"):
+        points_of(text)
+    whole = points_of(text, orientation="continued")
+    assert sorted(whole) == pairs(1, 3, 2, 5, 3, 7, 4, 9, 5, 4, 6, 2, 7, 1, 8, 8)
+
+
+@pytest.mark.parametrize("note", ["", "redo"])
+@pytest.mark.parametrize("rest", ["", "\n4,16.3,ok"])
+def test_the_next_x_is_no_total_for_having_a_note(note, rest):
+    text = f"Dose,Response,Notes\n1,4.2,ok\n2,7.9,ok\n3,12.1,{note}{rest}"
+    assert 3 in x_of(text)
+
+
+def test_a_last_row_of_means_is_left_out_unless_the_line_is_perfect():
+    assert points_of(table([*X, "25"], [*Y, "5.0"])) == POINTS
+    assert len(points_of(table([*X, "25"], [*X, "25"]))) == 5
+
+
+@pytest.mark.parametrize("scale", ["(£1000)", "($1000s)", "(000)", "($1,000)"])
+def test_a_scale_after_a_sideways_label_is_no_value(scale):
+    assert points_of(f"Age {' '.join(X)}\nValue {scale} {' '.join(Y)}") == POINTS

@@ -178,7 +178,8 @@ def test_a_small_wide_table_is_a_question():
         ("1,05\n2,50\n3,75", "one column"),
         ("hello, world", "no data"),
         ('"' * 5000, "no data"),
-        ("2009-10,5\n2010-11,6\n2011-12,8", "“2009-10” is a range"),
+        ("10-19,5\n20-29,6\n30-39,8", "“10-19” is a range"),
+        ("2019 Q1,3\n2019 Q2,4\n2019 JAN,3\n2019 FEB,4", "two series"),
     ],
 )
 def test_what_cannot_be_read_names_its_cause(text, message):

@@ -17,7 +17,7 @@ from bestline.reading.values.units import split_heading
 
 # A name before ':' or '=', or alone on its line.
 _LABEL = re.compile(
-    r"(?:^|(?<=[\s,;]))([^\W\d][^:=,;\n\t]{0,60}?) ?(?:(?<!\d):|:(?!\d)|=)"
+    r"(?:^|(?<=[\s,;]))([^\W\d](?:(?!  )[^:=,;\n\t]){0,60}?) *(?:(?<!\d):|:(?!\d)|=)"
     r"|^(?:> )?([^\W\d][^:=,;\n\t]{0,60})$",
     re.MULTILINE,
 )

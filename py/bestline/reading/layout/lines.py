@@ -23,6 +23,8 @@ _RULE = re.compile(
     r"(?=.*(?:[-=_─═━]{3}|\|[ :]?-|-[ :]?\|))[-=_+|:\s─-╿]+|(?:\s*<\w+>){2,}\s*|-+(?: +-{2,})+\s*"
     r"|\s*\\(?:hline|\w+rule|c?line|begin|end|caption|label|centering)\b[^&]*|\s*```\w*\s*"
     r"|\s*\[\d+ rows x \d+ columns\]\s*|\(\d+ rows?\)\s*|sep=.|\{\|.*|\|\}\s*"
+    # The widths and types under the headings of an RDB file: 5s, 20d, 14n.
+    r"|(?=.*s\t)(?=.*\dn)(?:\d+[sdn]\t){2,}\d+[sdn]"
 )
 _FIRST_ROWS = 20
 

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bestline.errors import InputError
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Body, Extent, Splice, Table
+from bestline.reading.values.order import rough_values
 from bestline.reading.values.summary_labels import may_be_summary
+
+_MOST_CELLS = 2_000
 
 
 def with_panels(table: Table, orientation: str | None) -> Table:
     """The panels one below another if that is wanted. Otherwise they are only counted."""
-    panels = _find_panels(table.headings)
+    panels = _find_panels(table.headings) if any(table.headings) else _unheaded_panels(table)
     if orientation != "continued":
         return replace(table, panels=1 if orientation else max(1, len(panels)))
     if not panels:
@@ -44,6 +48,21 @@ def _find_panels(headings: Sequence[str]) -> list[list[int]]:
     if size < 2 or len(names) == size or names != names[:size] * (len(names) // size):
         return []
     return [named[start : start + size] for start in range(0, len(named), size)]
+
+
+def _unheaded_panels(table: Table) -> list[list[int]]:
+    """Pairs of columns whose first columns make one run of x, read across or read down."""
+    width, rows = len(table.headings), range(len(table.body))
+    if width < 4 or width % 2 or not 1 < len(rows) * width < _MOST_CELLS:
+        return []
+    columns = range(0, width, 2)
+    across = [table.body.cell(row, column) for row in rows for column in columns]
+    down = [table.body.cell(row, column) for column in columns for row in rows]
+    for cells in (across, down):
+        steps = sorted(b - a for a, b in pairwise(rough_values(cells)))
+        if len(steps) > max(3, len(rows)) and 0 < steps[-1] <= 3 * steps[0]:
+            return [[column, column + 1] for column in columns]
+    return []
 
 
 @dataclass(frozen=True)

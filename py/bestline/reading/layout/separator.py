@@ -17,6 +17,7 @@ from bestline.reading.layout.splitters import (
     LATEX,
     MARKDOWN,
     SEMICOLON,
+    SERIAL,
     TAB,
     WIKI,
     Delimited,
@@ -40,6 +41,7 @@ _FIRM: dict[Splitter, str] = {
     MARKDOWN: r"\S\s*\|",
     LATEX: r"\S\s*&",
     SEMICOLON: r"\S\s*;",
+    SERIAL: r"^[\d:.]+ -> [^,]*\d,",
 }
 
 

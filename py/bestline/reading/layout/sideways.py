@@ -1,5 +1,6 @@
 """Tables whose variables run along the rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,8 @@ from bestline.reading.values.cells import is_name, is_value
 from bestline.reading.values.order import direction_of
 
 _MOST_ROWS = 12
+# Between spaces, the end of 'Value (£1000)' looks like a negative amount.
+_THOUSANDS = re.compile(r"\([^\d\s]{0,3}(?:1,?)?000'?s?\)")
 
 
 def is_sideways(source: Source, block: Block, splitter: Splitter, wanted: str | None) -> bool:
@@ -121,9 +124,11 @@ def read_sideways(text: str, source: Source, block: Block, splitter: Splitter) -
     labelled = all(is_name(row[first]) for row in rows[-len(block.rows) :] if len(row) > first)
     names = [row[first].rstrip(":=") if labelled and row[first:] else "" for row in rows]
     lists: list[list[Span]] = []
-    for position in positions:
+    for index, position in enumerate(positions):
         offset = source.offset(position)
         fields = list(splitter.fields(lines[position]))[first + labelled : last]
+        if labelled and fields and _THOUSANDS.fullmatch(scale := rows[index][first + 1]):
+            names[index], fields = f"{names[index]} {scale}", fields[1:]
         end = offset + len(lines[position])
         lists.append([(offset + a, offset + b) for a, b in fields] or [(end, end)])
     names, lists = joined_by_name(text, names, lists)

@@ -239,4 +239,6 @@ HTML = Ruled(
     r"</t[dh]>\s*<t[dh][^>]*>",
     "<tr><td>{}</td></tr>",
 )
+# A serial monitor puts the time and an arrow before whatever the board prints.
+SERIAL = Ruled("comma", "Serial monitor", ",", "", "$", " -> |,", "{}")
 ALIGNED = Aligned()

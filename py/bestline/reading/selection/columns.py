@@ -85,9 +85,11 @@ def _spoken_for(table: Table, profiles: Sequence[Profile], selection: Selection)
 
 
 def _panels_question(table: Table) -> AmbiguityError:
+    sign = f"The headings stand {table.panels} times side by side"
+    if not any(table.headings):
+        sign = "The values of every other column run on from one to the next"
     return AmbiguityError(
-        f"The headings stand {table.panels} times side by side, so the table may continue beside "
-        "itself.",
+        f"{sign}, so the table may continue beside itself.",
         "orientation",
         Choice("continued", "It is one table: fit all of it"),
         Choice("columns", "They are separate columns: fit the first"),

@@ -1,7 +1,7 @@
 """What each column holds, judged from its heading and a sample of its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
@@ -23,6 +23,7 @@ from bestline.reading.values.spellings import (
     NUMBERED_PERIOD,
     Spelling,
     are_month_names,
+    are_seasons,
 )
 from bestline.reading.values.units import is_currency, is_known_unit, is_multiplier
 
@@ -30,6 +31,7 @@ _SAMPLE_CELLS = 4_000
 _HOUR = 3600
 # Labels that begin with a digit: 1A, 2nd, 24-B07, 3f9a.
 _CODE = re.compile(r"\d+[-_]?[^\W\d][-\w]*|\d+(?:-\d+){2,}|\d+[-_]0\d+|\d+\.(?:\d+\.)+\d+")
+_PERIOD_CODE = re.compile(r"([MQ])0?(\d\d?)")
 
 
 class Kind(Enum):
@@ -37,7 +39,7 @@ class Kind(Enum):
     DATE = "date"
     TIME_OF_DAY = "time of day"
     DURATION = "duration"
-    # Jan, Feb, Mar, or Week 1, Week 2: labels, which can also count.
+    # Jan, Feb, or Week 1, Week 2, or 2008/09, 2009/10: labels, which can also count.
     PERIOD = "period"
     # Meant as numbers, but too few can be read.
     MURKY = "murky"
@@ -88,6 +90,8 @@ def _is_filled(cell: str) -> bool:
 def _profile(cells: list[str], heading: str, dates: str | None) -> Profile:
     if not cells:
         return Profile(Kind.TEXT, cells)
+    if are_seasons(cells):
+        return Profile(Kind.PERIOD, cells)
     may_be_dates = False
     for spelling in MOMENT_SPELLINGS if dates != "no" else ():
         fits = (dates == "yes" and spelling.suggests_dates(cells)) or spelling.fits_heading(heading)
@@ -106,7 +110,7 @@ def _kind(cells: list[str], heading: str) -> Kind:
     units = [form.unit_in(shape) for shape, form in forms]
     if len(forms) < len(cells) or any(units) or any("/" in shape for shape in shapes):
         moments = [cell for cell in cells if is_moment(cell)]
-        if moments and 2 * len(moments) >= len(cells) and not all(map(_is_season, cells)):
+        if moments and 2 * len(moments) >= len(cells):
             return _moment_kind(moments, heading)
     # 1A, 1B and 2C are labels. '5 apples' on every row is a number.
     odd = [u for u in units if u and not (is_known_unit(u) or is_currency(u) or is_multiplier(u))]
@@ -127,12 +131,6 @@ def _are_pairs(cells: list[str]) -> bool:
     pairs = [match.groups() for cell in cells if (match := re.fullmatch(r"(\d+)/(\d{2,})", cell))]
     improper = all(int(top) > int(bottom) > 31 for top, bottom in pairs)
     return len(pairs) == len(cells) and improper and len({bottom for _, bottom in pairs}) > 1
-
-
-def _is_season(cell: str) -> bool:
-    """2009-10, 2010-11 and so on are years that overlap two, and not months."""
-    match = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell)
-    return bool(match and int(match[1]) + 1 == int(match[2]))
 
 
 def _moment_kind(cells: list[str], heading: str) -> Kind:
@@ -157,7 +155,7 @@ def _join_periods(table: Table, profiles: list[Profile]) -> None:
     found: dict[str | None, int] = {}
     for column, heading in enumerate(table.own_headings):
         if profiles[column].sample and not profiles[column].kind.is_moment:
-            found.setdefault(period_named(heading), column)
+            found.setdefault(_period_shown(profiles[column]) or period_named(heading), column)
     if "year" not in found or not all(
         re.fullmatch(r"\d{4}", c) for c in _most(profiles[found["year"]])
     ):
@@ -167,7 +165,7 @@ def _join_periods(table: Table, profiles: list[Profile]) -> None:
             parts = tuple(found[period] for period in periods)
             rest = [p for c, p in enumerate(profiles) if c not in parts and p.kind is Kind.NUMBER]
             joined = replace(profiles[parts[0]], kind=Kind.DATE, parts=parts, joined_as=pattern)
-            if rest and is_moment(join_parts(joined, [profiles[part].sample[0] for part in parts])):
+            if rest and is_moment(_joined(joined, [profiles[part].sample[0] for part in parts])):
                 profiles[parts[0]] = joined
                 return
 
@@ -179,6 +177,15 @@ _JOINS = {
     ("year", "month"): "{}-{}",
     ("year", "quarter"): "{}-Q{}",
 }
+
+
+def _period_shown(profile: Profile) -> str | None:
+    """M01 and Jan are months, and Q1 a quarter, under any heading."""
+    cells = _most(profile)
+    letters = {match and match[1] for match in map(_PERIOD_CODE.fullmatch, cells)}
+    if letters == {"M"} or are_month_names(cells):
+        return "month"
+    return "quarter" if letters == {"Q"} else None
 
 
 def _most(profile: Profile) -> Sequence[str]:
@@ -204,6 +211,15 @@ def _could_be_time_of_day(time: Profile, date: Profile) -> bool:
     return time.kind is Kind.DURATION and stands_still and ":" in time.sample[0][1:3]
 
 
-def join_parts(profile: Profile, cells: Sequence[str]) -> str:
+def joined_rows(profile: Profile, rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """A year or a date that is written once holds for the rows below it."""
+    first = ""
+    for own, *rest in rows:
+        first = own or first
+        yield _joined(profile, [first, *rest]) if own or any(rest) else ""
+
+
+def _joined(profile: Profile, cells: Sequence[str]) -> str:
     first = profile.spelling.respell(cells[0]) if profile.spelling else cells[0]
-    return profile.joined_as.format(first, *cells[1:]).replace("QQ", "Q")
+    code = _PERIOD_CODE.fullmatch(cells[1])
+    return profile.joined_as.format(first, code[2] if code else cells[1], *cells[2:])

@@ -70,9 +70,9 @@ def _only_jitters(profile: Profile) -> bool:
 
 
 def _whole_numbers(profile: Profile) -> list[int] | None:
-    """A stray cell with words in it, such as '5 rows', does not count against the rest."""
+    """A stray cell with letters in it, such as '5 rows', does not count against the rest."""
     cells = [cell.rstrip(".):") for cell in profile.sample if form_of(shape_of(cell))]
-    bare = [cell for cell in cells if not re.search(r"[^\W\d]{3}", cell)]
+    bare = [cell for cell in cells if not re.search(r"[^\W\d]", cell)]
     cells = bare if 2 * len(bare) > len(cells) else cells
     is_whole = all(cell.isdecimal() and len(cell) < 30 for cell in cells)
     return list(map(int, cells)) if is_whole and cells else None
@@ -136,15 +136,21 @@ def repeats_time(table: Table, profiles: Sequence[Profile], column: int, x: int)
     counts_records = len(numbers) > 3 and all(b - a == 1 for a, b in pairwise(numbers[:30]))
     if profiles[x].kind.is_moment and counts_records:
         return True
-    if not names_time(table.headings[column]) or profiles[column].kind is not Kind.NUMBER:
+    heading = table.headings[column]
+    if profiles[column].kind is not Kind.NUMBER:
         return False
-    if profiles[x].kind.is_moment:
-        return (
-            direction_of(profiles[column].sample) != 0 or "year" in table.headings[column].lower()
-        )
+    if not profiles[x].kind.is_moment:
+        return names_time(heading) and names_time(table.headings[x]) and _in_step(table, x, column)
+    if not heading:
+        return profiles[x].kind is Kind.TIME_OF_DAY and _in_step(table, x, column)
+    is_ordered = direction_of(profiles[column].sample) != 0
+    return names_time(heading) and (is_ordered or "year" in heading.lower())
+
+
+def _in_step(table: Table, x: int, column: int) -> bool:
     rows = sample_of(range(len(table.body)), 20)
     a, b = (rough_values([table.body.cell(row, c) for row in rows]) for c in (x, column))
-    if not names_time(table.headings[x]) or len(a) != len(b) or len(a) < 3:
+    if len(a) != len(b) or len(a) < 3:
         return False
     across, up = a[-1] - a[0], b[-1] - b[0]
     offsets = ((q - b[0]) * across - (p - a[0]) * up for p, q in zip(a, b, strict=True))

@@ -8,7 +8,7 @@ from bestline.errors import AmbiguityError, Choice, InputError, SettingsError, q
 from bestline.exact import Column
 from bestline.reading.headings import clock_named, may_mean_years, period_named
 from bestline.reading.selection.columns import Roles, find_column, has_spread
-from bestline.reading.selection.kinds import Kind, Profile, join_parts
+from bestline.reading.selection.kinds import Kind, Profile, joined_rows
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import Table
 from bestline.reading.values.calendar import Calendar
@@ -17,7 +17,7 @@ from bestline.reading.values.date_column import DateCells, read_dates
 from bestline.reading.values.decimal_mark import decimal_mark
 from bestline.reading.values.number_column import Numbers, read_numbers
 from bestline.reading.values.numbers import form_of
-from bestline.reading.values.spellings import NUMBERED_PERIOD, month_counts
+from bestline.reading.values.spellings import period_counts
 from bestline.reading.values.units import split_heading, unit_key, units_differ
 from bestline.reading.values.variable import Variable
 from bestline.settings import Selection
@@ -48,7 +48,7 @@ def read_axis(
     if profile.may_be_dates:
         raise _dates_question(profile.sample[0], lines[cells.texts.index(profile.sample[0])])
     if profile.kind is Kind.PERIOD:
-        cells = Shaped.of(month_counts(map(NUMBERED_PERIOD.respell, cells.texts)))
+        cells = Shaped.of(period_counts(cells.texts))
     mark = decimal_mark(table, column, cells, selection.decimal)
     numbers = read_numbers(cells, mark or "point", lines, split_heading(own)[1])
     _check_unit_column(table, column, numbers)
@@ -86,7 +86,7 @@ def _read_moments(
     typed = cells.texts
     if profile.parts:
         rows = zip(*(table.body.column(part).texts for part in profile.parts), strict=True)
-        cells = Shaped.of(join_parts(profile, row) if any(row) else "" for row in rows)
+        cells = Shaped.of(joined_rows(profile, rows))
         typed = typed if profile.spelling else cells.texts
     elif profile.spelling:
         cells = Shaped.of(map(profile.spelling.respell, typed))

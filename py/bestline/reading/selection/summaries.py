@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from operator import add
+from operator import add, sub
 
 from bestline.exact import Column
 from bestline.reading.selection.kinds import Kind, Profile
@@ -31,10 +31,10 @@ def summary_rows(
     if not fitted:
         return reasons
     named = (c for c, p in enumerate(profiles) if p.kind in (Kind.TEXT, Kind.PERIOD) and p.sample)
-    adder = _Adder(table, list(fitted.values()), next(named, None), labels)
+    adder = _Adder(table, fitted, next(named, None), labels)
     for row in adder.totals(found, unusable):
         label = labels.get(row) or adder.label(row)
-        reasons[row] = f"a summary row ({label})" if label else "the sum of the other rows"
+        reasons[row] = f"a summary row ({label})" if label else "the sum or mean of other rows"
     return reasons
 
 
@@ -54,10 +54,15 @@ class _Adder:
     """Keeps the sums since the top and since the last total, and finds the rows that equal them."""
 
     def __init__(
-        self, table: Table, columns: list[Column], label_column: int | None, labels: dict[int, str]
+        self,
+        table: Table,
+        fitted: Mapping[int, Column],
+        label_column: int | None,
+        labels: dict[int, str],
     ) -> None:
         self._table, self._label_column, self._labels = table, label_column, labels
-        self._numerators = [column.numerators for column in columns]
+        self._numerators = [column.numerators for column in fitted.values()]
+        self._first_fitted = min(fitted)
 
     def label(self, row: int) -> str:
         return "" if self._label_column is None else self._table.body.cell(row, self._label_column)
@@ -103,6 +108,9 @@ class _Adder:
                 for value, total in zip(values, sums, strict=True)
                 for share in (1, len(above))
             )
+        is_last = len(values) > 1 and len(above) > 3 and row == len(self._table.body) - 1
+        if is_last and not self.label(row) and tuple(v * len(above) for v in values) == sums:
+            return not _are_collinear(above)
         if values != sums or not any(values):
             return False
         # Small whole numbers often add up by chance, as 1 + 2 = 3 does in any count.
@@ -110,8 +118,14 @@ class _Adder:
         if len(values) < 2:
             is_chance = len(above) < 4
         if self._label_column is None:
-            return len(values) > 1 and len(above) > 3 and row == len(self._table.body) - 1
-        return not is_chance and self._stands_apart(row)
+            return is_last
+        is_named = self._label_column < self._first_fitted and bool(self.label(row))
+        return not is_chance and self._stands_apart(row) and (is_named or not self._is_next_x(row))
+
+    def _is_next_x(self, row: int) -> bool:
+        """The 3 after 1 and 2 is their sum, but it is also where x was going."""
+        a, b, own, *later = self._numerators[0][row - 2 : row + 2]
+        return a < b < own < later[0] if later else own - b == b - a
 
     def _stands_apart(self, row: int) -> bool:
         """Whether a row's label is unlike its neighbour's: C after B is one more of them."""
@@ -120,6 +134,11 @@ class _Adder:
         alike = re.sub(r"9+", "9", shape_of(own)) == re.sub(r"9+", "9", shape_of(other))
         is_next = own == other or (patterned and (alike or len(own) == len(other) == 1))
         return self._label_column is not None and not is_next
+
+
+def _are_collinear(rows: list[Row]) -> bool:
+    """On a perfect line, any reading at the middle x is the mean."""
+    return _are_in_proportion([tuple(map(sub, row, rows[0])) for row in rows[1:]])
 
 
 def _are_in_proportion(rows: list[Row]) -> bool:

@@ -53,6 +53,7 @@ def read_dates(
     column, unread = _read_seconds(cells.plain, order or "dmy", clock or "h:m")
     faults = {row: fault_in(cells.typed[row], "is not a date or a time") for row in unread}
     is_read = _all_but(unread, len(column))
+    _check_one_series(cells, is_read)
     earliest = min(compress(column.numerators, is_read), default=0)
     if precision_of(Fraction(earliest, column.denominator)) < 2:
         values = column.numerators if column.denominator == 1 else column
@@ -141,6 +142,18 @@ def _clock(cells: DateCells, wanted: str | None, may_assume_hours: bool) -> str 
         Choice("h:m", "Hours and minutes"),
         Choice("m:s", "Minutes and seconds"),
     )
+
+
+def _check_one_series(cells: DateCells, is_read: Sequence[bool]) -> None:
+    """A statistics office may list the same figures by quarter and then by month."""
+    quarterly = [bool(re.search(r"(?<![^\W\d])[QT]9(?![9:])", s)) for s in cells.plain.shapes]
+    kinds = enumerate(cells.plain.spread(quarterly)) if any(quarterly) else ()
+    rows = {is_quarter: row for row, is_quarter in kinds if is_read[row]}
+    if len(rows) > 1:
+        raise InputError(
+            f"On {cells.at(rows[True])} is a quarter, and on {cells.at(rows[False])} is not, so "
+            "the column may hold two series. Keep the rows of one."
+        )
 
 
 def _check_one_kind(seconds: Seconds, cells: DateCells) -> None:

@@ -160,7 +160,15 @@ def _within_limits(digits: str, power: int, cell: str) -> Fraction:
     return Fraction(Decimal(f"{significant}e{power}"))
 
 
+def first_year(cell: str) -> str | None:
+    """Of a season or a financial year, such as 2008/09 or 1999–2000."""
+    match = re.fullmatch(r"((?:1[6-9]|20)\d\d) ?[-–/] ?(\d\d|\d{4})", cell)
+    return match[1] if match and str(int(match[1]) + 1).endswith(match[2]) else None
+
+
 def _read_fraction(text: str) -> Fraction:
+    if year := first_year(text):
+        raise InputError(f"{quoted(text)} spans two years, so write {year} for it")
     spelled = re.sub(f"[{_VULGAR}]", lambda m: " " + unicodedata.normalize("NFKC", m[0]), text)
     *whole, top, bottom = map(int, re.findall(r"\d+", spelled))
     if not bottom:

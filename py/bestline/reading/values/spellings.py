@@ -7,6 +7,7 @@ from math import gcd
 
 from bestline.reading.headings import PERIOD_WORDS, names_date, names_month, names_time
 from bestline.reading.values.dates import MONTHS, is_moment
+from bestline.reading.values.numbers import first_year
 
 _YEAR, _MONTH, _DAY = r"((?:1[89]|20)\d\d)", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 
@@ -83,10 +84,16 @@ def are_month_names(cells: Sequence[str]) -> bool:
     return 4 * sum(cell.lower().rstrip(".") in MONTHS for cell in cells) >= 3 * len(cells) > 0
 
 
-def month_counts(cells: Iterable[str]) -> Iterator[str]:
-    """Nov, Dec, Jan are 11, 12, 13."""
+def are_seasons(cells: Sequence[str]) -> bool:
+    """2009-10, 2010-11 and so on are years that overlap two, and not months or fractions."""
+    numeric = [cell for cell in cells if cell[:1].isdigit()]
+    return 2 * len(numeric) > len(cells) and all(map(first_year, numeric))
+
+
+def period_counts(cells: Iterable[str]) -> Iterator[str]:
+    """Week 3 is 3, the season 2008/09 is 2008, and Nov, Dec, Jan are 11, 12, 13."""
     years = previous = 0
-    for cell in cells:
+    for cell in (first_year(cell) or NUMBERED_PERIOD.respell(cell) for cell in cells):
         if month := MONTHS.get(cell.lower().rstrip(".")):
             years += month < previous
             previous = month
