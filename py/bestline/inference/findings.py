@@ -5,6 +5,8 @@ from dataclasses import dataclass
 # The kinds that describe the points as a whole.
 SHAPES = ("curvature", "lack-of-fit", "spread-grows", "spread-shrinks")
 
+CHI_SQUARED_LEVEL = 0.01
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -21,6 +21,11 @@ _SHORT = 20_000
 _EVEN_SHARE = 2 / 3
 # A few repeated times are slips or a change of the clocks. More are replicates or several series.
 _REPEATED_SHARE = 0.05
+# Days of a week, months of a year, hours of a day, and weeks or days of a year.
+_CYCLES = (7, 12, 24, 52, 365)
+_REPEATS, _FOR_CYCLES = 0.7, 2_000
+
+_Sums = tuple[float, float, float, Sequence[float]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Serial:
     df: int
     durbin_watson: float
     lag1: float
+    # The number of points in a regular cycle, such as the seasons.
+    cycle: int | None
 
     @property
     def effective_n(self) -> float:
@@ -72,8 +79,24 @@ def measure_serial(fit: Fit) -> Serial | None:
     sums = _short_series(fit) if fit.n <= _SHORT else _long_series(fit)
     if sums is None:
         return None
-    whole, lagged, ends = sums
-    return Serial(fit.n, fit.df, (2 * (whole - lagged) - ends) / whole, lagged / whole)
+    whole, lagged, ends, first = sums
+    return Serial(
+        fit.n, fit.df, (2 * (whole - lagged) - ends) / whole, lagged / whole, _cycle(first)
+    )
+
+
+def _cycle(e: Sequence[float]) -> int | None:
+    """Residuals that repeat after a lag, and are opposite after half of it."""
+
+    def likeness(lag: int) -> float:
+        return fsum(map(mul, e, e[lag:])) / (len(e) - lag)
+
+    usual = likeness(0)
+    for lag in _CYCLES:
+        is_seen = len(e) >= 3 * lag and likeness(lag) > _REPEATS * usual
+        if is_seen and likeness(lag // 2) < -_REPEATS * usual / 2:
+            return lag
+    return None
 
 
 def _is_even(gaps: Sequence[float]) -> bool:
@@ -82,8 +105,8 @@ def _is_even(gaps: Sequence[float]) -> bool:
     return near >= _EVEN_SHARE * len(gaps) and gaps.count(0) <= max(1, _REPEATED_SHARE * len(gaps))
 
 
-def _short_series(fit: Fit) -> tuple[float, float, float] | None:
-    """Σe², Σeᵢeᵢ₋₁ and the two ends' squares, of the weighted residuals in order of time."""
+def _short_series(fit: Fit) -> _Sums | None:
+    """Of the weighted residuals in time order: Σe², Σeᵢeᵢ₋₁, the ends' squares, the first few."""
     times, weights = fit.sample.data.x.numerators, fit.sample.weights
     order = sorted(range(fit.n), key=times.__getitem__)
     gaps = [times[later] - times[earlier] for earlier, later in pairwise(order)]
@@ -99,10 +122,14 @@ def _short_series(fit: Fit) -> tuple[float, float, float] | None:
         mean = fsum(e) / fit.n
         e = [value - mean for value in e]
     whole = fsum(map(mul, e, e))
-    return (whole, fsum(map(mul, e, e[1:])), e[0] ** 2 + e[-1] ** 2) if whole else None
+    return (
+        (whole, fsum(map(mul, e, e[1:])), e[0] ** 2 + e[-1] ** 2, e[:_FOR_CYCLES])
+        if whole
+        else None
+    )
 
 
-def _long_series(fit: Fit) -> tuple[float, float, float] | None:
+def _long_series(fit: Fit) -> _Sums | None:
     """The same, by numpy."""
     import numpy as np
 
@@ -117,4 +144,5 @@ def _long_series(fit: Fit) -> tuple[float, float, float] | None:
         return None
     e = scaled_residuals(fit)[1]
     e = (e * np.sqrt(to_floats(weights, unit=weights.high)) if weights else e)[order]
-    return float((e * e).sum()), float((e[1:] * e[:-1]).sum()), float(e[0] ** 2 + e[-1] ** 2)
+    whole, lagged, ends = (e * e).sum(), (e[1:] * e[:-1]).sum(), e[0] ** 2 + e[-1] ** 2
+    return float(whole), float(lagged), float(ends), e[:_FOR_CYCLES].tolist()

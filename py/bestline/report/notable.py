@@ -10,6 +10,9 @@ from bestline.report.period import has_period, period_of
 from bestline.report.rounding import show
 
 _MOST_LISTED = 8
+_FAR = "far from the line"
+# Of a slope near zero, any change is many times itself.
+_GREATEST_CHANGE = 10
 _NAMED = {"outlier": "an outlier", "influence": "far out in x"}
 
 
@@ -21,7 +24,7 @@ def notable_blocks(line: Line) -> list[Block]:
         for index in finding.indices
     }
     for point in line.notable_points:
-        reasons.setdefault(point.index, "far from the line" if point.is_far else "moves the slope")
+        reasons.setdefault(point.index, _FAR if point.is_far else "moves the slope")
     if not reasons:
         return []
     fit, indices, period = line.fit, list(reasons), period_of(line)
@@ -33,13 +36,16 @@ def notable_blocks(line: Line) -> list[Block]:
     if len(indices) > 1:
         together = "both" if len(indices) == 2 else f"all {len(indices):,}"
         rows.append(row(f"Without {together}", "", *_without(line, indices)))
-    notes = [
-        f"Far from the line is a studentized residual over {FAR}, which chance gives now and then. "
-        "Every one of these points is still in the fit."
-    ]
+    notes = ["Every one of these points is still in the fit."]
+    if _FAR in reasons.values():
+        notes.append(
+            f"A point is {_FAR} if its studentized residual is over {FAR}, which chance gives now "
+            "and then."
+        )
     if len(indices) > _MOST_LISTED:
         notes.append(f"The first {_MOST_LISTED} of {len(indices):,} are listed.")
-    if any(finding.kind == "curvature" for finding in line.findings):
+    is_curved = any(finding.kind == "curvature" for finding in line.findings)
+    if is_curved and set(reasons.values()) != {_NAMED["outlier"]}:
         notes.append("The ends of a curve are far from any line, and need not be at fault.")
     columns = (
         "",
@@ -60,4 +66,6 @@ def _without(line: Line, indices: Sequence[int]) -> list[Cell]:
 
 
 def _change(share: Fraction) -> str:
+    if abs(share) > _GREATEST_CHANGE:
+        return "over tenfold"
     return f"{'+' if share > 0 else ''}{show(100 * share, 2)}%"

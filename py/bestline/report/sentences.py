@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from bestline.inference.findings import CHI_SQUARED_LEVEL
 from bestline.line import Line
 from bestline.reading.values.units import singular
 from bestline.report.equation import headline
@@ -16,6 +17,8 @@ from bestline.report.rounding import (
 )
 from bestline.report.summary import matched_pair, method_line, y_unit
 
+_SCALES = ("thousands", "millions", "billions")
+
 
 def _names(line: Line) -> tuple[str, str, str]:
     """x, y, and y's unit."""
@@ -29,7 +32,7 @@ def _names(line: Line) -> tuple[str, str, str]:
 def _amount(number: str, unit: str) -> str:
     if unit in ("$", "£", "€", "¥"):
         return f"{unit}{number}".replace(f"{unit}−", f"−{unit}")
-    return f"{number} {singular(unit) if number == '1' else unit}".strip()
+    return f"{number} {singular(unit) if number == '1' or unit in _SCALES else unit}".strip()
 
 
 def _estimate(line: Line, value: Fraction, se: Fraction | None) -> str:
@@ -62,8 +65,9 @@ def interpret(line: Line) -> list[str]:
             f"The interval for the slope includes zero, so these data do not establish a "
             f"straight-line trend of {y} with {x}."
         )
-    if (p := parameters.chi_squared_p) is not None:
-        size = "more than" if p < 0.01 else "less than" if p > 0.99 else "about as much as"
+    # Too much scatter is for the verdict to report.
+    if (p := parameters.chi_squared_p) is not None and p >= CHI_SQUARED_LEVEL:
+        size = "less than" if p > 1 - CHI_SQUARED_LEVEL else "about as much as"
         sentences.append(
             f"The points scatter {size} their uncertainties suggest (χ² test, {p_clause(p)})."
         )
@@ -83,13 +87,16 @@ def _slope_sentence(line: Line) -> str:
         opening = f"Per {period}"
     elif x_unit := variable.through(fit.sample.x_transform).unit:
         opening = f"Where {x} is higher by {_amount('1', x_unit)}"
-    size = _estimate(line, abs(fit.slope) * step, slope.se and slope.se * step)
-    direction = "higher" if fit.slope > 0 else "lower"
-    sentence = f"{opening}, {y} is on average {direction} by {_amount(size, unit)}"
-    if (bounds := slope.interval) and not (
-        fit.df and fit.is_only_rounding and not fit.sample.absolute
-    ):
-        low, high = sorted(end * step * (1 if fit.slope > 0 else -1) for end in bounds)
+    bounds, change = slope.interval, "is on average higher"
+    if bounds and fit.slope < 0 < bounds[1]:
+        # 'Lower by −1.3 to 1.6' would turn the interval's signs round.
+        change = "changes on average"
+    elif fit.slope < 0:
+        change, step = "is on average lower", -step
+    size = _estimate(line, fit.slope * step, slope.se and slope.se * abs(step))
+    sentence = f"{opening}, {y} {change} by {_amount(size, unit)}"
+    if bounds and not (fit.df and fit.is_only_rounding and not fit.sample.absolute):
+        low, high = sorted(end * step for end in bounds)
         return f"{sentence} ({_interval(line, low, high)})." if low != high else f"{sentence}."
     if parameters.needs_correction:
         return f"{sentence}. Neighbouring points are too much alike for it to have an interval."

@@ -2,7 +2,7 @@
 
 from bestline.line import Line
 from bestline.report.blocks import UNDEFINED, Block, figure, row
-from bestline.report.period import has_period
+from bestline.report.period import has_period, period_of
 from bestline.report.rounding import level, show, show_interval
 
 
@@ -10,22 +10,23 @@ def serial_blocks(line: Line) -> list[Block]:
     serial, corrected = line.serial, line.parameters.corrected_slope
     if not (serial and corrected):
         return []
-    per = ", per day" if has_period(line) else ""
-    bounds = show_interval(*corrected.interval) if corrected.interval else UNDEFINED
+    period, ends = period_of(line), corrected.interval
+    per = f", per {period.name}" if has_period(line) else ""
+    bounds = show_interval(ends[0] * period.days, ends[1] * period.days) if ends else UNDEFINED
     rows = [
         row("Durbin–Watson", figure(serial.durbin_watson, "serial.durbin_watson", _three)),
         row("Lag-1 correlation of the residuals", figure(serial.lag1, "serial.lag1", _three)),
         row("Effective number of points", figure(serial.effective_n, "serial.effective_n", _three)),
         row(
             f"Slope's standard error, corrected{per}",
-            figure(corrected.se, "serial.slope_se", _three),
+            figure(corrected.se, "serial.slope_se", lambda se: show(se * period.days, 3)),
         ),
         row(f"Slope's {level(line.parameters.confidence)} interval, corrected{per}", bounds),
     ]
     note = "The correlation is not significant, so the textbook figures stand."
     if serial.is_found:
         note = (
-            "The slope's card and the sentences use the corrected figures. The other tables, the "
+            "The headline and the sentences use the corrected figures. The other tables, the "
             "bands and the predictions assume independent points, and so are too sure."
         )
     notes = [note]

@@ -73,6 +73,8 @@ def quiet_line(line: Line) -> str:
         how = "" if fit.sums.on_one_line else ", beyond rounding"
         return f"There is no scatter to check{how}."
     if not made:
+        if fit.n >= _FEWEST_CHECKED and len(set(fit.sample.y.numerators)) == 2:
+            return "No checks were made: y takes only two values, which a line describes poorly."
         if fit.df and line.checks.is_rounding:
             return (
                 "No checks were made: the points leave the line by less than a unit in their last "
@@ -173,9 +175,16 @@ def _serial(line: Line, _: Finding) -> Worded:
     assert serial
     sentence = f"Neighbouring points in time are alike (serial correlation {show(serial.lag1, 2)})"
     if serial.widening is None:
-        return f"{sentence}, so much that no honest interval can be given for the slope.", []
-    worth = f"these {serial.n:,} are worth about {round(serial.effective_n):,}"
-    return f"{sentence}, so {worth}. The slope's interval is widened to allow for it.", []
+        sentence += ", so much that no honest interval can be given for the slope."
+    else:
+        worth = f"these {serial.n:,} are worth about {round(serial.effective_n):,}"
+        sentence += f", so {worth}. The slope's interval is widened to allow for it."
+    if serial.cycle:
+        sentence += (
+            f" They also rise and fall every {serial.cycle} points, which can hide a real trend. "
+            "The means of whole cycles would show it better."
+        )
+    return sentence, []
 
 
 def _plainly(sentence: str) -> Callable[[Line, Finding], Worded]:

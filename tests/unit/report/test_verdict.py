@@ -280,3 +280,21 @@ def test_copied_results_head_a_z_as_z():
     copied = ask(MARKS, "export", {"sigma_y_value": "2"}, name="results", mark="point")["text"]
     assert "\tz\tp" in copied
     assert "\tt\tp" not in copied
+
+
+def test_a_yearly_cycle_is_named_and_plain_drift_is_not():
+    wave = (f"{400 + i / 5 + 3 * math.sin(i * math.pi / 6) + i % 5 / 9:.2f}" for i in range(48))
+    seasonal = "\n".join(f"{2015 + i // 12}-{i % 12 + 1:02},{y}" for i, y in enumerate(wave))
+    assert "every 12 points" in str(report(seasonal)["checks"])
+    assert "rise and fall" not in str(report(monthly(0.8))["checks"])
+
+
+def test_an_interval_that_holds_zero_keeps_the_slopes_signs():
+    text = text_of([5, 7, 4, 6, 3, 6])
+    low, high = report(text)["slope_ci"]
+    said = f"by −0.14 (95% confidence interval {low:.1f} to {high:.1f})".replace("-", "−")
+    assert said in sentences(text)
+
+
+def test_two_values_of_y_are_not_blamed_on_rounding():
+    assert "only two values" in str(ask(text_of([0, 0, 1, 0, 1, 1, 1]), "verdict").values())

@@ -12,10 +12,9 @@ from bestline.inference.checking.outliers import can_find_outliers
 from bestline.inference.checking.residuals import Residuals, f_test, residuals_of
 from bestline.inference.diagnostics import Diagnostics, weights_fit_floats
 from bestline.inference.distributions import chi_squared_tail
-from bestline.inference.findings import Checks, Finding
+from bestline.inference.findings import CHI_SQUARED_LEVEL, Checks, Finding
 from bestline.inference.serial import Serial
 
-_CHI_SQUARED_LEVEL = 0.01
 _INTERCEPT_LEVEL = 0.005
 # A curve with a p above this, allowing for drift, may be only drift.
 _DESPITE_DRIFT_LEVEL = 0.015
@@ -41,7 +40,7 @@ def run_checks(fit: Fit, points: Diagnostics, serial: Serial | None, is_time: bo
     if fit.chi_squared is not None and fit.df:
         made.append("chi-squared")
         p = chi_squared_tail(fit.chi_squared, fit.df)
-        found.append(Finding("chi-squared", p) if p < _CHI_SQUARED_LEVEL else None)
+        found.append(Finding("chi-squared", p) if p < CHI_SQUARED_LEVEL else None)
     if serial:
         made.append("serial")
         found.append(Finding("serial", serial.p) if serial.is_found else None)
