@@ -58,7 +58,7 @@ _COUNTS = {
     "point": r"\b(?:population|pop|residents|people|visitors|visits|users|accounts|customers"
     r"|subscribers|members|employees|students|passengers|followers|downloads|views|clicks"
     r"|impressions|sessions|orders|units|sold|sales|revenue|salary|steps|counts?|cases|votes"
-    r"|attendance|enrol?lment|mileage|number of|price|cost|income|profit|spend"
+    r"|attendance|enrol?lment|mileage|odometer|number of|price|cost|income|profit|spend"
     r"|budget|rent|balance)\b",
     "comma": r"einwohner|bevolkerung|besucher|anzahl|stuck|mitarbeiter|kunden|umsatz|gehalt$"
     r"|habitantes|poblacion|visitantes|clientes|unidades|ventas"
@@ -151,8 +151,15 @@ def mark_implied(heading: str) -> str | None:
     is_scaled = re.search(r"[/%]|\b(?:per|pro|por|rate|in|mean|avg|average|index)\b", name.lower())
     if is_scaled or (unit and not re.fullmatch("[$£€]|USD|GBP|EUR", unit)):
         return None
+    if unit in ("$", "£", "USD", "GBP"):
+        return "point"
     mark = next((mark for mark, words in _COUNTS.items() if re.search(words, _words(name))), None)
     return None if mark == "point" and unit in ("€", "EUR") else mark
+
+
+def names_rounds(heading: str) -> bool:
+    """Under Epoch, 3/50 is the third of fifty."""
+    return bool(re.fullmatch(r"epochs?|steps?|iter\w*|batch|round|fold|lap", _words(heading)))
 
 
 def period_named(heading: str) -> str | None:

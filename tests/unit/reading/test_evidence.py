@@ -323,3 +323,37 @@ def test_a_last_row_of_means_is_left_out_unless_the_line_is_perfect():
 @pytest.mark.parametrize("scale", ["(£1000)", "($1000s)", "(000)", "($1,000)"])
 def test_a_scale_after_a_sideways_label_is_no_value(scale):
     assert points_of(f"Age {' '.join(X)}\nValue {scale} {' '.join(Y)}") == POINTS
+
+
+@pytest.mark.parametrize("label", ["M", "x̄", "Átlag"])
+def test_the_means_above_an_sd_are_a_summary_under_any_label(label):
+    text = table(["P1", "P2", "P3", "P4", label, "SD"], [*X, "25", "12.9"], [*Y, "5.01", "2.5"])
+    assert points_of(text) == POINTS
+
+
+def test_a_round_out_of_so_many_is_no_fraction():
+    text = "\n".join(f"Epoch {i}/4 - 3s - loss: {y}" for i, y in enumerate(Y, 1))
+    assert x_of(text) == [1, 2, 3, 4]
+
+
+def test_rows_after_a_row_of_words_are_listed():
+    rows = table(["A1", "A2", "A3", "A4", "A5", "A6"], [*X, "", ""], [*Y, "Undetermined", "23.1"])
+    found = answer(f"Well\tQuantity\tCt\n{rows}").points
+    assert [each.line for each in found.left_out] == [6, 7]
+
+
+@pytest.mark.parametrize("heading", ["Value ($)", "Worth (£)", "Odometer"])
+def test_a_heading_in_dollars_settles_the_comma(heading):
+    assert points_of(f"Age\t{heading}\n1\t18,500\n2\t16,200") == pairs(1, 18500, 2, 16200)
+
+
+def test_a_row_above_sweden_is_no_mean_for_being_within_a_percent():
+    rows = [
+        "AT,2001,401",
+        "BE,2002,403",
+        "DE,2003,404",
+        "FR,2004,406",
+        "NL,2005,409",
+        "SE,2006,410",
+    ]
+    assert len(points_of("\n".join(rows))) == 6

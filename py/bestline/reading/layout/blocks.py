@@ -179,19 +179,21 @@ def _first_row(page: Page, room: range, header_row: int | None, outline: Outline
 
 def _last_row(page: Page, room: range, outline: Outline) -> int:
     """Damaged rows and summaries may follow the last full one."""
-    last = room.start - 1
+    last = reached = room.start - 1
     for index in room:
         if page.kinds[index] in (BLANK, RULE, NOTE):
             continue
         cells = page.cells(index)
         numbers = [cell for cell in cells if looks_numeric(cell) and not is_name(cell)]
-        is_slip = index == last + 1 and len(cells) == outline.width > 1 and bool(numbers)
-        is_slip = is_slip and (page.splitter.shows_blanks or any(map(is_value, numbers)))
+        is_in_line = index == reached + 1 and len(cells) == outline.width > 1
+        is_slip = is_in_line and any(map(bool if page.splitter.shows_blanks else is_value, numbers))
         is_summary = bool(numbers) and may_be_summary(cells[0])
         starts_right = bool(numbers) and len(cells) > 1 and cells[0] in numbers
-        if not (page.is_row(index, outline) or is_slip or is_summary or starts_right):
+        if page.is_row(index, outline) or is_slip or is_summary or starts_right:
+            last = index
+        elif not (is_in_line and page.splitter.shows_blanks and sum(map(bool, cells)) > 1):
             break
-        last = index
+        reached = index
     return last
 
 

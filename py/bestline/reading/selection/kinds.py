@@ -11,6 +11,7 @@ from bestline.reading.headings import (
     is_counted_thing,
     is_serial,
     names_duration,
+    names_rounds,
     period_named,
 )
 from bestline.reading.shapes import sample_of, shape_of
@@ -21,6 +22,7 @@ from bestline.reading.values.numbers import form_of
 from bestline.reading.values.spellings import (
     MOMENT_SPELLINGS,
     NUMBERED_PERIOD,
+    OUT_OF,
     Spelling,
     are_month_names,
     are_seasons,
@@ -76,7 +78,11 @@ def profile_columns(table: Table, dates: str | None = None) -> list[Profile]:
             whole = table.body.column(column)
             filled = whole.where([_is_filled(shape) for shape in whole.shapes])
             cells = [whole.texts[row] for row in filled[:60]]
-        profiles.append(_profile(cells, heading, dates))
+        label = heading or (table.body.cell(rows[0], column - 1) if column and cells else "")
+        are_rounds = names_rounds(label) and all(map(OUT_OF.fullmatch, cells))
+        profiles.append(
+            Profile(Kind.PERIOD, cells) if are_rounds and cells else _profile(cells, heading, dates)
+        )
     if dates != "no":
         _join_periods(table, profiles)
     _join_times(profiles)

@@ -63,6 +63,8 @@ class _Adder:
         self._table, self._label_column, self._labels = table, label_column, labels
         self._numerators = [column.numerators for column in fitted.values()]
         self._first_fitted = min(fitted)
+        # Only rows with the likes of SD for a label follow this one.
+        self._last = next(r for r in range(len(table.body) - 1, -2, -1) if r not in labels)
 
     def label(self, row: int) -> str:
         return "" if self._label_column is None else self._table.body.cell(row, self._label_column)
@@ -72,9 +74,11 @@ class _Adder:
         start = max(0, count - _ROWS_SUMMED)
         whole = tuple(sum(numerators[:start]) for numerators in self._numerators)
         nothing = (0,) * len(whole)
-        part, seen, in_part, totals = whole, list[Row](), list[Row](), []
+        part, seen, in_part, totals = whole, list[Row](), list[Row](), list[int]()
         for row in range(start, count):
             values = tuple(numerators[row] for numerators in self._numerators)
+            if row not in unusable and self._is_mean(row, values, whole, seen):
+                return [*totals, *range(row, count)]
             is_total = (
                 row not in known
                 and row not in unusable
@@ -108,9 +112,6 @@ class _Adder:
                 for value, total in zip(values, sums, strict=True)
                 for share in (1, len(above))
             )
-        is_last = len(values) > 1 and len(above) > 3 and row == len(self._table.body) - 1
-        if is_last and not self.label(row) and tuple(v * len(above) for v in values) == sums:
-            return not _are_collinear(above)
         if values != sums or not any(values):
             return False
         # Small whole numbers often add up by chance, as 1 + 2 = 3 does in any count.
@@ -118,9 +119,23 @@ class _Adder:
         if len(values) < 2:
             is_chance = len(above) < 4
         if self._label_column is None:
-            return is_last
+            return len(values) > 1 and len(above) > 3 and row == len(self._table.body) - 1
         is_named = self._label_column < self._first_fitted and bool(self.label(row))
         return not is_chance and self._stands_apart(row) and (is_named or not self._is_next_x(row))
+
+    def _is_mean(self, row: int, values: Row, sums: Row, above: list[Row]) -> bool:
+        """Above an SD, whatever its label and rounding. At the very end, exact and unlabelled."""
+        if row != self._last or len(values) < 2 or len(above) < 4:
+            return False
+        misses = [
+            abs(value * len(above) - total) for value, total in zip(values, sums, strict=True)
+        ]
+        if row + 1 in self._labels and not is_likely_summary(self._labels[row + 1]):
+            spans = (len(above) * (max(each) - min(each)) for each in zip(*above, strict=True))
+            is_near = all(50 * miss <= span for miss, span in zip(misses, spans, strict=True))
+            return is_near and self._stands_apart(row)
+        is_end = row + 1 == len(self._table.body) and not self.label(row)
+        return is_end and not any(misses) and not _are_collinear(above)
 
     def _is_next_x(self, row: int) -> bool:
         """The 3 after 1 and 2 is their sum, but it is also where x was going."""

@@ -78,6 +78,7 @@ MOMENT_SPELLINGS = (
     Spelling(r"(\d\d?) ?h ?(\d\d)", r"\1:\2", lambda heading: True),
 )
 NUMBERED_PERIOD = Spelling(rf"(?:{PERIOD_WORDS}) ?(\d+)", r"\1", lambda heading: True)
+OUT_OF = re.compile(r"\[?(\d+)/\d+\]?")
 
 
 def are_month_names(cells: Sequence[str]) -> bool:
@@ -91,9 +92,9 @@ def are_seasons(cells: Sequence[str]) -> bool:
 
 
 def period_counts(cells: Iterable[str]) -> Iterator[str]:
-    """Week 3 is 3, the season 2008/09 is 2008, and Nov, Dec, Jan are 11, 12, 13."""
+    """Week 3 and 3/50 are 3, the season 2008/09 is 2008, and Nov, Dec, Jan are 11, 12, 13."""
     years = previous = 0
-    for cell in (first_year(cell) or NUMBERED_PERIOD.respell(cell) for cell in cells):
+    for cell in (first_year(c) or OUT_OF.sub(r"\1", NUMBERED_PERIOD.respell(c)) for c in cells):
         if month := MONTHS.get(cell.lower().rstrip(".")):
             years += month < previous
             previous = month
