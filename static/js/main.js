@@ -1,6 +1,6 @@
 import "./older-browsers.js";
 import { onClick, one } from "./dom.js";
-import { onEditQueued } from "./edits.js";
+import { isEditing, onEditQueued } from "./edits.js";
 import { installOffline, takeWaitingUpdate } from "./offline.js";
 import { cancel, interpreter, isStarting, whenDownloaded } from "./python.js";
 import { refresh } from "./refresh.js";
@@ -24,6 +24,7 @@ import { startPaper } from "./views/paper.js";
 import { startPasteBox } from "./views/paste-box.js";
 import { startPlayTab } from "./views/play-tab.js";
 import { startPointing } from "./views/pointing.js";
+import { startRolePickers } from "./views/role-pickers.js";
 import { setState, showMessage, startStatus } from "./views/status.js";
 import { startTable } from "./views/table-editing.js";
 import { selectTab, startTabs } from "./views/tabs.js";
@@ -66,6 +67,7 @@ async function start() {
   startFigures();
   startTabs(refresh);
   startTable(refresh);
+  startRolePickers();
   startPointing(refresh);
   startLines();
   startFilter(refresh);
@@ -92,8 +94,9 @@ async function start() {
   onEditQueued(refresh);
   redrawWhenTheLookChanges();
   whenFirstReady(() => whenDownloaded().then(installOffline, () => {}));
-  await startSaving();
-  await openLink();
+  // Only Python can make an edit, and until it has there is nothing to save.
+  addEventListener("beforeunload", (event) => isEditing() && event.preventDefault());
+  await openLink(startSaving);
   if (work.settings.guess_slope || work.settings.guess_intercept) selectTab("play");
   refresh();
 }

@@ -106,3 +106,34 @@ def test_an_edit_that_waits_for_python_hides_what_it_outdates(visitor, python):
     python.set()
     assert app.wait().stat("n") == 4
     expect(app.page.locator(".rail")).to_have_css("opacity", "1")
+
+
+def test_what_is_done_in_the_table_while_python_starts_lands_where_it_was_meant(visitor, python):
+    app = visitor().open().paste("x,y\n" + "".join(f"{i},{2 * i}\n" for i in range(1, 201)))
+    python.clear()
+    app.page.reload()
+    app.wait().page.get_by_label("Remove row 1", exact=True).click()
+    app.page.get_by_label("y of row 4", exact=True).fill("99")
+    python.set()
+    app.wait().page.keyboard.press("Enter")
+    assert app.wait().data.startswith("x,y\n2,4\n3,6\n4,99\n5,10\n")
+
+    python.clear()
+    app.page.reload()
+    app.wait().page.get_by_role("button", name="Next").dblclick()
+    python.set()
+    assert app.wait().page.input_value("#page") == "3"
+
+
+def test_a_link_never_shows_the_visitors_own_result_first(visitor, python):
+    app = visitor().open().paste("1,100\n2,200\n3,300").press("Share and keep").press("Copy link")
+    expect(app.page.locator("#link")).to_be_visible()
+    link = app.page.input_value("#link")
+    app.reset().paste(MARKS).page.goto("about:blank")
+    app.page.add_init_script(
+        """window.seen = new Set();
+        new MutationObserver(() => seen.add(document.querySelector("#equation")?.textContent))
+            .observe(document, { childList: true, subtree: true });"""
+    )
+    assert app.open(link).stat("slope") == 100
+    assert [text for text in app.page.evaluate("[...seen]") if text] == ["y = 100x"]

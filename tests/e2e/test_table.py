@@ -144,3 +144,29 @@ def test_a_refused_point_goes_with_its_data(app):
     app.page.fill("#y", "many")
     assert app.press("Add point").text("#add-note").startswith("(4, many) was not added.")
     assert (app.press("Clear").text("#add-note"), app.page.input_value("#y")) == ("", "")
+
+
+def test_arrow_keys_leave_no_trace_of_the_roles_that_they_pass(app):
+    picker = app.paste(WITH_ERRORS).page.get_by_label("Role of sy")
+    picker.focus()
+    for _ in range(picker.evaluate("p => [...p.options].findIndex(o => o.value === 'sigma_y')")):
+        app.page.keyboard.press("ArrowDown")
+        app.wait()
+    assert roles(app) == ["x", "y", "", "sigma_y"]
+    assert roles(app.press("Undo")) == ["x", "y", "", ""]
+
+
+def test_a_sigma_that_is_ignored_still_shows_in_its_head(app):
+    picker = app.paste(WITH_ERRORS).page.get_by_label("Role of sx")
+    picker.select_option("sigma_x")
+    assert roles(app.wait()) == ["x", "y", "sigma_x", ""]
+    picker.select_option("")
+    assert roles(app.wait()) == ["x", "y", "", ""]
+
+
+def test_the_ring_moves_with_its_point(app):
+    app.paste("1,2\n2,4\n3,6\n4,30\n5,10").page.get_by_label("of row 4").last.fill("8")
+    app.page.keyboard.press("Enter")
+    ring = app.wait().page.locator("#plot .ring").bounding_box()
+    app.page.mouse.move(ring["x"] + 10, ring["y"] + 10)
+    expect(app.page.locator("#table-body .pointed")).to_contain_text("10")

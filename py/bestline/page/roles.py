@@ -37,6 +37,15 @@ def positions(roles: Roles) -> dict[str, int]:
     return {"x": ROW_NUMBER} | filled
 
 
+def held_roles(answer: Answer, flat: Flat) -> dict[str, int]:
+    """With a σ that was chosen but is ignored for now."""
+    sigmas = (name for name in ("sigma_x", "sigma_y") if name in flat)
+    held = positions(roles_of(answer))
+    with suppress(InputError):
+        held |= {name: find_column(answer.table, flat[name]) + 1 for name in sigmas}
+    return held
+
+
 def with_notice(answer: Answer, change: Flat, dropped: Flat, why: str) -> View:
     sentence = dropped_sentence(why, dropped, () if answer.found_totals else answer.table.headings)
     notices = [{"text": sentence, "choices": []}] if sentence else []
@@ -69,7 +78,7 @@ def give_role(answer: Answer, request: Request) -> View:
     column, role, flat = request["column"], request["role"], request["settings"]
     held: Flat = {}
     with suppress(InputError):
-        held = positions(roles_of(answer))
+        held = held_roles(answer, flat)
     had = [name for name, position in held.items() if position == column]
     if role in _AXES and set(_AXES) - {role} <= set(had):
         return swap(answer, request)

@@ -10,7 +10,7 @@ from math import ceil
 from bestline.analysis import Answer
 from bestline.errors import InputError
 from bestline.exact import Column
-from bestline.page.roles import dividing_roles, positions, roles_of
+from bestline.page.roles import dividing_roles, held_roles, roles_of
 from bestline.page.session import Request, View
 from bestline.reading.selection.kinds import Kind, profile_columns
 from bestline.reading.selection.naming import label_column
@@ -18,6 +18,7 @@ from bestline.reading.selection.points import LeftOut, Points
 from bestline.reading.values.variable import Variable
 from bestline.report.reading import show_value
 from bestline.report.rounding import MINUS
+from bestline.settings.references import Flat
 
 PAGE_ROWS = 50
 # A very wide table has shorter pages.
@@ -79,14 +80,14 @@ def why_left_out(answer: Answer, row: int) -> LeftOut | None:
     return left_out[bisect_left(left_out, row, key=lambda item: item.row)]
 
 
-def _columns(answer: Answer, read: dict[int | None, _Read]) -> list[View]:
+def _columns(answer: Answer, read: dict[int | None, _Read], flat: Flat) -> list[View]:
     """In their own order, unless that would put x or y out of sight."""
     table = answer.table
     profiles = profile_columns(table, answer.settings.selection.dates)
     order, held = list(range(len(profiles))), {}
     with suppress(InputError):
         roles = roles_of(answer)
-        held = positions(roles)
+        held = held_roles(answer, flat)
         if max(held["x"], held["y"]) > _COLUMNS_IN_SIGHT:
             ahead = {
                 label_column(profiles, roles),
@@ -118,7 +119,7 @@ def table_view(answer: Answer, request: Request) -> View:
     # While a question is open the cells are shown as they were typed.
     with suppress(InputError):
         read = _values_read(answer.y_columns)
-    columns = _columns(answer, read)
+    columns = _columns(answer, read, request["settings"])
     size = max(_FEWEST_ROWS, min(PAGE_ROWS, _PAGE_CELLS // len(columns)))
     pages = ceil(len(body) / size)
     wanted = ceil(request["row"] / size) if request.get("row") else request.get("page", 1)

@@ -79,10 +79,10 @@ export async function showFigure(figure, signal, details = {}) {
   signal.throwIfAborted();
   swapImage(fresh(canvas), image);
   canvas.style.minHeight = "";
-  figure.dispatchEvent(new Event("drawn"));
   showParagraphs(one(".figure-notes", figure), drawing.notes);
   drawings.set(figure, drawing);
   questions.set(figure, question);
+  figure.dispatchEvent(new Event("drawn"));
   return drawing;
 }
 

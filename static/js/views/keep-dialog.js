@@ -16,11 +16,14 @@ const linkBox = one("#link");
 /** @type {HTMLInputElement} */
 const shareAll = one("#share-all");
 
-export async function openLink() {
-  const fragment = location.hash;
-  if (!isLink(fragment)) return;
+/** @param {() => Promise<void>} [resume] done once the link is read, so that its work never shows */
+export async function openLink(resume) {
+  const linked = isLink(location.hash) ? fromLink(location.hash) : undefined;
+  await Promise.allSettled([linked]);
+  await resume?.();
+  if (!linked) return;
   try {
-    takeOver(await fromLink(fragment));
+    takeOver(await linked);
     // The work is saved now, and a reload must not put the link over later edits.
     if (isSaving()) history.replaceState(null, "", location.pathname + location.search);
   } catch (error) {
@@ -57,7 +60,7 @@ async function nameTheRest() {
 }
 
 export function startKeepDialog() {
-  addEventListener("hashchange", openLink);
+  addEventListener("hashchange", () => openLink());
   dialog.addEventListener("open", () => {
     linkBox.hidden = true;
     one("#erase").hidden = !hasStorage();

@@ -5,7 +5,7 @@ import { explain } from "../problems.js";
 import { onAction, work } from "../work.js";
 import { outdate } from "./blocks.js";
 import { toast } from "./status.js";
-import { makeCurrent, removed, turnTo } from "./table.js";
+import { makeCurrent, removed, turnBy, turnTo } from "./table.js";
 
 const [grid, foot] = [one("#grid"), one("#table-foot")];
 /** @type {HTMLInputElement} */
@@ -81,14 +81,6 @@ function onKey(event) {
   event.preventDefault();
 }
 
-/** @param {Event} event */
-function onChosen({ target }) {
-  const control = /** @type {HTMLInputElement} */ (target);
-  if (control.type === "checkbox") editRow("toggle", control);
-  else if (control.tagName === "SELECT")
-    tryEdit("role", { column: Number(control.dataset.column), role: control.value });
-}
-
 /** @param {FocusEvent} event */
 function onLeaving({ target, relatedTarget }) {
   const box = /** @type {HTMLInputElement} */ (target);
@@ -101,7 +93,10 @@ function onLeaving({ target, relatedTarget }) {
 /** @param {() => unknown} refresh */
 export function startTable(refresh) {
   grid.addEventListener("keydown", onKey);
-  grid.addEventListener("change", onChosen);
+  grid.addEventListener("change", ({ target }) => {
+    const control = /** @type {HTMLInputElement} */ (target);
+    if (control.type === "checkbox") editRow("toggle", control);
+  });
   grid.addEventListener("focusout", onLeaving);
   grid.addEventListener("focusin", ({ target }) => {
     const box = /** @type {HTMLInputElement} */ (target);
@@ -114,14 +109,13 @@ export function startTable(refresh) {
     // By the second click of a double one, the next row has moved under the pointer.
     if (button && event.detail < 2) editRow("remove", button);
   });
-  /** @param {number} page */
-  const turn = (page) => {
-    turnTo({ page: Math.round(page) || 1 });
-    refresh();
-  };
-  onClick("#previous-page", () => turn(Number(pageBox.defaultValue) - 1));
-  onClick("#next-page", () => turn(Number(pageBox.defaultValue) + 1));
-  pageBox.addEventListener("change", () => turn(pageBox.valueAsNumber));
+  onClick("#previous-page", () => turnBy(-1));
+  onClick("#next-page", () => turnBy(1));
+  pageBox.addEventListener("change", () =>
+    turnTo({ page: Math.round(pageBox.valueAsNumber) || 1 }),
+  );
+  for (const button of all("#pager button")) button.addEventListener("click", () => refresh());
+  pageBox.addEventListener("change", () => refresh());
   one("#measures").addEventListener("change", () => refresh());
   onClick("#swap", () => tryEdit("swap"));
   // The rows on screen are those of another text until they are drawn again.

@@ -20,6 +20,12 @@ export function turnTo(place) {
   wanted = place;
 }
 
+/** From the page that is on its way, if one is. @param {number} step */
+export function turnBy(step) {
+  const page = (wanted.page ?? Number(pageBox.defaultValue)) + step;
+  turnTo({ page: Math.max(1, Math.min(page, Number(pageBox.max))) });
+}
+
 /** @param {number} row @returns {HTMLTableRowElement | null} */
 export const rowElement = (row) => body.querySelector(`[data-row="${row}"]`);
 
@@ -155,7 +161,10 @@ export async function showTable(reading, signal) {
       : null;
   one("#table").hidden = !view;
   fresh(one("#table")).inert = false;
-  removed.length = 0;
+  // The rows below move up with whatever is being typed in them. A row with the focus is reused.
+  for (const gone of removed.splice(0).map(rowElement)) {
+    if (!gone?.contains(document.activeElement)) gone?.remove();
+  }
   if (!view) return turnTo({ page: 1 });
   if (view.page !== Number(pageBox.defaultValue)) grid.scrollTop = 0;
   showRows(view);
