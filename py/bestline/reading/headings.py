@@ -1,4 +1,4 @@
-"""What a heading says about its column, in English, German, French and Spanish."""
+"""What a heading says about its column, chiefly in English, German, French and Spanish."""
 
 import re
 import unicodedata
@@ -27,7 +27,8 @@ _SERIAL = (
     r"id|ids|index|idx|no|nr|num|number|nummer|numero|n°|#|№|code|codigo|s ?no|s n|s[lr] no|rowid"
     r"|(?:[pugts]|uu|gu|user|obj|emp)id|key|zip|sku|serial|plz|zip code|post(?:al )?code"
     r"|code postal|codigo postal|fips|isbn|phone|matricul[ea]"
-    r"|lfd nr|unnamed 0|seq"
+    r"|lfd nr|unnamed 0|seq|lp|l p|stt|sıra|sorszam|nro"
+    r"|номер|(?:(?:№|no) )?п п|序号|序號|编号|編號|学号|番号"
 )
 _COUNTED = (
     r"row|obs|observation|point|record|student|pupil|trial|sample|frame|subject|participant|person"
@@ -40,6 +41,8 @@ _COUNTED = (
     r"|eleve|etudiante?|essai|echantillon|mesure|sujet|ligne|groupe|image|etalon|fiole|nom"
     r"|estudiante|alumn[oa]|ensayo|muestra|prueba|sujeto|participante|paciente|medida|medicion"
     r"|fila|punto|grupo|tubo|intento|patron|nombre"
+    r"|alun[oa]|amostra|ensaio|teste|studente|alunn[oa]|campione|prova|leerling|monster|proef|meting"
+    r"|uczen|probka|proba|pomiar|elev|prov|forsok|опыт|образец|проба|ученик|学生|样品|試料|サンプル"
 )
 _NUMBERED = re.compile(
     rf"(?:{_SERIAL})(?: (?:de |d |del )?(?:l )?(?:{_COUNTED}))?|.+ (?:id|#|code|nr|n°)"
@@ -87,8 +90,8 @@ _DURATION = re.compile(
 def _words(heading: str) -> str:
     """'Sample_No.' and 'SampleNo' are 'sample no'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]).replace("º", "°")
-    letters = unicodedata.normalize("NFD", spaced.casefold())
-    return " ".join(re.findall(r"[^\W_]+°?|[#№]", re.sub("[\u0300-\u036f]", "", letters)))
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", spaced.casefold()))
+    return " ".join(re.findall(r"[^\W_]+°?|[#№]", unicodedata.normalize("NFC", letters)))
 
 
 def axis_named(heading: str) -> str | None:
@@ -128,6 +131,11 @@ def is_counted_thing(heading: str) -> bool:
     """Student or Trial: whole numbers under it may be only names."""
     name = re.sub(r" [(\[](?:[A-Z]+|[Nn][or]\.?|[#-])[)\]]$", "", heading)
     return bool(re.fullmatch(_COUNTED, _words(name)))
+
+
+def is_flag(heading: str) -> bool:
+    """QC, Flag or Status: the numbers under it are codes about another column."""
+    return bool(re.fullmatch(r"(?:.+ )?(?:flags?|qc|qa|status)|qn(?: \d+)?|qc .+", _words(heading)))
 
 
 def may_be_uncertainty(heading: str) -> bool:

@@ -357,3 +357,30 @@ def test_a_row_above_sweden_is_no_mean_for_being_within_a_percent():
         "SE,2006,410",
     ]
     assert len(points_of("\n".join(rows))) == 6
+
+
+@pytest.mark.parametrize(
+    "heading", ["序号", "Aluno", "Lp.", "Campione", "№ п/п", "Номер", "サンプル"]
+)
+def test_an_identifier_in_another_language_is_passed_over(heading):
+    assert points_of(table([heading, "1", "2", "3", "4"], ["a", *X], ["b", *Y])) == POINTS
+
+
+@pytest.mark.parametrize("heading", ["QN_4", "Temp_flag", "QC", "Status"])
+def test_a_quality_flag_is_passed_over(heading):
+    assert points_of(table(["a", *X], [heading, "3", "3", "1", "9"], ["b", *Y])) == POINTS
+
+
+def test_the_means_below_a_total_are_a_summary_under_any_label():
+    names = ["Oulu", "Turku", "Espoo", "Lahti", "Yhteensä", "Keskiarvo"]
+    assert points_of(table(names, [*X, "100", "25"], [*Y, "20.0", "5.0"])) == POINTS
+
+
+def test_full_width_punctuation_is_punctuation():
+    assert points_of(f"x：{'，'.join(X)}\ny：{'，'.join(Y)}") == POINTS
+
+
+@pytest.mark.parametrize("zero", [" $-   ", "$ -", "£-"])
+def test_an_accountants_dash_is_zero(zero):
+    sign = zero.strip()[0]
+    assert points_of(f"1\t({sign}5.00)\n2\t{zero}\n3\t{sign}6.00") == pairs(1, -5, 2, 0, 3, 6)

@@ -149,3 +149,8 @@ def test_a_strict_workbook_is_named():
         archive.writestr("_rels/.rels", "http://purl.oclc.org/ooxml/officeDocument/relationships")
     with pytest.raises(InputError, match="Strict"):
         open_bytes(strict.getvalue())
+
+
+def test_numbers_saved_as_text_count_in_the_choice_of_sheet():
+    content = workbook(Cover=[["Version", 2], ["Tables", 1]], Data=[["1", "2"], ["3", "5"]])
+    assert points_in(content) == pairs(1, 2, 3, 5)

@@ -12,6 +12,7 @@ from itertools import islice
 from bestline.errors import InputError, quoted
 from bestline.reading.limits import check_columns, check_rows
 from bestline.reading.table import HIDDEN_COLUMNS, HIDDEN_ROW
+from bestline.reading.values.cells import is_value
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def choose_sheet(sheets: Sequence[Sheet], wanted: str | None) -> Sheet:
 
 def _has_points(sheet: Sheet) -> bool:
     rows = islice(sheet.read().rows, 200)
-    counts = (sum(not isinstance(cell, str | None) for cell in row) for row in rows)
+    counts = (sum(is_value(_cell_text(cell)) for cell in row) for row in rows)
     return sum(count > 1 for count in counts) > 1
 
 

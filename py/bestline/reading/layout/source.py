@@ -9,12 +9,14 @@ from bestline.reading.limits import MAX_ROWS, check_rows, check_size
 from bestline.reading.shapes import Shaped
 
 _LOOK_ALIKES = {
-    **dict(zip("０１２３４５６７８９．，；", "0123456789.,;", strict=True)),
+    **dict(zip("０１２３４５６７８９．，；：＝（）［］％", "0123456789.,;:=()[]%", strict=True)),
     **dict.fromkeys("│┃┆", "|"),
     "、": ",",
     "\u066b": ".",  # The Arabic decimal mark.
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u202a\u202c\x00\x1a", " "),
 }
+# A spreadsheet's accounting format writes zero as a dash beside the currency's sign.
+_ACCOUNTING_ZERO = re.compile(r'([$£€] *)-(?= *(?:[\t\n;"]|,(?!\d)|$))')
 # '1.' is a bullet only before a frame or a pair: elsewhere it may be a number, or a date's day.
 _BULLET = re.compile(
     r"^ *(?:[-*•] (?=\S)|\d+\)(?= .*\d\D+\d)|\d+\.(?= +\|| [-$\d.]+ ?[a-z%]{0,2}, +[-$]?\d))",
@@ -40,6 +42,8 @@ def tidy(text: str) -> str:
         check_rows(max(lines - 2 * text.count("\n\n"), lines // 2))
     for odd, plain in _LOOK_ALIKES.items():
         text = text.replace(odd, plain)
+    if any(sign in text for sign in "$£€"):
+        text = _ACCOUNTING_ZERO.sub(r"\g<1>0", text)
     return without_bullets(_without_quote_marks(text))
 
 

@@ -4,7 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bestline.reading.headings import is_counted_thing, is_serial, is_uncertainty, names_time
+from bestline.reading.headings import (
+    is_counted_thing,
+    is_flag,
+    is_serial,
+    is_uncertainty,
+    names_time,
+)
 from bestline.reading.selection.kinds import Kind, Profile
 from bestline.reading.shapes import sample_of, shape_of
 from bestline.reading.table import Table
@@ -48,7 +54,9 @@ def _rank(table: Table, profile: Profile, column: int, follows_data: bool) -> in
         return UNCERTAINTY
     if not follows_data and _only_jitters(profile):
         return JITTER
-    return SPARSE if _holds_settings(table, column) else MEASUREMENT
+    if is_flag(heading) or _holds_settings(table, column):
+        return SPARSE
+    return MEASUREMENT
 
 
 def _is_constant(table: Table, profile: Profile, column: int) -> bool:

@@ -124,13 +124,14 @@ class _Adder:
         return not is_chance and self._stands_apart(row) and (is_named or not self._is_next_x(row))
 
     def _is_mean(self, row: int, values: Row, sums: Row, above: list[Row]) -> bool:
-        """Above an SD, whatever its label and rounding. At the very end, exact and unlabelled."""
+        """Above an SD or below a total, under any label. Otherwise last, exact and unlabelled."""
         if row != self._last or len(values) < 2 or len(above) < 4:
             return False
         misses = [
             abs(value * len(above) - total) for value, total in zip(values, sums, strict=True)
         ]
-        if row + 1 in self._labels and not is_likely_summary(self._labels[row + 1]):
+        is_over_spread = row + 1 in self._labels and not is_likely_summary(self._labels[row + 1])
+        if is_over_spread or is_likely_summary(self._labels.get(row - 1, "")):
             spans = (len(above) * (max(each) - min(each)) for each in zip(*above, strict=True))
             is_near = all(50 * miss <= span for miss, span in zip(misses, spans, strict=True))
             return is_near and self._stands_apart(row)

@@ -9,7 +9,7 @@ from bestline.reading.values.units import is_known_unit
 
 _MISSING = re.compile(
     r"[-–—?*._…:]*|n[./]?[ad]\.?|<na>|nat|[-+]?nan|(?:np|math)\.nan|null|none|nil|missing"
-    r"|[-+−]?(?:inf|infinity|∞)|#[a-z/\d]+[!?]|#n/?[av]|##+|\$\s*-"
+    r"|[-+−]?(?:inf|infinity|∞)|#[a-z/\d]+[!?]|#n/?[av]|##+"
     r"|#(?:wert|zahl|valeur|nombre)!|#¡[a-z/\d]+!|#n/d|err:\d+|\\n|k\.a\.",
     re.IGNORECASE,
 )
