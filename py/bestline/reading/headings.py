@@ -36,7 +36,7 @@ _COUNTED = (
     r"|specimen|case|entry|batch|lot|group|team|site|station|plot|store|shop|employee|customer"
     r"|animal|mouse|rat|plant|tree|car|house|child|reading|measurement|experiment|exp|attempt|scan"
     r"|injection|respondent|player|order|invoice|name|label|level|cycle|channel|sensor|device|pt"
-    r"|model|product|leaf|fish|bird|seed|egg|ball|coin|object|individual|pot|dish|slide|quadrat"
+    r"|model|product|leaf|fish|bird|seed|egg|ball|coin|object|individual|rank|pot|dish|slide|quadrat"
     r"|schuler(?:in)?|versuch|probe|messung|proband|teilnehmer|zeile|punkt|durchgang|gruppe|bild"
     r"|eleve|etudiante?|essai|echantillon|mesure|sujet|ligne|groupe|image|etalon|fiole|nom"
     r"|estudiante|alumn[oa]|ensayo|muestra|prueba|sujeto|participante|paciente|medida|medicion"
@@ -74,7 +74,8 @@ _PERIODS = {
     "week": "week|wk|woche|semaine|semana",
     "day": "day|dy|dd|tag|jour|dia",
     "hour": "hour|hr|hh|stunde|heure|hora",
-    "minute": "minute|min|mn|minuto",
+    "minute": "minute|minutes|min|mins|mn|minuto",
+    "second": "second|seconds|sec|secs",
 }
 PERIOD_WORDS = "year|month|week|day|jahr|monat|woche|tag|année|mois|semaine|jour|año|mes|semana|día"
 _DATE = re.compile(r"date|datum|fecha|yyyy|ymd|\b(?:day|tag|jour|dia|data|when)\b")
@@ -198,6 +199,6 @@ def clock_named(heading: str) -> str | None:
     """'m:s' for 'Time (mm:ss)'."""
     if re.search(r"\b(?:h+|hrs?|hours?) ?: ?m|\((?:h|hrs?|hours)\)", heading, re.IGNORECASE):
         return "h:m"
-    if re.search(r"\bm(?:m|in\w*)? ?: ?s|\(min\w*\)", heading, re.IGNORECASE):
+    if re.search(r"\bm(?:m|in\w*)? ?: ?s|\(min\w*\)|^min\w*$", heading, re.IGNORECASE):
         return "m:s"
     return None

@@ -384,3 +384,25 @@ def test_full_width_punctuation_is_punctuation():
 def test_an_accountants_dash_is_zero(zero):
     sign = zero.strip()[0]
     assert points_of(f"1\t({sign}5.00)\n2\t{zero}\n3\t{sign}6.00") == pairs(1, -5, 2, 0, 3, 6)
+
+
+@pytest.mark.parametrize("change", ["+ 273.15", "- 20", "-20  # zeroed", "- start", "+ T0"])
+def test_a_sum_after_a_list_is_not_dropped(change):
+    with pytest.raises(InputError, match="runs no code"):
+        points_of(f"T = np.array([20, 30, 40]) {change}\nP = np.array([101, 104, 108])")
+
+
+@pytest.mark.parametrize("header", ["Country GDP Life", "Country GDP per head Life expectancy"])
+def test_spaces_that_may_group_thousands_are_a_question(header):
+    with pytest.raises(AmbiguityError, match="has a space in it"):
+        points_of(f"{header}\nPeru 13 500 77.3\nChile 13 200 80.3\nKenya 1 880 66.7")
+
+
+@pytest.mark.parametrize("heading", ["¹", "Rank"])
+def test_a_count_under_a_sign_or_a_rank_is_passed_over(heading):
+    assert points_of(table([heading, "1", "2", "3", "4"], ["a", *X], ["b", *Y])) == POINTS
+
+
+def test_minutes_and_seconds_are_one_time():
+    text = table(["min", "0", "0", "1", "75"], ["sec", "0", "30", "0", "5"], ["Temp", *Y])
+    assert [x * 86_400 for x in x_of(text)] == [0, 30, 60, 4505]

@@ -28,6 +28,7 @@ _RUN = re.compile(
     f"{FULL}(?:[{FULL}{PARTIAL}{RULE}]|(?<!{FULL}{FULL}){BLANK}|{BLANK}(?!{BLANK}*+{FULL}{FULL}))*+"
 )
 _HEADER_REACH = 8
+_GROUPED = re.compile(r"(?<!\S)[1-9]\d{0,2} \d{3}(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,9 @@ def _block(
     outline = page.outline(start, end)
     header, header_row = _header_above(page, range(room.start, start), outline)
     question = None
-    if wanted == "no":
+    if wanted == "no" or (header and header.has_row_names and _may_cut_thousands(page, outline)):
         header = header_row = None
-    elif header is None and page.kinds.count(FULL, start, end) > 1:
+    if wanted != "no" and header is None and page.kinds.count(FULL, start, end) > 1:
         first, rest = page.cells(start), page.outline(start + 1, end)
         if wanted == "yes" or first_row.names_columns(first, rest):
             corner = [""] * (0 if page.splitter.shows_blanks else rest.width - len(first))
@@ -150,16 +151,25 @@ def _too_few_names(
     if page.splitter.shows_blanks or not room or page.kinds[room[-1]] != TEXT:
         return None
     line = page.lines.texts[room[-1]]
-    if not 2 <= count_names(line) < min(outline.width, len(outline.numeric) + 1):
+    are_too_few = 2 <= count_names(line) < min(outline.width, len(outline.numeric) + 1)
+    if not (are_too_few or _may_cut_thousands(page, outline)):
         return None
+    names = f"names {count_names(line)} columns" if are_too_few else "may name the columns"
     return AmbiguityError(
-        f"Line {line_numbers[room[-1]]}, {quoted(line.strip())}, names {count_names(line)} "
-        f"columns, but spaces divide {quoted(outline.rows[0].strip())} into "
+        f"Line {line_numbers[room[-1]]}, {quoted(line.strip())}, {names}, "
+        f"but spaces divide {quoted(outline.rows[0].strip())} into "
         f"{len(outline.cells[0])}. If a cell has a space in it, put tabs or semicolons between "
         "the cells.",
         "header",
         Choice("no", "It is only a title"),
     )
+
+
+def _may_cut_thousands(page: Page, outline: Outline) -> bool:
+    """Whether 63 500, with a third number beside it, may be one number on every row."""
+    if page.splitter.name != "space" or len(outline.numeric) < 3:
+        return False
+    return all("  " not in row and _GROUPED.search(row) for row in outline.rows)
 
 
 def _first_row(page: Page, room: range, header_row: int | None, outline: Outline) -> int:

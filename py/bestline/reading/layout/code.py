@@ -16,7 +16,8 @@ _HOLDS_VALUES = re.compile(
 _CALLS_BEFORE = re.compile(r"(?:[\w.]*+[(\[]\s*+)*+[\w.]*+$")
 _OPERATOR_BEFORE = re.compile(r"(?:[\w).] ?[*/^]|\d ?[-+]|= ?-) ?$")
 _OPERATOR_AFTER = re.compile(
-    r"(?:, ?dtype ?= ?[\w.]+)?[)\]]*+'? ?(?:\.?[*/^]++ ?[-\w(.]|[-+] ?\d[\d.]*+(?![,\d]|\s+\S)"
+    r"(?:, ?dtype ?= ?[\w.]+)?[)\]]*+'? ?(?:\.?[*/^]++ ?[-\w(.]|[-+] ?\d[\d.]*+(?!,\d|[ \t]+[-\d])"
+    r"|(?:(?<=\])|(?<=\] )|(?<=\]\) ))[-+] ?[^\W\d]"
     r"|\.(?:map|cumsum|apply)\b|\[::)"
 )
 _ASSIGNMENT = re.compile(r"^ *([^\W\d]\w*) *(?:[-+*/]?=(?!=)|<-) *(\S.*)", re.MULTILINE)

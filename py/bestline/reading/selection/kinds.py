@@ -157,20 +157,21 @@ def _moment_kind(cells: list[str], heading: str) -> Kind:
 
 
 def _join_periods(table: Table, profiles: list[Profile]) -> None:
-    """Year, Month and perhaps Day and Hour are one date, if that leaves something to fit."""
+    """Year, Month and Day are one date, or Min and Sec a time, if that leaves something to fit."""
     found: dict[str | None, int] = {}
     for column, heading in enumerate(table.own_headings):
         if profiles[column].sample and not profiles[column].kind.is_moment:
             found.setdefault(_period_shown(profiles[column]) or period_named(heading), column)
-    if "year" not in found or not all(
+    if "year" in found and not all(
         re.fullmatch(r"\d{4}", c) for c in _most(profiles[found["year"]])
     ):
-        return
+        del found["year"]
     for periods, pattern in _JOINS.items():
         if set(periods) <= found.keys():
             parts = tuple(found[period] for period in periods)
             rest = [p for c, p in enumerate(profiles) if c not in parts and p.kind is Kind.NUMBER]
-            joined = replace(profiles[parts[0]], kind=Kind.DATE, parts=parts, joined_as=pattern)
+            kind = Kind.DATE if periods[0] == "year" else Kind.DURATION
+            joined = replace(profiles[parts[0]], kind=kind, parts=parts, joined_as=pattern)
             if rest and is_moment(_joined(joined, [profiles[part].sample[0] for part in parts])):
                 profiles[parts[0]] = joined
                 return
@@ -182,6 +183,8 @@ _JOINS = {
     ("year", "month", "day"): "{}-{}-{}",
     ("year", "month"): "{}-{}",
     ("year", "quarter"): "{}-Q{}",
+    ("hour", "minute", "second"): "{}:{:0>2}:{:0>2}",
+    ("minute", "second"): "{}:{:0>2}",
 }
 
 

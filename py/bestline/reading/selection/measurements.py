@@ -96,7 +96,9 @@ def _is_identifier(table: Table, profile: Profile, column: int, follows_data: bo
     # '1.' and '2.' number a list.
     if is_serial(heading) or (column == 0 and all(cell[-1] in ".)" for cell in profile.sample)):
         return True
-    if is_counted_thing(heading) or _labels_rows(table, column):
+    # № in another encoding is some other sign.
+    is_sign = len(heading) == 1 and not heading.isalpha() and counts_rows(table, column)
+    if is_sign or is_counted_thing(heading) or _labels_rows(table, column):
         # After the first measurement, Sample may as well head what was read from one.
         return not follows_data or max(numbers) <= len(table.body)
     # A blank corner stands over an index. A heading that is only missing does not.

@@ -39,7 +39,9 @@ def read_axis(
         # A part of the date is fitted against another, so each is only itself.
         kind = Kind.NUMBER if period_named(own) else profile.kind
         profile = replace(profile, kind=kind, parts=())
-    heading = renamed or ("Date" if profile.parts and period_named(own) else own) or axis
+    if profile.parts and period_named(own):
+        own = "Date" if profile.kind is Kind.DATE else "Time"
+    heading = renamed or own or axis
     name, unit = split_heading(heading)
     if profile.kind.is_moment or profile.kind is Kind.DURATION:
         days, calendar = _read_moments(table, profile, column, axis, selection)
