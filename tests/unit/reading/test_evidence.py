@@ -406,3 +406,25 @@ def test_a_count_under_a_sign_or_a_rank_is_passed_over(heading):
 def test_minutes_and_seconds_are_one_time():
     text = table(["min", "0", "0", "1", "75"], ["sec", "0", "30", "0", "5"], ["Temp", *Y])
     assert [x * 86_400 for x in x_of(text)] == [0, 30, 60, 4505]
+
+
+@pytest.mark.parametrize("call", ["plt.figure(figsize=(8, 5))", "plot(m, L, xlim=c(0, 50))"])
+def test_a_figures_size_beside_two_lists_is_no_point(call):
+    assert points_of(f"m = [{', '.join(X)}]\nL = [{', '.join(Y)}]\n{call}") == POINTS
+
+
+def test_a_heading_merged_down_two_rows_keeps_its_column():
+    text = table(["Height", "", *X], ["Bounce", "Trial 1", *Y], ["", "Trial 2", *Y])
+    assert points_of(text) == POINTS and answer(text).table.headings[0] == "Height"
+
+
+def test_a_word_problem_is_refused_for_what_it_is():
+    with pytest.raises(InputError, match="inside sentences"):
+        points_of("A taxi charges $7.50 for 2 miles, $13.00 for 4 miles and $21.25 for 7 miles.")
+
+
+@pytest.mark.parametrize("name", ["x", "m"])
+def test_a_list_that_a_comprehension_replaces_is_refused(name):
+    lists = f"{name} = [{', '.join(X)}]\nL = [{', '.join(Y)}]"
+    with pytest.raises(InputError, match="runs no code"):
+        points_of(f"{lists}\n{name} = [v/1000 for v in {name}]")

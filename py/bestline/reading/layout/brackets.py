@@ -53,7 +53,7 @@ def read_brackets(text: str) -> Table | None:
     if is_matrix and (matrix := _read_bare_pairs(text, groups[0].inside)):
         refuse_worked_out(text, listed, worked)
         return matrix
-    divided = Divided.of(text, listed or groups)
+    divided = _without_settings(Divided.of(text, listed or groups))
     is_single_list = len(listed) < 2 and any(group.name for group in groups)
     if not divided.mostly_values:
         return None
@@ -68,6 +68,13 @@ def read_brackets(text: str) -> Table | None:
     if strays:
         divided = Divided.of(text, sorted([*divided.groups, *strays], key=lambda g: g.whole))
     return divided.as_pairs()
+
+
+def _without_settings(divided: Divided) -> Divided:
+    """Beside two named lists, figsize=(8, 5) is no point."""
+    lists = [i for i, items in enumerate(divided.items) if len(items) > 2]
+    is_code = len(lists) > 1 and all(group.name for group in divided.groups)
+    return divided.only(lists) if is_code and 2 * len(lists) >= len(divided.groups) else divided
 
 
 def _is_data(text: str, group: Group) -> bool:

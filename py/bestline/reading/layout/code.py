@@ -21,6 +21,7 @@ _OPERATOR_AFTER = re.compile(
     r"|\.(?:map|cumsum|apply)\b|\[::)"
 )
 _ASSIGNMENT = re.compile(r"^ *([^\W\d]\w*) *(?:[-+*/]?=(?!=)|<-) *(\S.*)", re.MULTILINE)
+_COMPREHENSION = re.compile(r" for [\w, ]+ in ")
 _COMMON_FACTOR = re.compile(r"^ *(1\.0+e[-+]\d+) \* *$", re.MULTILINE)
 _REACH = 60
 
@@ -36,6 +37,7 @@ def is_worked_on(text: str, group: Group) -> bool:
         not all(map(_HOLDS_VALUES.fullmatch, functions))
         or _OPERATOR_BEFORE.search(before, 0, lead)
         or _OPERATOR_AFTER.match(text, end)
+        or _COMPREHENSION.search(text, start, min(end, start + _REACH))
     )
 
 

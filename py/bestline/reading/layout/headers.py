@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, repeat
 
 from bestline.reading.headings import axis_named, is_counted_thing, is_serial, names_time
 from bestline.reading.layout.lines import COMMENT, Outline
@@ -44,6 +45,13 @@ def find_header(
     header, lower = found[position], found.get(position - 1)
     if lower and _is_units_row(lower, header):
         return _with_units(header, lower), position
+    if splitter.shows_blanks and (upper := found.get(position + 1)):
+        # A heading that is merged down two rows stands in the upper one.
+        over = chain(upper.names, repeat(""))
+        header = replace(
+            header,
+            names=tuple(own or other for own, other in zip(header.names, over, strict=False)),
+        )
     return header, position
 
 

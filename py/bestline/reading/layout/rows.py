@@ -15,6 +15,7 @@ from bestline.reading.layout.upright import read_upright
 from bestline.reading.limits import MAX_COLUMNS, check_columns, check_rows
 from bestline.reading.shapes import Shaped
 from bestline.reading.table import ALL_TABLES, Table
+from bestline.reading.values.cells import is_word, looks_numeric
 from bestline.settings import Layout
 
 _MOST_TABLES_LISTED = 200
@@ -37,6 +38,7 @@ def read_rows(text: str, layout: Layout) -> Table:
         raise InputError(f"There is no table {number}: the text has {len(blocks)}.")
     block = _joined(blocks) if number == ALL_TABLES else blocks[number - 1]
     check_rows(len(block.rows))
+    _refuse_sentence(block)
     if is_sideways(source, block, splitter, layout.orientation):
         table = read_sideways(text, source, block, splitter)
     elif block.question:
@@ -53,6 +55,14 @@ def _refuse_endless_lines(lines: Shaped, splitter: Splitter) -> None:
         if len(shape) > 5 * MAX_COLUMNS:
             pieces = len(shape.split(splitter.joiner.strip(" ") or None, 5 * MAX_COLUMNS))
             check_columns(pieces if pieces > 5 * MAX_COLUMNS else 0)
+
+
+def _refuse_sentence(block: Block) -> None:
+    words = block.outline.rows[0].split() if len(block.rows) == 1 and not block.header else []
+    if sum(map(is_word, words)) > sum(map(looks_numeric, words)) > 3:
+        raise NoDataError(
+            "Bestline does not read numbers inside sentences. Put each point's x and y on a line."
+        )
 
 
 def _largest(blocks: list[Block]) -> Block:
