@@ -120,6 +120,9 @@ def assemble() -> Files:
         "app", code | {p.name: p.read_bytes() for p in sorted(STATIC.glob("icons/*"))}
     )
     page = markup().replace(' data-unbuilt=""', "")
+    # A tab's icon is fetched late, just as a waiting deployment takes over, and can stall that.
+    icon = base64.b64encode((STATIC / "icons/icon.svg").read_bytes()).decode()
+    page = page.replace("static/icons/icon.svg", f"data:image/svg+xml;base64,{icon}")
     page = re.sub(r'"static/(?:\w+/)?', f'"{app}/', page)
     page = re.sub(r'"(?:py/)?(pyscript\.toml|worker\.py)"', rf'"{bridge}/\1"', page)
     preloads = (f'<link rel="modulepreload" href="{url}">' for url in pyscript)

@@ -17,6 +17,11 @@ let current = { text: "", settings: "", key: Promise.resolve(""), replies: new M
 /** @type {Map<string, Promise<Exchange[]>>} */
 const downloaded = new Map();
 let hasStoodIn = false;
+/** @type {Promise<unknown>} */
+let keeping = Promise.resolve();
+
+/** Once this settles, a reload finds every reply so far. */
+export const repliesKept = () => keeping;
 
 /** JSON with its keys in order. @param {unknown} value */
 function canonical(value) {
@@ -51,12 +56,16 @@ export function memoryFor(question) {
   const own = current;
 
   /** @param {unknown} reply */
-  async function keep(reply) {
+  function keep(reply) {
     const place = placeOf(question);
     if (own.replies.size >= MOST_KEPT && !own.replies.has(place)) return;
     own.replies.set(place, [question, reply]);
-    const key = await own.key;
-    if (key && text === work.text) keepReplies({ key, replies: [...own.replies.values()] });
+    keeping = own.key
+      .then(
+        (key) =>
+          key && text === work.text && keepReplies({ key, replies: [...own.replies.values()] }),
+      )
+      .catch(() => {});
   }
 
   async function recall() {

@@ -61,7 +61,7 @@ function whenFirstReady(action) {
 async function start() {
   // On a return visit there is nothing to download, and Python would only slow the kept result.
   if (!navigator.serviceWorker?.controller) interpreter();
-  takeWaitingUpdate();
+  const updated = takeWaitingUpdate();
   startStatus(isStarting);
   startControls();
   startFigures();
@@ -96,6 +96,7 @@ async function start() {
   whenFirstReady(() => whenDownloaded().then(installOffline, () => {}));
   // Only Python can make an edit, and until it has there is nothing to save.
   addEventListener("beforeunload", (event) => isEditing() && event.preventDefault());
+  await updated;
   await openLink(startSaving);
   if (work.settings.guess_slope || work.settings.guess_intercept) selectTab("play");
   refresh();

@@ -3,7 +3,9 @@ import { isSaving } from "./storage.js";
 import { toast } from "./views/status.js";
 import { work } from "./work.js";
 
-/** Call at start-up: a deployment that is already waiting takes over before anything is typed. */
+const TAKEOVER_MS = 1500;
+
+/** Await at start-up: a deployment that is already waiting takes over before anything is typed. */
 export async function takeWaitingUpdate() {
   try {
     const workers = navigator.serviceWorker;
@@ -14,7 +16,10 @@ export async function takeWaitingUpdate() {
       if (ours && (isSaving() || !work.text)) location.reload();
       ours = true;
     });
-    if (ours) (await workers.getRegistration())?.waiting?.postMessage("if alone");
+    const waiting = ours ? (await workers.getRegistration())?.waiting : undefined;
+    waiting?.postMessage("if alone");
+    // A download that reaches the old worker as it stops would put the change off for minutes.
+    if (waiting) await new Promise((resolve) => setTimeout(resolve, TAKEOVER_MS));
   } catch {
     // Without service workers, the page works as long as it is online.
   }

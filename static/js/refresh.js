@@ -3,7 +3,7 @@
 import { all, one } from "./dom.js";
 import { fetchFailedAfresh } from "./downloads.js";
 import { editsSettled } from "./edits.js";
-import { tookStandIn } from "./known-replies.js";
+import { repliesKept, tookStandIn } from "./known-replies.js";
 import { explain, Problem } from "./problems.js";
 import { ask, isStarting, isWarm } from "./python.js";
 import { isSaving } from "./storage.js";
@@ -64,6 +64,7 @@ export async function refresh({ redraw = false } = {}) {
     if (!isPlaying) await showOpenTab(overview, signal);
     await table;
     await showFilter(overview.reading, signal);
+    await repliesKept();
     signal.throwIfAborted();
     setState("ready");
     if (overview.result) {

@@ -164,6 +164,10 @@ export function keepReplies(value) {
   const [works, id] = [database?.transaction("work", "readwrite").objectStore("work"), tab];
   const saved = works?.getKey(id);
   saved?.addEventListener("success", () => saved.result && works?.put(value, `${id}/replies`));
+  return new Promise((end) => {
+    if (works) Object.assign(works.transaction, { oncomplete: end, onabort: end });
+    else end(undefined);
+  });
 }
 
 export async function eraseAll() {

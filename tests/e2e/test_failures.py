@@ -73,12 +73,20 @@ def test_a_worker_that_dies_is_replaced(app):
 def test_long_work_shows_progress_and_can_be_cancelled(app):
     rows = "\n".join(f"{i},{i * 7 % 1001}" for i in range(1, 400_000))
     app.paste(MARKS).set(sigma_y_value="1", sigma_x_value="1")
+    # From inside the page, since the fit could end before a click from outside arrived.
+    app.page.evaluate(
+        """() => new MutationObserver((_, watcher) => {
+            const { textContent } = document.querySelector("#progress-text");
+            if (!textContent.includes("Fitting 399,999 rows")) return;
+            watcher.disconnect();
+            document.querySelector("#cancel").click();
+        }).observe(document.querySelector("#progress-text"), { childList: true })"""
+    )
     app.page.set_input_files(
         "#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": rows.encode()}
     )
-    expect(app.page.locator("#progress")).to_contain_text("Fitting 399,999 rows")
-    app.page.click("#cancel")
-    assert "Cancelled" in app.wait("failed").message
+    expect(app.page.locator("#message")).to_contain_text("Cancelled")
+    app.wait("failed")
     assert app.page.locator("#result [data-stat]").count() == 0
     assert app.press("Undo").stat("n") == 5
 
