@@ -199,6 +199,6 @@ def clock_named(heading: str) -> str | None:
     """'m:s' for 'Time (mm:ss)'."""
     if re.search(r"\b(?:h+|hrs?|hours?) ?: ?m|\((?:h|hrs?|hours)\)", heading, re.IGNORECASE):
         return "h:m"
-    if re.search(r"\bm(?:m|in\w*)? ?: ?s|\(min\w*\)|^min\w*$", heading, re.IGNORECASE):
+    if re.search(r"\bm(?:m|in\w*)? ?: ?s|\(min\w*\)", heading, re.IGNORECASE):
         return "m:s"
-    return None
+    return "m:s" if period_named(heading) == "minute" else None

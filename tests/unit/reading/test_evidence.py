@@ -428,3 +428,23 @@ def test_a_list_that_a_comprehension_replaces_is_refused(name):
     lists = f"{name} = [{', '.join(X)}]\nL = [{', '.join(Y)}]"
     with pytest.raises(InputError, match="runs no code"):
         points_of(f"{lists}\n{name} = [v/1000 for v in {name}]")
+
+
+def test_machines_beside_a_year_are_not_months():
+    years = ["2020", "2020", "2021", "2021"]
+    text = table(["Year", *years], ["Machine", "M1", "M2", "M1", "M2"], ["Output", *Y])
+    assert x_of(text) == list(map(int, years))
+
+
+def test_a_year_is_not_carried_down_past_december():
+    found = answer("Year,Month,T\n2023,11,5\n2023,12,6\n,1,7\n2024,2,8").points
+    assert (list(found.x), [each.line for each in found.left_out]) == ([0, 30, 92], [4])
+
+
+def test_a_date_is_not_carried_down_past_midnight():
+    found = answer("Date,Time,T\n2024-03-01,22:00,5\n,23:00,6\n,00:00,7\n,01:00,8").points
+    assert [each.line for each in found.left_out] == [4, 5]
+
+
+def test_minimum_does_not_name_minutes():
+    assert x_of("Minimum,v\n06:00,1\n12:00,2") == [0, Fraction(1, 4)]

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 
+from bestline.errors import InputError
 from bestline.reading.headings import (
     clock_named,
     is_counted_thing,
@@ -33,7 +35,8 @@ _SAMPLE_CELLS = 4_000
 _HOUR = 3600
 # Labels that begin with a digit: 1A, 2nd, 24-B07, 3f9a.
 _CODE = re.compile(r"\d+[-_]?[^\W\d][-\w]*|\d+(?:-\d+){2,}|\d+[-_]0\d+|\d+\.(?:\d+\.)+\d+")
-_PERIOD_CODE = re.compile(r"([MQ])0?(\d\d?)")
+# M01 is a month, but M1 is as likely a machine.
+_PERIOD_CODE = re.compile(r"(M(?=\d\d)|Q)0?(\d\d?)")
 
 
 class Kind(Enum):
@@ -221,11 +224,22 @@ def _could_be_time_of_day(time: Profile, date: Profile) -> bool:
 
 
 def joined_rows(profile: Profile, rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    """A year or a date that is written once holds for the rows below it."""
-    first = ""
+    """A year or a date that is written once holds below it, as long as time moves on."""
+    first = latest = ""
     for own, *rest in rows:
-        first = own or first
-        yield _joined(profile, [first, *rest]) if own or any(rest) else ""
+        if not (own or any(rest)):
+            yield ""
+            continue
+        if own or _goes_back(latest, _joined(profile, [first, *rest])):
+            first = own
+        yield (latest := _joined(profile, [first, *rest]))
+
+
+def _goes_back(earlier: str, later: str) -> bool:
+    for order in ("dmy", "mdy"):
+        with suppress(InputError):
+            return read_moment(later, order) < read_moment(earlier, order)
+    return False
 
 
 def _joined(profile: Profile, cells: Sequence[str]) -> str:
