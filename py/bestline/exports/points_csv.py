@@ -16,6 +16,7 @@ from bestline.errors import InputError
 from bestline.exact import Column
 from bestline.exports.numerals import numerals
 from bestline.exports.spreadsheet import inert, number
+from bestline.fitting.fit import FLOAT_DIGITS
 from bestline.nearest import batches, nearest_in
 from bestline.reading.selection.points import Points
 from bestline.reading.values.calendar import Calendar
@@ -24,9 +25,6 @@ from bestline.report.point_records import point_measures
 from bestline.report.rounding import plain, rounded
 from bestline.several.family import Family
 from bestline.several.from_table import titles_of
-
-# A decimal of up to this many digits is the shortest spelling of its nearest float.
-_FLOAT_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -179,8 +177,9 @@ def _spelled(part: Part, own: range, mark: str, delimiter: str) -> list[str]:
 
 
 def _is_short_decimal(column: Column) -> bool:
+    """Such a decimal is the shortest spelling of its nearest float."""
     largest = max(column.high, -column.low) * column.denominator
-    return largest < 10**_FLOAT_DIGITS and str(column.denominator).rstrip("0") == "1"
+    return largest < 10**FLOAT_DIGITS and str(column.denominator).rstrip("0") == "1"
 
 
 def _datum(value: Fraction, mark: str) -> str:

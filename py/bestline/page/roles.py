@@ -37,10 +37,10 @@ def positions(roles: Roles) -> dict[str, int]:
     return {"x": ROW_NUMBER} | filled
 
 
-def held_roles(answer: Answer, flat: Flat) -> dict[str, int]:
+def held_roles(answer: Answer, roles: Roles, flat: Flat) -> dict[str, int]:
     """With a σ that was chosen but is ignored for now."""
     sigmas = (name for name in ("sigma_x", "sigma_y") if name in flat)
-    held = positions(roles_of(answer))
+    held = positions(roles)
     with suppress(InputError):
         held |= {name: find_column(answer.table, flat[name]) + 1 for name in sigmas}
     return held
@@ -78,7 +78,7 @@ def give_role(answer: Answer, request: Request) -> View:
     column, role, flat = request["column"], request["role"], request["settings"]
     held: Flat = {}
     with suppress(InputError):
-        held = held_roles(answer, flat)
+        held = held_roles(answer, roles_of(answer), flat)
     had = [name for name, position in held.items() if position == column]
     if role in _AXES and set(_AXES) - {role} <= set(had):
         return swap(answer, request)

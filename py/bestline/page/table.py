@@ -87,7 +87,7 @@ def _columns(answer: Answer, read: dict[int | None, _Read], flat: Flat) -> list[
     order, held = list(range(len(profiles))), {}
     with suppress(InputError):
         roles = roles_of(answer)
-        held = held_roles(answer, flat)
+        held = held_roles(answer, roles, flat)
         if max(held["x"], held["y"]) > _COLUMNS_IN_SIGHT:
             ahead = {
                 label_column(profiles, roles),

@@ -5,7 +5,7 @@ import { explain } from "../problems.js";
 import { onAction, work } from "../work.js";
 import { outdate } from "./blocks.js";
 import { toast } from "./status.js";
-import { makeCurrent, removed, turnBy, turnTo } from "./table.js";
+import { makeCurrent, pageBeside, removed, turnTo } from "./table.js";
 
 const [grid, foot] = [one("#grid"), one("#table-foot")];
 /** @type {HTMLInputElement} */
@@ -109,13 +109,14 @@ export function startTable(refresh) {
     // By the second click of a double one, the next row has moved under the pointer.
     if (button && event.detail < 2) editRow("remove", button);
   });
-  onClick("#previous-page", () => turnBy(-1));
-  onClick("#next-page", () => turnBy(1));
-  pageBox.addEventListener("change", () =>
-    turnTo({ page: Math.round(pageBox.valueAsNumber) || 1 }),
-  );
-  for (const button of all("#pager button")) button.addEventListener("click", () => refresh());
-  pageBox.addEventListener("change", () => refresh());
+  /** @param {number} page */
+  const turn = (page) => {
+    turnTo({ page: Math.round(page) || 1 });
+    refresh();
+  };
+  onClick("#previous-page", () => turn(pageBeside(-1)));
+  onClick("#next-page", () => turn(pageBeside(1)));
+  pageBox.addEventListener("change", () => turn(pageBox.valueAsNumber));
   one("#measures").addEventListener("change", () => refresh());
   onClick("#swap", () => tryEdit("swap"));
   // The rows on screen are those of another text until they are drawn again.

@@ -20,10 +20,10 @@ export function turnTo(place) {
   wanted = place;
 }
 
-/** From the page that is on its way, if one is. @param {number} step */
-export function turnBy(step) {
+/** Counted from the page that is on its way, if one is. @param {number} step */
+export function pageBeside(step) {
   const page = (wanted.page ?? Number(pageBox.defaultValue)) + step;
-  turnTo({ page: Math.max(1, Math.min(page, Number(pageBox.max))) });
+  return Math.max(1, Math.min(page, Number(pageBox.max)));
 }
 
 /** @param {number} row @returns {HTMLTableRowElement | null} */

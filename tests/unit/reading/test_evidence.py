@@ -1,30 +1,10 @@
-"""Headings, totals and codes: what the reader concludes from them, and when it asks."""
-
-from fractions import Fraction
+"""Headings and layout: what the reader concludes from them, and when it asks."""
 
 import pytest
 
 from bestline.errors import AmbiguityError, InputError
 from tests.support import answer, pairs, points_of, report
-
-X, Y = ["10", "20", "30", "40"], ["2.1", "3.9", "6.2", "7.8"]
-POINTS = pairs(10, 2.1, 20, 3.9, 30, 6.2, 40, 7.8)
-
-
-def table(*columns):
-    return "\n".join(map("\t".join, zip(*columns, strict=True)))
-
-
-def answers(text, **settings):
-    """The points that each answer to the text's question gives."""
-    with pytest.raises(AmbiguityError) as asked:
-        points_of(text, **settings)
-    setting = asked.value.setting
-    return [points_of(text, **settings | {setting: c.value}) for c in asked.value.choices]
-
-
-def x_of(text, **settings):
-    return [x for x, _ in points_of(text, **settings)]
+from tests.unit.reading.tables import POINTS, X, Y, answers, table
 
 
 @pytest.mark.parametrize(
@@ -64,49 +44,6 @@ def test_a_count_has_no_decimals():
     assert len(answers("Year\tPopulation (millions)\n1990\t1,204\n2000\t1,262")) == 2
 
 
-@pytest.mark.parametrize(
-    ("column", "days"),
-    [
-        (["Date", "10/7", "10/13", "10/21", "11/1"], [0, 6, 14, 25]),
-        (["Datum", "28.03", "29.03", "01.04", "02.04"], [0, 1, 4, 5]),
-        (["Month", "202311", "202312", "202401", "202402"], [0, 30, 61, 92]),
-        (["Month", "11/23", "12/23", "1/24", "2/24"], [0, 30, 61, 92]),
-        (["Year\tMonth", "2023\t11", "2023\t12", "2024\t1", "2024\t2"], [0, 30, 61, 92]),
-        (["Mes\tAño", "nov\t2023", "dic\t2023", "ene\t2024", "feb\t2024"], [0, 30, 61, 92]),
-        (["Time", "6am", "12pm", "6pm", "12am"], [0, 0.25, 0.5, 0.75]),
-        (["Elapsed", "6:00", "12:00", "18:00", "24:00"], [0.25, 0.5, 0.75, 1]),
-        (["When", "Week 1", "Week 2", "Week 4", "Week 8"], [1, 2, 4, 8]),
-        (["Month", "Nov", "Dec", "Jan", "Feb"], [11, 12, 13, 14]),
-    ],
-    ids=lambda value: str(value[1]),
-)
-def test_a_heading_says_how_its_cells_count_time(column, days):
-    assert x_of(table(column, ["v", *Y])) == days
-
-
-def test_the_numbers_can_be_had_instead_of_dates():
-    assert x_of("Year,Month,v\n2023,11,1\n2024,1,2", dates="no") == [2023, 2024]
-    dates, fractions = answers("a,v\n3/13,1\n3/15,2\n3/18,4")
-    assert ([x for x, _ in dates], fractions[0][0]) == ([0, 2, 5], Fraction(3, 13))
-
-
-def test_the_same_time_told_twice_is_not_y():
-    text = "Date,Elapsed (d),v\n2024-01-01,0,5\n2024-01-03,2,9\n2024-01-08,7,4"
-    assert points_of(text) == pairs(0, 5, 2, 9, 7, 4)
-
-
-def test_a_duration_stays_in_its_place_and_counts_from_zero():
-    assert points_of("km,Time\n1,0:09:00\n2,0:18:00") == [
-        (1, Fraction(1, 160)),
-        (2, Fraction(1, 80)),
-    ]
-
-
-def test_a_clock_that_comes_round_at_twelve_is_a_question():
-    onward, as_typed = answers("Time,v\n9:00,1\n12:00,2\n3:00,3")
-    assert ([8 * x for x, _ in onward], [8 * x for x, _ in as_typed]) == ([0, 1, 2], [2, 3, 0])
-
-
 def test_a_half_readable_column_is_asked_about():
     text = "c,Signal,Temp\n1,<0.5,20\n2,<0.5,21\n3,<0.5,20\n4,0.7,22\n5,0.9,23"
     assert [len(points) for points in answers(text)] == [2, 5]
@@ -126,33 +63,6 @@ def test_a_table_may_continue_beside_or_below_itself():
     assert answers("a,b,,a,b\n10,2.1,,30,6.2\n20,3.9,,40,7.8") == [POINTS, POINTS[:2]]
     first, second, both = answers("a,b\n1,2\n2,4\n3,7\n\na,b\n1,3\n2,5\n3,9")
     assert (first, both) == (pairs(1, 2, 2, 4, 3, 7), first + second)
-
-
-@pytest.mark.parametrize("label", ["Total Q1", "Zwischensumme", "Összesen", "Σύνολο", ""])
-def test_a_total_stays_out_wherever_it_stands(label):
-    text = f"p,a,b\nJan,10,2.1\nFeb,20,3.9\n{label},30,6.0\nApr,30,6.2\nMay,40,7.8\n{label},100,20"
-    assert points_of(text) == POINTS
-    assert len(points_of(text, include=[3, 6])) == 6
-
-
-def test_rows_that_add_up_by_chance_are_points():
-    for names in ("ABC", ["Ann", "Bob", "Cy"]):
-        assert len(points_of(table(["n", *names], "a123", "b257"))) == 3
-
-
-@pytest.mark.parametrize(
-    "note", ["# -99.99 marks missing data", "Fehlwert: -99.99", "NODATA -99.99"]
-)
-def test_a_declared_code_is_left_out(note):
-    text = f"{note}\n\n" + table(["a", *X, "50"], ["b", *Y, "-99.99"])
-    assert points_of(text) == POINTS
-    assert "code for a missing value" in answer(text).points.left_out[0].reason
-
-
-def test_an_undeclared_code_is_a_question():
-    without, within = answers(table(["a", *X, "50", "60"], ["b", *Y, "-999", "-999"]))
-    assert (without, len(within)) == (POINTS, 6)
-    assert len(points_of("Missing values: 2\n\na,b\n1,2\n2,2\n3,5\n100,99\n100,98")) == 5
 
 
 @pytest.mark.parametrize(
@@ -190,15 +100,6 @@ def test_a_cell_that_is_not_read_whole_gets_its_true_reason(cell, reason):
 def test_no_number_is_fished_out(text, message):
     with pytest.raises(InputError, match=message):
         points_of(text)
-
-
-YEARS = "d,v\n1979-07-01,1\n1980-01-01,2\n1980-07-01,4\n1981-07-01,5"
-
-
-def test_a_year_is_typed_like_the_dates():
-    assert x_of(YEARS, x_from="1980", x_to="1980") == [184, 366]
-    predicted = report(YEARS, predict=["1980", "1980 days", "30"])["predictions"]
-    assert [prediction["x"] for prediction in predicted] == [184, 1980, 30]
 
 
 @pytest.mark.parametrize(
@@ -259,34 +160,6 @@ def test_what_surrounds_the_points_says_which_they_are(text):
     assert points_of(text) == POINTS
 
 
-@pytest.mark.parametrize(
-    "seasons",
-    ["1998/99 1999/00 2000/01", "1998-99 1999-00 2000-01", "1998–1999 1999–2000 2000–2001"],
-)
-def test_a_season_is_its_first_year(seasons):
-    assert x_of(table(["Season", *seasons.split()], ["Goals", *Y[:3]])) == [1998, 1999, 2000]
-
-
-def test_a_season_among_years_is_no_fraction():
-    found = answer(table(["2005", "2006", "2007", "2008/09"], Y)).points
-    assert list(found.x) == [2005, 2006, 2007] and "2008/09" in found.left_out[0].reason
-    with pytest.raises(InputError, match="2012/13"):
-        report(table(["2008/09", "2009/10", "2010/11"], Y[:3]), predict=["2012/13"])
-
-
-@pytest.mark.parametrize(
-    ("years", "periods", "days"),
-    [
-        ("2023,2023,2024,2024", "Period M11 M12 M01 M02", [0, 30, 61, 92]),
-        ("2023,,2024,", "Name Nov Dec Jan Feb", [0, 30, 61, 92]),
-        ("2023,,2024,", "Period Q03 Q04 Q01 Q02", [0, 92, 184, 275]),
-        ("2023,,2024,", "Quarter 3 4 1 2", [0, 92, 184, 275]),
-    ],
-)
-def test_a_year_and_its_periods_are_one_date(years, periods, days):
-    assert x_of(table(["Year", *years.split(",")], periods.split(), ["Value", *Y])) == days
-
-
 @pytest.mark.parametrize("types", ["15s\t20n\t14n", "8k\t-\t-"])
 def test_one_stray_cell_does_not_make_an_identifier_a_measurement(types):
     rows = table(["0164", "0165", "0166", "0167"], X, Y)
@@ -308,32 +181,9 @@ def test_pairs_side_by_side_without_headings_are_a_question(text):
     assert sorted(whole) == pairs(1, 3, 2, 5, 3, 7, 4, 9, 5, 4, 6, 2, 7, 1, 8, 8)
 
 
-@pytest.mark.parametrize("note", ["", "redo"])
-@pytest.mark.parametrize("rest", ["", "\n4,16.3,ok"])
-def test_the_next_x_is_no_total_for_having_a_note(note, rest):
-    text = f"Dose,Response,Notes\n1,4.2,ok\n2,7.9,ok\n3,12.1,{note}{rest}"
-    assert 3 in x_of(text)
-
-
-def test_a_last_row_of_means_is_left_out_unless_the_line_is_perfect():
-    assert points_of(table([*X, "25"], [*Y, "5.0"])) == POINTS
-    assert len(points_of(table([*X, "25"], [*X, "25"]))) == 5
-
-
 @pytest.mark.parametrize("scale", ["(£1000)", "($1000s)", "(000)", "($1,000)"])
 def test_a_scale_after_a_sideways_label_is_no_value(scale):
     assert points_of(f"Age {' '.join(X)}\nValue {scale} {' '.join(Y)}") == POINTS
-
-
-@pytest.mark.parametrize("label", ["M", "x̄", "Átlag"])
-def test_the_means_above_an_sd_are_a_summary_under_any_label(label):
-    text = table(["P1", "P2", "P3", "P4", label, "SD"], [*X, "25", "12.9"], [*Y, "5.01", "2.5"])
-    assert points_of(text) == POINTS
-
-
-def test_a_round_out_of_so_many_is_no_fraction():
-    text = "\n".join(f"Epoch {i}/4 - 3s - loss: {y}" for i, y in enumerate(Y, 1))
-    assert x_of(text) == [1, 2, 3, 4]
 
 
 def test_rows_after_a_row_of_words_are_listed():
@@ -347,18 +197,6 @@ def test_a_heading_in_dollars_settles_the_comma(heading):
     assert points_of(f"Age\t{heading}\n1\t18,500\n2\t16,200") == pairs(1, 18500, 2, 16200)
 
 
-def test_a_row_above_sweden_is_no_mean_for_being_within_a_percent():
-    rows = [
-        "AT,2001,401",
-        "BE,2002,403",
-        "DE,2003,404",
-        "FR,2004,406",
-        "NL,2005,409",
-        "SE,2006,410",
-    ]
-    assert len(points_of("\n".join(rows))) == 6
-
-
 @pytest.mark.parametrize(
     "heading", ["序号", "Aluno", "Lp.", "Campione", "№ п/п", "Номер", "サンプル"]
 )
@@ -369,11 +207,6 @@ def test_an_identifier_in_another_language_is_passed_over(heading):
 @pytest.mark.parametrize("heading", ["QN_4", "Temp_flag", "QC", "Status"])
 def test_a_quality_flag_is_passed_over(heading):
     assert points_of(table(["a", *X], [heading, "3", "3", "1", "9"], ["b", *Y])) == POINTS
-
-
-def test_the_means_below_a_total_are_a_summary_under_any_label():
-    names = ["Oulu", "Turku", "Espoo", "Lahti", "Yhteensä", "Keskiarvo"]
-    assert points_of(table(names, [*X, "100", "25"], [*Y, "20.0", "5.0"])) == POINTS
 
 
 def test_full_width_punctuation_is_punctuation():
@@ -403,11 +236,6 @@ def test_a_count_under_a_sign_or_a_rank_is_passed_over(heading):
     assert points_of(table([heading, "1", "2", "3", "4"], ["a", *X], ["b", *Y])) == POINTS
 
 
-def test_minutes_and_seconds_are_one_time():
-    text = table(["min", "0", "0", "1", "75"], ["sec", "0", "30", "0", "5"], ["Temp", *Y])
-    assert [x * 86_400 for x in x_of(text)] == [0, 30, 60, 4505]
-
-
 @pytest.mark.parametrize("call", ["plt.figure(figsize=(8, 5))", "plot(m, L, xlim=c(0, 50))"])
 def test_a_figures_size_beside_two_lists_is_no_point(call):
     assert points_of(f"m = [{', '.join(X)}]\nL = [{', '.join(Y)}]\n{call}") == POINTS
@@ -428,23 +256,3 @@ def test_a_list_that_a_comprehension_replaces_is_refused(name):
     lists = f"{name} = [{', '.join(X)}]\nL = [{', '.join(Y)}]"
     with pytest.raises(InputError, match="runs no code"):
         points_of(f"{lists}\n{name} = [v/1000 for v in {name}]")
-
-
-def test_machines_beside_a_year_are_not_months():
-    years = ["2020", "2020", "2021", "2021"]
-    text = table(["Year", *years], ["Machine", "M1", "M2", "M1", "M2"], ["Output", *Y])
-    assert x_of(text) == list(map(int, years))
-
-
-def test_a_year_is_not_carried_down_past_december():
-    found = answer("Year,Month,T\n2023,11,5\n2023,12,6\n,1,7\n2024,2,8").points
-    assert (list(found.x), [each.line for each in found.left_out]) == ([0, 30, 92], [4])
-
-
-def test_a_date_is_not_carried_down_past_midnight():
-    found = answer("Date,Time,T\n2024-03-01,22:00,5\n,23:00,6\n,00:00,7\n,01:00,8").points
-    assert [each.line for each in found.left_out] == [4, 5]
-
-
-def test_minimum_does_not_name_minutes():
-    assert x_of("Minimum,v\n06:00,1\n12:00,2") == [0, Fraction(1, 4)]

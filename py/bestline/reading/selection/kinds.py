@@ -82,10 +82,7 @@ def profile_columns(table: Table, dates: str | None = None) -> list[Profile]:
             filled = whole.where([_is_filled(shape) for shape in whole.shapes])
             cells = [whole.texts[row] for row in filled[:60]]
         label = heading or (table.body.cell(rows[0], column - 1) if column and cells else "")
-        are_rounds = names_rounds(label) and all(map(OUT_OF.fullmatch, cells))
-        profiles.append(
-            Profile(Kind.PERIOD, cells) if are_rounds and cells else _profile(cells, heading, dates)
-        )
+        profiles.append(_profile(cells, heading, label, dates))
     if dates != "no":
         _join_periods(table, profiles)
     _join_times(profiles)
@@ -96,10 +93,11 @@ def _is_filled(cell: str) -> bool:
     return not is_missing(cell) or cell.startswith("###")
 
 
-def _profile(cells: list[str], heading: str, dates: str | None) -> Profile:
+def _profile(cells: list[str], heading: str, label: str, dates: str | None) -> Profile:
+    """`label` is the heading or, without one, the cell before the column's first."""
     if not cells:
         return Profile(Kind.TEXT, cells)
-    if are_seasons(cells):
+    if are_seasons(cells) or (names_rounds(label) and all(map(OUT_OF.fullmatch, cells))):
         return Profile(Kind.PERIOD, cells)
     may_be_dates = False
     for spelling in MOMENT_SPELLINGS if dates != "no" else ():
