@@ -10,7 +10,7 @@ import { explain, Problem } from "./problems.js";
 import { ask, canDraw, isStarting, isWarm } from "./python.js";
 import { isSaving, keepReading } from "./storage.js";
 import { outdate } from "./views/blocks.js";
-import { clearFigure, drawAhead, showFigure } from "./views/figures.js";
+import { clearFigure, drawAhead, ringPoints, showFigure } from "./views/figures.js";
 import { showFormulas } from "./views/formulas.js";
 import { isSameButForGuess } from "./views/play.js";
 import { showSplitHandles, showWorstHandles, showWorstLines } from "./views/plot.js";
@@ -46,7 +46,10 @@ export async function refresh({ redraw = false, after } = {}) {
   const { signal } = running;
   shown = shown && isSameButForGuess(shown, work) ? work : undefined;
   if (redraw || !shown) plotIsCurrent = false;
-  if (!shown) for (const output of all("[data-output]")) outdate(output);
+  if (!shown) {
+    for (const output of all("[data-output]")) outdate(output);
+    ringPoints([]);
+  }
   // Python may be long in coming, and the last data's table and controls must not wait with it.
   const isNewText = work.text !== latestText;
   if (isNewText && isStarting()) showNothing();

@@ -1,8 +1,18 @@
 import math
+import re
 
 from tests.unit.report.test_verdict import CLEAN, monthly, text_of
 
-RING = "#c2570c"
+
+def ringed_rows(page, figure):
+    """The row that the page names when the pointer is in the middle of each ring."""
+    rows = []
+    for ring in page.locator(f"{figure} .rings").first.locator("span").all():
+        ring.scroll_into_view_if_needed()
+        box = ring.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        rows.append(int(re.search(r"row (\d+)", page.inner_text(f"{figure} .pointer"))[1]))
+    return sorted(rows)
 
 
 def test_one_click_straightens_a_curve(app):
@@ -15,10 +25,13 @@ def test_one_click_straightens_a_curve(app):
 
 def test_outliers_are_ringed_and_stay_until_they_are_left_out(app):
     app.paste(text_of(CLEAN, at4=10, at9=10))
-    assert (app.stat("n"), RING in app.svg()) == (12, True)
+    assert (app.stat("n"), ringed_rows(app.page, "#plot")) == (12, [4, 9])
+    assert app.page.locator("#plot .rings + .rings span").count() == 2
     assert "Without both" in app.tab("Checks").text("#checks")
+    for figure in ("#residuals", "#normal", "#influence"):
+        assert ringed_rows(app.page, figure) == [4, 9]
     app.press("Leave them out")
-    assert (app.stat("n"), RING in app.svg()) == (10, False)
+    assert (app.stat("n"), app.page.locator(".rings").count()) == (10, 0)
     assert app.text("#verdict").startswith("Checks for")
 
 

@@ -33,7 +33,8 @@ def _look(width: int, dark: bool) -> dict[str, Any]:
 
 def _questions() -> list[dict[str, Any]]:
     looks = [_look(width, dark) for dark in (False, True) for width in _WIDTHS]
-    return [*_VIEWS, *({"kind": "figure", "name": "fit", "look": look} for look in looks)]
+    plots = [{"name": "fit", "look": look} for look in looks]
+    return [*_VIEWS, *({"kind": kind, **plot} for plot in plots for kind in ("figure", "targets"))]
 
 
 def first_views(runtime: Mapping[str, Path]) -> tuple[list[bytes], bytes]:

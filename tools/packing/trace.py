@@ -57,7 +57,8 @@ def use_everything() -> None:
     for settings in SETTINGS:
         for kind in ("result", "statistics", "checks", "predict", "table", "working", "play"):
             ask(small, settings, kind)
-        ask(small, settings, "figure", name="fit", look={})
+        for kind in ("figure", "targets"):
+            ask(small, settings, kind, name="fit", look={})
     ask("2024-01-01,1\n2024-03-01,2\n2024-07-01,4", {}, "figure", name="fit", look={})
     for name in NAMES:
         ask(dense, {}, "figure", name=name, look={"title": "温度"})

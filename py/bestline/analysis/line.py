@@ -530,14 +530,6 @@ class Line:
         others = [finding for finding in self.checks.findings if finding.kind not in SHAPES]
         return [Finding("groups", self.reversal[1]), *others]
 
-    @property
-    def named_points(self) -> list[int]:
-        """Those that the verdict names, by their place among the fitted points."""
-        from bestline.analysis.checks.run import may_name_points
-
-        findings = self.checks.findings if may_name_points(self.diagnostics) else []
-        return sorted({index for finding in findings for index in finding.indices})
-
     @stage("selection", "model")
     def notable_points(self) -> "list[Notable]":
         from bestline.analysis.checks.influence import notable_points

@@ -28,20 +28,24 @@ class Stage(Generic[T]):
     def __get__(self, owner: Staged | None, _: type) -> T:
         if owner is None:
             return self  # type: ignore[return-value]
-        name, stages = self.compute.__name__, owner.stages
-        read = self.reads(owner.settings)
-        if name not in stages or stages[name][0] != read:
-            stages.pop(name, None)
-            try:
-                stages[name] = read, self.compute(owner)
-            except InputError as refusal:
-                # Finding the fault in a million rows is work too, and every tab would ask again.
-                # A copy has no traceback, which would keep the data alive.
-                stages[name] = read, copy(refusal)
-        result: T | InputError = stages[name][1]
-        if isinstance(result, InputError):
-            raise copy(result)
-        return result
+        return kept(owner, self.compute, self.reads(owner.settings))
+
+
+def kept(owner: Staged, compute: Callable[[Any], T], read: object) -> T:
+    """`compute(owner)`, which is worked out again only if what it has `read` is different."""
+    name, stages = compute.__name__, owner.stages
+    if name not in stages or stages[name][0] != read:
+        stages.pop(name, None)
+        try:
+            stages[name] = read, compute(owner)
+        except InputError as refusal:
+            # Finding the fault in a million rows is work too, and every tab would ask again.
+            # A copy has no traceback, which would keep the data alive.
+            stages[name] = read, copy(refusal)
+    result: T | InputError = stages[name][1]
+    if isinstance(result, InputError):
+        raise copy(result)
+    return result
 
 
 def stage(*groups: str) -> Callable[[Callable[[Any], T]], Stage[T]]:

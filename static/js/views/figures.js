@@ -1,6 +1,7 @@
 // matplotlib's figures: on the page, as PNG, and in the Export dialog.
 
 import { all, element, one, showParagraphs } from "../dom.js";
+import { coverFrame, placeHandle } from "../drag.js";
 import { gettext, language } from "../messages.js";
 import { explain } from "../problems.js";
 import { ask } from "../python.js";
@@ -19,12 +20,16 @@ const SHAPES = {
 };
 const USUAL_SHAPE = [0.5, 280, 380];
 
-/** @type {WeakMap<HTMLElement, FigureView>} */
+/** @typedef {{ picture: Promise<FigureView>, targets: Promise<TargetsView> }} Asked */
+
+/** @type {WeakMap<HTMLElement, FigureView & Partial<TargetsView>>} */
 const drawings = new WeakMap();
 /** What each was drawn from. @type {WeakMap<HTMLElement, Requests["figure"]>} */
 const questions = new WeakMap();
-/** @type {{ question: string, signal: AbortSignal, reply: Promise<FigureView> } | undefined} */
+/** @type {{ question: string, signal: AbortSignal, asked: Asked } | undefined} */
 let ahead;
+/** The points that the verdict names, each as its row and column. @type {Set<string>} */
+let named = new Set();
 
 /** How Python is to draw a figure for the page. @param {number} width @param {number} height */
 export function screenLook(width, height) {
@@ -54,18 +59,21 @@ export function swapImage(place, image) {
  */
 export function drawAhead(figure, signal) {
   const question = questions.get(figure);
-  if (!question) return;
-  const reply = ask("figure", question, signal);
-  reply.catch(() => {});
-  ahead = { question: JSON.stringify(question), signal, reply };
+  if (question)
+    ahead = { question: JSON.stringify(question), signal, asked: draw(question, signal) };
 }
 
-/** @param {Requests["figure"]} question @param {AbortSignal} signal @returns {Promise<FigureView>} */
-function drawingFor(question, signal) {
+/** @param {Requests["figure"]} question @param {AbortSignal} signal @returns {Asked} */
+function draw(question, signal) {
   const early = ahead;
   ahead = undefined;
-  const isAsked = early?.signal === signal && early.question === JSON.stringify(question);
-  return isAsked ? early.reply : ask("figure", question, signal);
+  if (early?.signal === signal && early.question === JSON.stringify(question)) return early.asked;
+  const asked = {
+    picture: ask("figure", question, signal),
+    targets: ask("targets", question, signal),
+  };
+  for (const reply of Object.values(asked)) reply.catch(() => {});
+  return asked;
 }
 
 /**
@@ -82,16 +90,49 @@ export async function showFigure(figure, signal, details = {}) {
   const canvas = one(".canvas", figure);
   if (!drawings.has(figure)) canvas.style.minHeight = `${look.height}px`;
   const question = { name, look, ...details };
-  const drawing = await drawingFor(question, signal);
+  const { picture, targets } = draw(question, signal);
+  const drawing = await picture;
   const image = await toImage(drawing);
   signal.throwIfAborted();
   swapImage(fresh(canvas), image);
   canvas.style.minHeight = "";
   showParagraphs(one(".figure-notes", figure), drawing.notes);
-  drawings.set(figure, drawing);
   questions.set(figure, question);
+  setDrawing(figure, drawing);
+  const whole = { ...drawing, ...(await targets) };
+  setDrawing(figure, whole);
   figure.dispatchEvent(new Event("drawn"));
-  return drawing;
+  return whole;
+}
+
+/** @param {HTMLElement} figure @param {FigureView & Partial<TargetsView>} drawing */
+function setDrawing(figure, drawing) {
+  drawings.set(figure, drawing);
+  showRings(figure);
+}
+
+/** On every figure, until this is called again. @param {Verdict["named"]} points */
+export function ringPoints(points) {
+  named = new Set(points.map(String));
+  for (const figure of all("[data-figure]")) showRings(figure);
+}
+
+/** @param {HTMLElement} figure */
+function showRings(figure) {
+  const [drawing, canvas] = [drawings.get(figure), one(".canvas", figure)];
+  // An old picture keeps its own rings.
+  if (canvas.classList.contains("stale")) return;
+  for (const old of all(".rings", canvas)) old.remove();
+  if (!drawing?.targets || !named.size) return;
+  const { frame, targets, strip } = drawing;
+  for (const part of [{ frame, places: targets }, ...(strip ? [strip] : [])]) {
+    const layer = element("div", "", { className: "rings drag-layer" });
+    coverFrame(layer, { ...drawing, frame: part.frame });
+    for (const [u, v, row, column] of part.places) {
+      if (named.has(String([row, column]))) placeHandle(layer.appendChild(element("span")), [u, v]);
+    }
+    canvas.append(layer);
+  }
 }
 
 /** @param {HTMLElement} figure */
@@ -106,7 +147,7 @@ export function clearFigure(figure) {
 /** Its points, in pixels from its corner. @param {HTMLElement} figure @returns {Spot[]} */
 export function spotsIn(figure) {
   const [drawing, canvas] = [drawings.get(figure), one(".canvas", figure)];
-  if (!drawing || work.awaited || canvas.classList.contains("stale")) return [];
+  if (!drawing?.targets || work.awaited || canvas.classList.contains("stale")) return [];
   const scale = canvas.getBoundingClientRect().width / drawing.width;
   const [left, top, width, height] = drawing.frame.map((length) => length * scale);
   return drawing.targets.map(([u, v, row, column, label, action]) => {

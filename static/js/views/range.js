@@ -165,7 +165,7 @@ function showBar({ summary, offers }) {
   }
 }
 
-/** @param {FigureView} drawing */
+/** @param {FigureView & TargetsView} drawing */
 export function showRange(drawing) {
   isBehind = false;
   coverFrame(layer, drawing);

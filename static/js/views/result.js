@@ -6,6 +6,7 @@ import { ask } from "../python.js";
 import { change, choose, work } from "../work.js";
 import { blockElement, fresh, showBlocks, showCell } from "./blocks.js";
 import { showCalculation } from "./calculations.js";
+import { ringPoints } from "./figures.js";
 import { slopesOffer } from "./slopes.js";
 import { changeAction, choiceButton } from "./status.js";
 
@@ -117,6 +118,7 @@ function findingElement({ kind, message, offers }) {
 /** @param {Verdict | undefined} verdict */
 export function showVerdict(verdict) {
   const place = fresh(one("#verdict"));
+  ringPoints(verdict?.named ?? []);
   const findings = verdict?.findings.map(findingElement) ?? [];
   place.classList.toggle("notice", findings.length > 0);
   place.replaceChildren(...(verdict?.quiet ? [element("p", verdict.quiet)] : findings));

@@ -29,7 +29,9 @@ AWKWARD = {
 
 
 def drawing(text, name="fit", settings=None, **look):
-    return ask(text, "figure", settings, name=name, look={"standalone": False, **look})
+    """The picture, with its targets."""
+    question = {"name": name, "look": {"standalone": False, **look}}
+    return ask(text, "figure", settings, **question) | ask(text, "targets", settings, **question)
 
 
 def words(found):

@@ -29,7 +29,7 @@ def edited(text, settings, edit, **details):
 
 
 def range_on(text, **settings):
-    return ask(text, "figure", settings, name="fit", look=LOOK)["range"]
+    return ask(text, "targets", settings, name="fit", look=LOOK)["range"]
 
 
 def test_a_cell_is_left_out_alone_by_the_command_and_the_library(tmp_path, capsys):
@@ -48,7 +48,7 @@ def test_a_cell_is_left_out_alone_by_the_command_and_the_library(tmp_path, capsy
 
 
 def test_a_point_names_its_cell_and_a_click_toggles_it():
-    targets = ask(REPEATS, "figure", JOINED, name="fit", look=LOOK)["targets"]
+    targets = ask(REPEATS, "targets", JOINED, name="fit", look=LOOK)["targets"]
     assert [3, 3, "4, 9.9 (row 3, A2)", "Click to leave it out"] in [each[2:] for each in targets]
     assert edited(REPEATS, JOINED, "toggle", **BAD) == {"exclude": [BAD]}
     without = JOINED | {"exclude": [BAD]}

@@ -116,15 +116,6 @@ def run_checks(
     return Checks(made, [finding for finding in found if finding], is_rounding)
 
 
-def may_name_points(points: Diagnostics) -> bool:
-    """Whether a plot should wait for the checks. Among very many points, a glance can say no."""
-    n = len(points.residuals)
-    if not is_long(n) or np.isnan(points.standardized).any():
-        return True
-    usual_extreme = np.sqrt(2 * np.log(n))
-    return bool(np.abs(points.standardized).max() > usual_extreme or points.leverage.max() > 0.5)
-
-
 def _check_residuals(
     fit: Fit, r: Residuals, serial: Serial | None, is_time: bool
 ) -> tuple[list[str], list[Finding | None]]:

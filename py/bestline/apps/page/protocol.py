@@ -49,6 +49,7 @@ KINDS = {
     "working": Kind("working.working_view"),
     "prepare": Kind("figures.prepare", is_open=True, is_action=True, draws=True),
     "figure": Kind("figures.figure_view", draws=True),
+    "targets": Kind("figures.targets_view", draws=True),
     "worst-lines": Kind("figures.worst_lines_view"),
     "move-worst-line": Kind("figures.moved_view", is_action=True),
     "play": Kind("play.play_view", is_open=True, draws=True),

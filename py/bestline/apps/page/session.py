@@ -71,7 +71,7 @@ class Session:
     def _reply_unless_hidden(self, request: Any) -> Any:
         name, kind = request["kind"], KINDS[request["kind"]]
         handler = kind.handler
-        is_open = kind.is_open or (name == "figure" and request["name"] == "guess")
+        is_open = kind.is_open or (name in ("figure", "targets") and request["name"] == "guess")
         if is_open or not self._answer.settings.model.hide_best:
             return handler(self._answer, request)
         # `Line.fit` refuses while the line is hidden, but sums and means would give it away too.

@@ -62,11 +62,16 @@ def statistics_view(answer: Answer, request: Request) -> StatisticsView:
 
 # --- Checks.
 
+# Of more points than this, an even sample is ringed.
+_MOST_NAMED = 20_000
+
 
 class Verdict(TypedDict):
     findings: list[Remark]
     # Empty where there are findings.
     quiet: str
+    # The points that the findings name, to be ringed: each row, with its column if y has several.
+    named: list[tuple[int, int | None]]
 
 
 class ChecksView(Verdict):
@@ -76,7 +81,13 @@ class ChecksView(Verdict):
 
 def verdict_view(answer: Answer, _: Request) -> Verdict:
     found = _with_straight_part(remarks(answer.line), answer)
-    return {"findings": found, "quiet": "" if found else _quiet(answer)}
+    return {"findings": found, "quiet": "" if found else _quiet(answer), "named": _named(answer)}
+
+
+def _named(answer: Answer) -> list[tuple[int, int | None]]:
+    indices = sorted({index for finding in answer.line.findings for index in finding.indices})
+    cells = map(answer.line.points.cell, indices[:: len(indices) // _MOST_NAMED + 1])
+    return [(row + 1, column) for row, column in cells]
 
 
 def _with_straight_part(found: list[Remark], answer: Answer) -> list[Remark]:

@@ -32,6 +32,8 @@ _TOO_FAR_TO_LABEL = 10**9
 _TOO_FAR_FOR_FLOATS = 10**11
 _FAR_OUTSIDE = 10**6
 _GREATEST_POWER = 100
+# A logarithmic axis draws zero and less at this share of its start.
+_NEAREST_ZERO = 1e-300
 
 
 @dataclass(frozen=True)
@@ -129,9 +131,15 @@ class Scale:
     def share(self, value: Fraction) -> float:
         """How far along the axis a value lies, from 0 to 1."""
         if self.is_log:
-            low, high = self.limits
-            return log(max(self.place(value) / low, 1e-300)) / log(high / low)
+            return float(self.shares(self.place(value)))
         return float((self._near(value) - self.low) / self.span)
+
+    def shares(self, places: ArrayLike) -> Floats:
+        """How far along the axis these places lie, from 0 to 1."""
+        along, (low, high) = np.asarray(places, np.float64), self.limits
+        if self.is_log:
+            return np.log(np.maximum(along / low, _NEAREST_ZERO)) / log(high / low)
+        return (along - low) / (high - low)
 
     def value(self, share: float | Fraction) -> Fraction:
         if self.is_log:

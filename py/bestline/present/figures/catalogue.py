@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+from matplotlib.axes import Axes
+
 from bestline.analysis.family import Family
 from bestline.analysis.line import Line
-from bestline.data.points import Cell
 from bestline.language.errors import noting_faults
 from bestline.language.messages import gettext
 from bestline.present.figures.agreement import agreement_plot
-from bestline.present.figures.axes import Scale
 from bestline.present.figures.chart import Chart
 from bestline.present.figures.error_surface import contour_plot
 from bestline.present.figures.fit_plot import curve_plot, fit_plot, graph_paper_plot
@@ -21,10 +21,8 @@ from bestline.present.figures.residual_plots import (
     normal_plot,
     residual_plot,
 )
-from bestline.present.figures.several_lines import SplitHandles, split_handles
 from bestline.present.figures.squares import best_squares_plot, flat_squares_plot, guess_plot
 from bestline.present.figures.svg import to_svg
-from bestline.present.figures.worst_lines import Grips, grips
 
 _PLAIN = {
     "curve": curve_plot,
@@ -43,21 +41,22 @@ NAMES = ("fit", *_PLAIN, "bowl")
 _shared_sheet = cache(Sheet)
 
 
+# Left, top, width and height, in points.
+Frame = tuple[float, float, float, float]
+
+
 @dataclass(frozen=True)
 class Drawing:
     svg: str
     alt: str
     width: float
     height: float
-    # Left, top, width and height, in points.
-    frame: tuple[float, float, float, float]
-    # Each point that can be pointed at: its place in the frame from 0 to 1, and its cell.
-    targets: list[tuple[float, float, Cell]] = field(default_factory=list)
-    splits: SplitHandles | None = None
-    worst_lines: Grips | None = None
+    frame: Frame
     # What the user should know of their options.
     notes: list[str] = field(default_factory=list)
-    x: Scale | None = None
+    # What was drawn. The bowl has none.
+    chart: Chart | None = None
+    strip_frame: Frame | None = None
 
 
 def draw(name: str, line: Line, look: Look, family: Family | None = None) -> Drawing:
@@ -73,22 +72,23 @@ def draw(name: str, line: Line, look: Look, family: Family | None = None) -> Dra
     sheet = _shared_sheet()
     try:
         chart = draw_on(sheet, name, line, look, family)
-        look, box = chart.look, sheet.axes.bbox
-        is_live = not look.standalone
         return Drawing(
             to_svg(sheet.figure, look.standalone),
             chart.alt,
-            look.width,
-            look.height,
-            (box.x0, look.height - box.y1, box.width, box.height),
-            chart.targets_in_frame(),
-            split_handles(chart, family) if family and is_live else None,
-            grips(chart) if is_live else None,
+            chart.look.width,
+            chart.look.height,
+            _frame(sheet.axes, chart.look),
             list(dict.fromkeys(chart.faults + chart.notes)),
-            chart.x,
+            chart,
+            _frame(sheet.strip, chart.look) if chart.strip else None,
         )
     finally:
         sheet.wipe()
+
+
+def _frame(axes: Axes, look: Look) -> Frame:
+    left, bottom, width, height = axes.bbox.bounds
+    return left, look.height - bottom - height, width, height
 
 
 def draw_on(sheet: Sheet, name: str, line: Line, look: Look, family: Family | None) -> Chart:

@@ -3,10 +3,10 @@
 Whoever owns the chart's Axes then sets its limits, ticks and legend.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -34,6 +34,15 @@ _EDGE = 1e-9
 Point = tuple[Fraction, Fraction]
 
 
+class Markers(NamedTuple):
+    """Points, the indices of those that have a marker each, and the cell that an index is from."""
+
+    x: Floats
+    y: Floats
+    shown: Indices
+    cell_of: Callable[[int], Cell]
+
+
 @dataclass
 class Chart:
     """Marks are drawn at the places that the scales give. One with a `label` joins the legend."""
@@ -44,8 +53,8 @@ class Chart:
     y: Scale
     alt: str
     keys: list[Artist] = field(default_factory=list)
-    # Each point that can be pointed at: its place, and its cell.
-    targets: list[tuple[float, float, Cell]] = field(default_factory=list)
+    # The markers that can be pointed at.
+    markers: list[Markers] = field(default_factory=list)
     # The residuals' own chart, on an Axes under this one.
     strip: "Chart | None" = None
     # The lines on the main plot, each with its own colour and marker.
@@ -104,15 +113,11 @@ class Chart:
         corners = np.column_stack([x, y])
         self.add(PathPatch(Path.make_compound_path_from_polys(corners[np.newaxis]), **style))
 
-    def shares(self, places: ArrayLike) -> list[list[float]]:
-        """Pairs of places, as shares of the frame's width and height."""
-        to_frame = self.axes.transScale + self.axes.transLimits
-        return list(to_frame.transform(np.reshape(places, (-1, 2))).tolist())
-
-    def targets_in_frame(self) -> list[tuple[float, float, Cell]]:
-        """The targets, with their places as shares of the frame's width and height."""
-        shares = self.shares([(x, y) for x, y, _ in self.targets])
-        return [(u, v, cell) for (u, v), (_, _, cell) in zip(shares, self.targets, strict=True)]
+    def targets(self) -> Iterator[tuple[float, float, Cell]]:
+        """Each marker's place, as shares of the frame's width and height, and its cell."""
+        for x, y, shown, cell_of in self.markers:
+            across, up = self.x.shares(x[shown]).round(4), self.y.shares(y[shown]).round(4)
+            yield from zip(across.tolist(), up.tolist(), map(cell_of, shown.tolist()), strict=True)
 
 
 MOST_MARKERS = 2_000
@@ -215,8 +220,7 @@ def draw_points(
         style["markeredgewidth"] = 0
     chart.line(x[shown], y[shown], **style)
     if cell_of:
-        cells = map(cell_of, shown.tolist())
-        chart.targets += zip(x[shown].tolist(), y[shown].tolist(), cells, strict=True)
+        chart.markers.append(Markers(x, y, shown, cell_of))
 
 
 def _are_strung(chart: Chart, x: Floats, y: Floats) -> bool:
@@ -247,15 +251,6 @@ def note_hidden_points(chart: Chart, u: Floats, v: Floats) -> None:
         chart.notes.append(gettext("Some points lie outside the axes. They are still fitted."))
 
 
-def ring_points(chart: Chart, x: Floats, y: Floats, line: Line) -> None:
-    """Ring the points that the verdict names. A figure that leaves the page has no verdict."""
-    if not chart.look.standalone and (indices := line.named_points):
-        chosen = indices[:: -(-len(indices) // _MOST_OUTLYING)]
-        style = marker_style(chart.look, hollow=True, markersize=1.15 * chart.look.font_size)
-        style |= {"markeredgecolor": chart.look.palette.contrast, "zorder": 7}
-        chart.line(x[chosen], y[chosen], **style)
-
-
 def _cells(chart: Chart, x: Floats, y: Floats, size: float) -> tuple[Indices, int, int]:
     """Which patch of the frame each point is in, and how many patches there are across and up."""
     across, up = int(chart.look.width / size), int(chart.look.height / size)
@@ -264,10 +259,7 @@ def _cells(chart: Chart, x: Floats, y: Floats, size: float) -> tuple[Indices, in
 
 
 def _bins(places: Floats, scale: Scale, count: int) -> Indices:
-    low, high = scale.limits
-    if scale.is_log:
-        places, low, high = np.log(places), np.log(low), np.log(high)
-    return np.clip(((places - low) * (count / (high - low))).astype(np.intp), 0, count - 1)
+    return np.clip((scale.shares(places) * count).astype(np.intp), 0, count - 1)
 
 
 def _thinned(chart: Chart, x: Floats, y: Floats) -> Indices:

@@ -35,7 +35,6 @@ from bestline.present.figures.chart import (
     marker_style,
     note_hidden_points,
     overhangs,
-    ring_points,
 )
 from bestline.present.figures.guides import (
     Guides,
@@ -125,8 +124,6 @@ class _Trace:
             draw_points(chart, u, v, line.points.cell, small=bool(line.bars))
             draw_error_bars(chart, line.bars, u, v)
         note_hidden_points(chart, u, v)
-        if is_on_view and not display.means:
-            ring_points(chart, u, v, line)
         draw_left_out(chart, _left_out(line), line.points.source)
         _draw_season(chart, self.season)
         draw_extension(chart, line, (self.solid.low, self.solid.high), _near_x(self.readouts))

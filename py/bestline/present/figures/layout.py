@@ -149,11 +149,11 @@ def _label_ticks(chart: Chart, along: str, labels: Labels, size: float, gap: flo
         return
     axes, box = chart.axes, chart.axes.bbox
     if along == "x":
-        shares = chart.shares([(at, chart.y.limits[1]) for at in labels])
-        places, align = [(across, -gap / box.height) for across, _ in shares], "center"
+        shares = chart.x.shares(list(labels)).tolist()
+        places, align = [(across, -gap / box.height) for across in shares], "center"
     else:
-        shares = chart.shares([(chart.x.limits[1], at) for at in labels])
-        places, align = [(-gap / box.width, up) for _, up in shares], "right"
+        shares = chart.y.shares(list(labels)).tolist()
+        places, align = [(-gap / box.width, up) for up in shares], "right"
     style = {"color": chart.look.palette.muted, "size": size, "ha": align}
     _add_lettering(axes, _TickLabels(list(labels.values()), places, **style))
 
@@ -215,8 +215,7 @@ def _fit_frame(chart: Chart, top: float) -> None:
         labels = tick_labels(axes.xaxis)
         if len(labels) * (_widest(labels, size) + size) <= width:
             break
-    shares = chart.shares([(place, chart.y.limits[1]) for place in labels])
-    for (share, _), label in zip(shares, labels.values(), strict=True):
+    for share, label in zip(chart.x.shares(list(labels)).tolist(), labels.values(), strict=True):
         room = look.width - left - text_width(label, size) / 2 - 0.4 * size
         if share * width > room > 0:
             width = room / share

@@ -11,7 +11,7 @@ from bestline.analysis.line import Line
 from bestline.exact.floats import Floats
 from bestline.language.messages import gettext
 from bestline.present.figures.axes import Scale
-from bestline.present.figures.chart import MOST_MARKERS, Chart, draw_points, line_style, ring_points
+from bestline.present.figures.chart import MOST_MARKERS, Chart, draw_points, line_style
 from bestline.present.figures.look import Look
 
 _HEADROOM = Fraction(4, 3)
@@ -43,8 +43,6 @@ def add_strip(axes: Axes, main: Chart, line: Line) -> None:
     for (each, look), (values, unit, _) in zip(styled, residuals, strict=True):
         u, v = main.x.place_all(each.sample.x), values * float(unit / y.unit)
         draw_points(replace(chart, look=_slim(look)), u, v, each.points.cell)
-        if each.points is line.points:
-            ring_points(chart, u, v, line)
     main.strip = chart
     main.alt += " " + gettext("The residuals are in a strip below it.")
 
@@ -67,7 +65,6 @@ def residual_plot(axes: Axes, line: Line, look: Look) -> Chart:
     chart.horizontal(0, **line_style(look, linewidth=1.2))
     u, v = x.place_all(sample.x), values * float(unit / y.unit)
     draw_points(chart, u, v, line.points.cell)
-    ring_points(chart, u, v, line)
     return chart
 
 
@@ -85,7 +82,7 @@ def normal_plot(axes: Axes, line: Line, look: Look) -> Chart:
     normal = np.array(
         [NormalDist().inv_cdf((r + 1 - offset) / (n + 1 - 2 * offset)) for r in ranks]
     )
-    every, values = values, values[order[ranks]]
+    values = values[order[ranks]]
     x = Scale.around([normal[0], normal[-1]], gettext("Normal quantile"))
     title = gettext("Standardized residual") if standardized else gettext("Scaled residual")
     y = Scale.around([values[0], values[-1], normal[0], normal[-1]], title)
@@ -93,9 +90,6 @@ def normal_plot(axes: Axes, line: Line, look: Look) -> Chart:
     chart = Chart(axes, look, x, y, alt)
     chart.line(x.limits, x.limits, **line_style(look, linewidth=1.2))
     draw_points(chart, normal, values, lambda index: line.points.cell(order[ranks[index]]))
-    quantiles = np.full(n, np.nan)
-    quantiles[order[ranks]] = normal
-    ring_points(chart, quantiles, every, line)
     return chart
 
 
@@ -117,5 +111,4 @@ def influence_plot(axes: Axes, line: Line, look: Look) -> Chart:
         edge = side * np.sqrt((fit.n - fit.df) * (1 - grid) / grid)
         chart.line(grid, edge, **style)
     draw_points(chart, leverage, values, line.points.cell)
-    ring_points(chart, leverage, values, line)
     return chart

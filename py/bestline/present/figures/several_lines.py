@@ -127,7 +127,7 @@ def split_handles(chart: Chart, family: Family) -> SplitHandles | None:
 
     def stop(x: Fraction) -> Stop:
         place = place_on_axis(chart, x)
-        share = 0.0 if place is None else chart.shares([place, chart.y.limits[1]])[0][0]
+        share = 0.0 if place is None else float(chart.x.shares(place))
         return max(0.0, min(round(share, 4), 1.0)), typed_place(variable, x)
 
     gaps = list(pairwise(spread_of_x((line.points.x for line in family.lines), _MOST_STOPS)))
