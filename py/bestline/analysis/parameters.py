@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from bestline.data.quantity import Quantity
 from bestline.exact.columns import Sums
@@ -19,12 +20,20 @@ class Test:
 
     expected: Fraction
     t: Fraction
-    p: float
+    # None is the normal distribution.
+    df: Df | None
     # What the test looks for: "two-sided", "greater" or "less".
     alternative: str = "two-sided"
     sigma: Fraction = Fraction(0)
-    # Whether t is judged by the normal distribution, and so is called z.
-    is_normal: bool = False
+
+    @cached_property
+    def p(self) -> float:
+        return p_value(self.t, self.df, self.alternative)
+
+    @property
+    def is_normal(self) -> bool:
+        """Whether t is judged by the normal distribution, and so is called z."""
+        return self.df is None
 
 
 @dataclass(frozen=True)
@@ -72,7 +81,9 @@ def estimate_parameters(
 
     def parameter(name: str, unit: str, side: str = "two-sided") -> Parameter:
         found = estimate.coefficient(name, confidence, unit)
-        against_zero = _test(found.value / found.se, estimate.df, side) if found.se else None
+        against_zero = (
+            Test(Fraction(0), found.value / found.se, estimate.df, side) if found.se else None
+        )
         against = None
         if name in expected:
             test = _by_ranks if estimate.ranks else _by_error
@@ -101,7 +112,7 @@ def _by_error(
     if found.se is None or (is_sharp and not expected.sigma):
         return None
     t = (found.value - expected.value) / sqrt(found.se**2 + expected.sigma**2)
-    return _test(t, None if is_sharp else source.df, side, expected.value, expected.sigma)
+    return Test(expected.value, t, None if is_sharp else source.df, side, expected.sigma)
 
 
 def _by_ranks(
@@ -116,17 +127,7 @@ def _by_ranks(
         # The standard error that would give this z, combined with the other.
         se = 0 if found.interval[0] == found.interval[1] else gap / z
         z = gap / sqrt(se**2 + expected.sigma**2)
-    return _test(z, source.df, side, expected.value, expected.sigma)
-
-
-def _test(
-    t: Fraction,
-    df: Df | None,
-    side: str,
-    value: Fraction = Fraction(0),
-    sigma: Fraction = Fraction(0),
-) -> Test:
-    return Test(value, t, p_value(t, df, side), side, sigma, is_normal=df is None)
+    return Test(expected.value, z, source.df, side, expected.sigma)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """What every method is given and returns: the sample as it is fitted, and the fit through it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -357,6 +358,11 @@ class Fit:
         if self.sharing:
             return self.sharing.terms
         return self.n - self.df - 1 if self.season else 1
+
+    @cached_property
+    def shortest(self) -> dict[Hashable, tuple[Decimal, Decimal]]:
+        """Where the report keeps the rounded slope and intercept, which every sentence asks for."""
+        return {}
 
     @cached_property
     def scatter(self) -> Fraction:

@@ -20,13 +20,11 @@ const SHAPES = {
 };
 const USUAL_SHAPE = [0.5, 280, 380];
 
-/** @typedef {{ picture: Promise<FigureView>, targets: Promise<TargetsView> }} Asked */
-
 /** @type {WeakMap<HTMLElement, FigureView & Partial<TargetsView>>} */
 const drawings = new WeakMap();
 /** What each was drawn from. @type {WeakMap<HTMLElement, Requests["figure"]>} */
 const questions = new WeakMap();
-/** @type {{ question: string, signal: AbortSignal, asked: Asked } | undefined} */
+/** @type {{ question: string, signal: AbortSignal, reply: Promise<FigureView> } | undefined} */
 let ahead;
 /** The points that the verdict names, each as its row and column. @type {Set<string>} */
 let named = new Set();
@@ -59,21 +57,18 @@ export function swapImage(place, image) {
  */
 export function drawAhead(figure, signal) {
   const question = questions.get(figure);
-  if (question)
-    ahead = { question: JSON.stringify(question), signal, asked: draw(question, signal) };
+  if (!question) return;
+  const reply = ask("figure", question, signal);
+  reply.catch(() => {});
+  ahead = { question: JSON.stringify(question), signal, reply };
 }
 
-/** @param {Requests["figure"]} question @param {AbortSignal} signal @returns {Asked} */
-function draw(question, signal) {
+/** @param {Requests["figure"]} question @param {AbortSignal} signal @returns {Promise<FigureView>} */
+function drawingFor(question, signal) {
   const early = ahead;
   ahead = undefined;
-  if (early?.signal === signal && early.question === JSON.stringify(question)) return early.asked;
-  const asked = {
-    picture: ask("figure", question, signal),
-    targets: ask("targets", question, signal),
-  };
-  for (const reply of Object.values(asked)) reply.catch(() => {});
-  return asked;
+  const isAsked = early?.signal === signal && early.question === JSON.stringify(question);
+  return isAsked ? early.reply : ask("figure", question, signal);
 }
 
 /**
@@ -90,8 +85,7 @@ export async function showFigure(figure, signal, details = {}) {
   const canvas = one(".canvas", figure);
   if (!drawings.has(figure)) canvas.style.minHeight = `${look.height}px`;
   const question = { name, look, ...details };
-  const { picture, targets } = draw(question, signal);
-  const drawing = await picture;
+  const drawing = await drawingFor(question, signal);
   const image = await toImage(drawing);
   signal.throwIfAborted();
   swapImage(fresh(canvas), image);
@@ -99,7 +93,7 @@ export async function showFigure(figure, signal, details = {}) {
   showParagraphs(one(".figure-notes", figure), drawing.notes);
   questions.set(figure, question);
   setDrawing(figure, drawing);
-  const whole = { ...drawing, ...(await targets) };
+  const whole = { ...drawing, ...(await ask("targets", question, signal)) };
   setDrawing(figure, whole);
   figure.dispatchEvent(new Event("drawn"));
   return whole;

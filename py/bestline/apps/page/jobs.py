@@ -286,9 +286,8 @@ JOBS = {
 
 
 def jobs_in_hand(settings: Settings) -> dict[str, Job]:
-    return {
-        name: job for name, job in JOBS.items() if any(settings.flat[mark] for mark in job.marks)
-    }
+    flat = settings.flat
+    return {name: job for name, job in JOBS.items() if any(flat[mark] for mark in job.marks)}
 
 
 def on_view(settings: Settings) -> str:

@@ -4,7 +4,7 @@ Making an Axes takes longer than drawing it, so a sheet can be wiped and used ag
 The margins come from the labels' lengths, because a layout engine would draw everything twice.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -109,7 +109,9 @@ class Sheet:
 
 
 def set_paper(figure: Figure, look: Look) -> None:
-    figure.set_size_inches(look.width / _DPI, look.height / _DPI)
+    # Even the same size would have every transform worked out again.
+    if tuple(figure.get_size_inches()) != (inches := (look.width / _DPI, look.height / _DPI)):
+        figure.set_size_inches(inches)
     figure.set_facecolor(look.palette.paper)
     figure.set_frameon(look.standalone)
 
@@ -132,14 +134,12 @@ class _TickLabels(Text):
         _, *least = renderer.get_text_width_height_descent("lp", font, False)
         pixels = self.get_transform().transform(self._places).tolist()
         labels = self.get_text().split("\n")
-        for label, place, (x, y) in zip(labels, self._places, pixels, strict=True):
+        for label, (x, y) in zip(labels, pixels, strict=True):
             width, *own = renderer.get_text_width_height_descent(label, font, False)
             height, descent = map(max, own, least)
             y -= down * (height - descent)
             if renderer.flipy():
                 y = renderer.get_canvas_width_height()[1] - y
-            # The SVG anchors a label here, since the viewer's font has other widths.
-            self.set_position(place)
             renderer.draw_text(pen, x - left * width, y, label, font, 0, mtext=self)
 
 
@@ -262,15 +262,12 @@ def draw_grid(chart: Chart) -> None:
     axes, look = chart.axes, chart.look
     plain = {"color": look.palette.grid, "linewidth": 0.07 * look.font_size, "zorder": 0.5}
     fine = {"color": look.palette.muted, "linewidth": 0.5, "zorder": 0.6}
-    for axis, scale, length in (
-        (axes.xaxis, chart.x, axes.bbox.width),
-        (axes.yaxis, chart.y, axes.bbox.height),
-    ):
-        major = np.asarray(axis.get_major_locator()(), float)
-        _rule(chart, scale, major, **plain)
-        if look.fine_grid:
-            _rule(chart, scale, _between(axis, major, scale, length), alpha=0.2, **fine)
-            _rule(chart, scale, major, alpha=0.45, **fine)
+    x, y = (np.asarray(axis.get_major_locator()(), float) for axis in (axes.xaxis, axes.yaxis))
+    _rule(chart, x, y, **plain)
+    if look.fine_grid:
+        across = _between(axes.xaxis, x, chart.x, axes.bbox.width)
+        _rule(chart, across, _between(axes.yaxis, y, chart.y, axes.bbox.height), alpha=0.2, **fine)
+        _rule(chart, x, y, alpha=0.45, **fine)
 
 
 def _between(axis: Axis, major: Floats, scale: Scale, length: float) -> Floats:
@@ -297,17 +294,17 @@ def draw_zero_lines(chart: Chart) -> None:
     display = chart.styled_lines[0][0].settings.display if chart.styled_lines else None
     if not display or not (display.extend or display.include_origin):
         return
-    for scale in (chart.x, chart.y):
-        if scale.low < 0 < scale.high:
-            zero = np.array([scale.place(Fraction(0))])
-            _rule(chart, scale, zero, color=chart.look.palette.muted, linewidth=0.8, zorder=1)
+    x, y = (
+        [scale.place(Fraction(0))] if scale.low < 0 < scale.high else []
+        for scale in (chart.x, chart.y)
+    )
+    _rule(chart, x, y, color=chart.look.palette.muted, linewidth=0.8, zorder=1)
 
 
-def _rule(chart: Chart, scale: Scale, places: Floats, **style: object) -> None:
-    places = places[(places >= scale.limits[0]) & (places <= scale.limits[1])]
-    if not len(places):
-        return
-    if scale is chart.x:
-        chart.segments(places, chart.y.limits[0], places, chart.y.limits[1], **style)
-    else:
-        chart.segments(chart.x.limits[0], places, chart.x.limits[1], places, **style)
+def _rule(chart: Chart, x: Iterable[float], y: Iterable[float], **style: Any) -> None:
+    """Lines right across the frame, at those of these places that are in it."""
+    (left, right), (bottom, top) = chart.x.limits, chart.y.limits
+    strokes = [(at, bottom, at, top) for at in x if left <= at <= right]
+    strokes += [(left, at, right, at) for at in y if bottom <= at <= top]
+    if strokes:
+        chart.segments(*np.transpose(strokes), clip_on=False, **style)

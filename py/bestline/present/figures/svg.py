@@ -3,7 +3,6 @@
 # mypy: allow-untyped-calls
 
 import io
-import re
 import struct
 import warnings
 import zlib
@@ -12,22 +11,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
+from math import cos, radians, sin
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, Transform
 from numpy.typing import NDArray
 
-_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "bestline"}
 _FONTS = "Inter, system-ui, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+_ANCHORS = {"left": (0, "start"), "center": (0.5, "middle"), "right": (1, "end")}
 _BIT_DEPTH, _RGBA = 8, 6
 
 _text_size: Any = lru_cache(maxsize=512)(text_to_path.get_text_width_height_descent)
@@ -43,6 +45,30 @@ class _Renderer(RendererSVG):
 
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
         return _text_size(s, prop.copy(), ismath)
+
+    def draw_text(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        s: str,
+        prop: FontProperties,
+        angle: float,
+        ismath: Any = False,
+        mtext: Text | None = None,
+    ) -> None:
+        """It is anchored where it is aligned, since the viewer's font has other widths."""
+        share, anchor = _ANCHORS[mtext.get_horizontalalignment() if mtext else "left"]
+        along = share * self.get_text_width_height_descent(s, prop, False)[0]
+        x, y = x + along * cos(radians(angle)), y - along * sin(radians(angle))
+        style = (
+            f"font-size: {prop.get_size():g}px; font-weight: {prop.get_weight()}; "
+            f"font-family: {_FONTS}; text-anchor: {anchor}; fill: {to_hex(gc.get_rgb())}"
+        )
+        place = {"x": f"{x:.3f}", "y": f"{y:.3f}"}
+        if angle:
+            place["transform"] = f"rotate({-angle:g} {x:.3f} {y:.3f})"
+        self.writer.element("text", s, attrib={"style": style, **place})
 
     def draw_markers(
         self,
@@ -113,24 +139,23 @@ def _to_png(pixels: NDArray[np.uint8]) -> bytes:
 
 
 @contextmanager
-def _svg_settings() -> Iterator[None]:
-    """`rc_context` would copy every setting twice."""
-    earlier: Any = {name: matplotlib.rcParams[name] for name in _SETTINGS}
-    matplotlib.rcParams.update(_SETTINGS)
+def _same_ids() -> Iterator[None]:
+    """The same figure gives the same file. `rc_context` would copy every setting twice."""
+    earlier = matplotlib.rcParams["svg.hashsalt"]
+    matplotlib.rcParams["svg.hashsalt"] = "bestline"
     try:
         yield
     finally:
-        matplotlib.rcParams.update(earlier)
+        matplotlib.rcParams["svg.hashsalt"] = earlier
 
 
 def to_svg(figure: Figure, standalone: bool = True) -> str:
     """The figure must have 72 pixels to the inch."""
     text = io.StringIO()
-    with _svg_settings(), warnings.catch_warnings():
+    with _same_ids(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         renderer: Any = _Renderer(figure, text, standalone)
         figure.draw(renderer)
         renderer.finalize()
     drawing = text.getvalue()
-    drawing = drawing[drawing.index("<svg") :]
-    return re.sub(r"""(<text style="[^"]*?)'DejaVu Sans'[^;"]*""", rf"\1{_FONTS}", drawing)
+    return drawing[drawing.index("<svg") :]

@@ -295,6 +295,12 @@ def coefficients(
 
     Each also goes as far as its standard error, so that the same digits can stand beside that.
     """
+    if (fewest, period) not in fit.shortest:
+        fit.shortest[fewest, period] = _coefficients(fit, fewest, period)
+    return fit.shortest[fewest, period]
+
+
+def _coefficients(fit: Fit, fewest: int, period: Period) -> tuple[Decimal, Decimal]:
     x, y = fit.sample.x, fit.sample.y
     scatter = fit.scatter
     height = (y.high - y.low) or abs(y.high) or abs(fit.intercept)

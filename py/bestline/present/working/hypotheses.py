@@ -168,7 +168,7 @@ def add_correlation_test(problem: Problem, sheet: Sheet) -> None:
         {"r_critical": f"{OF_TEST}/sqrt({OF_TEST}**2 + df)"},
     )
     t = sheet.numerals.values["t_r"]
-    test = Test(Fraction(0), t, p_value(t, df, side), side)
+    test = Test(Fraction(0), t, df, side)
     _add_p(problem, sheet, "t_r", test.p)
     shown = line.parameters.slope.against_zero
     _add_conclusion(problem, sheet, ("r", "r_critical"), test, _ABOUT_CORRELATION[side], shown)

@@ -41,6 +41,8 @@ class RowBody(Body):
     width: int
     _fields: dict[str, Sequence[Span | None]] = field(default_factory=dict, compare=False)
     _columns: dict[int, Shaped] = field(default_factory=dict, compare=False)
+    # Where a cell stands, by the index of its row's shape and its column.
+    _slices: dict[tuple[int, int], slice] = field(default_factory=dict, compare=False)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -62,7 +64,11 @@ class RowBody(Body):
     def cell(self, row: int, column: int) -> str:
         if column in self._columns:
             return self._columns[column].text(row)
-        part = self._slice(self.rows.shapes[self.rows.ids[row]], column)
+        place = self.rows.ids[row], column
+        if (part := self._slices.get(place)) is None:
+            part = self._slice(self.rows.shapes[place[0]], column)
+            if len(self._slices) < _MOST_SHAPES_KEPT:
+                self._slices[place] = part
         return content_of(self.rows.texts[row], part)
 
     def lines(self, column: int) -> Sequence[int]:

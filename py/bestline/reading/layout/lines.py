@@ -60,10 +60,9 @@ def _without_quote_marks(text: str) -> str:
 
 def _without_bullets(text: str) -> str:
     """Blank a list's bullets. Where every line begins '- ', the dash is no minus sign."""
-    lines = [line for line in text[:2_000].split("\n") if re.search(r"\d", line)]
-    bullets = [bool(_BULLET.match(line)) for line in lines]
+    lines = list(filter(re.compile(r"\d").search, text[:2_000].split("\n")))
     # A title or a heading may have a digit too.
-    is_list = len(lines) > 1 and all(bullets[len(lines) > 3 :])
+    is_list = len(lines) > 1 and all(map(_BULLET.match, lines[len(lines) > 3 :]))
     return _BULLET.sub(lambda bullet: " " * len(bullet[0]), text) if is_list else text
 
 

@@ -305,7 +305,7 @@ def _without_wrap_marks(text: str) -> str:
 
 def _holds_lists(text: str, groups: Sequence[Group]) -> bool:
     inside = sum(len(re.findall(r"\d+", text[slice(*group.inside)])) for group in groups)
-    return 2 * inside > len(re.findall(r"\d+", text))
+    return inside > 0 and 2 * inside > len(re.findall(r"\d+", text))
 
 
 def _labelled_groups(text: str, marks_wraps: bool) -> list[Group]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 from bestline.formulas.unit_names import is_known_unit, is_multiplier
 from bestline.reading.layout.headers import read_header
@@ -32,6 +33,7 @@ from bestline.reading.values.numbers import form_of
 
 _SAMPLE_LINES = 400
 _SAMPLE_CHARACTERS = 600
+_TWO_NUMBERS = re.compile(r"\d\D+\d")
 # These never stand inside a number. Each pattern finds one that ends a cell: a tab beside
 # another delimiter is only padding.
 _FIRM: dict[Splitter, str] = {
@@ -53,16 +55,18 @@ class _Sample:
 
     @cached_property
     def spaced(self) -> Spaced:
-        return _spaced_for([line for line in self.lines if len(re.findall(r"\d+", line)) >= 2])
+        return _spaced_for(list(filter(_TWO_NUMBERS.search, self.lines)))
 
     @cached_property
     def rows(self) -> list[str]:
         """The lines that could be a point, however they divide."""
-        shapes = dict.fromkeys(shape_of(line) for line in self.lines if not is_comment(line))
-        for shape in shapes:
-            splitters = [s for s in (*_FIRM, COMMA, self.spaced) if s.joiner.strip(" ") in shape]
-            shapes[shape] = any(_numeric_cells(shape, splitter) > 1 for splitter in splitters)
-        return [line for line in self.lines if shapes.get(shape_of(line))]
+        shapes = list(map(shape_of, self.lines))
+        are_rows = {shape: self._is_row(shape) for shape in set(shapes)}
+        return list(compress(self.lines, map(are_rows.get, shapes)))
+
+    def _is_row(self, shape: str) -> bool:
+        splitters = (s for s in (*_FIRM, COMMA, self.spaced) if s.joiner.strip(" ") in shape)
+        return not is_comment(shape) and any(_numeric_cells(shape, s) > 1 for s in splitters)
 
     @cached_property
     def shapes(self) -> Counter[str]:
@@ -173,11 +177,11 @@ def _comma_splitter(sample: _Sample) -> Splitter:
 
 def _is_one_column_with_commas(lines: list[str]) -> bool:
     """Whether each line is one number such as 1,05. Nobody writes the point (1, 05)."""
-    numeric = [line.strip() for line in lines if re.search(r"\d", line)]
-    return (
-        any(re.search(r",0\d", line) for line in numeric)
-        and all(form_of(line) and " " not in line for line in numeric)
-        and not any("," in line for line in lines if not re.search(r"\d", line))
+    if not re.search(r",0\d", "\n".join(lines)):
+        return False
+    return all(
+        form_of(line) and " " not in line if re.search(r"\d", line) else "," not in line
+        for line in map(str.strip, lines)
     )
 
 
@@ -214,9 +218,10 @@ def _is_aligned(sample: _Sample) -> bool:
 
 def _spaced_for(rows: list[str]) -> Spaced:
     """Learn what belongs to the value beside it: units, the names of months, a range's dash."""
+    with_spaces = [line for line in rows if " " in line]
     words = Counter(
         word
-        for line in rows
+        for line in with_spaces
         for word in set(re.findall(r"(?<=\d) ([^\s\d.+-]\S*)", line))
         if (is_known_unit(word) or is_multiplier(word)) and not is_missing(word)
     )
@@ -228,13 +233,13 @@ def _spaced_for(rows: list[str]) -> Spaced:
         or count > 0.75 * len(rows)
         or any(other != word and other.endswith(word) for other in words)
     }
-    ranged = sum(bool(re.search(r"\d (?:[-–]|to) \d\S*\s+\S*\d", line)) for line in rows)
+    ranged = sum(bool(re.search(r"\d (?:[-–]|to) \d\S*\s+\S*\d", line)) for line in with_spaces)
     return Spaced(frozenset(units), _named_date(rows), ranges=2 * ranged > len(rows))
 
 
 def _named_date(rows: list[str]) -> str:
     """The pattern of a date that names its month and year, if nearly every row has one."""
-    lettered = [line for line in rows if re.search(r"[^\W\d]{3}", line)]
+    lettered = list(filter(re.compile(r"[^\W\d]{3}").search, rows))
     for pattern in (f"{WEEKDAY}(?:{NAMED_DATE})", NAMED_DATE) if lettered else ():
         found = (
             re.search(rf"(?<!\S)(?>(?:{pattern})(?!\S))(?=.*\d)", line, re.IGNORECASE)

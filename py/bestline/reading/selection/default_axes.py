@@ -330,12 +330,13 @@ def _is_index(table: Table, profile: Profile, column: int) -> bool:
     heading = table.headings[column]
     if column == 0 and table.has_row_names:
         return True
-    cells = [
-        cell
-        for cell in profile.sample
-        if not re.search(r"[^\W\d]", cell) and form_of(shape_of(cell))
-    ]
-    if 2 * len(cells) <= len(profile.sample) or not all(c.rstrip(".):").isdecimal() for c in cells):
+    cells = []
+    for cell in profile.sample:
+        if not re.search(r"[^\W\d]", cell) and form_of(shape_of(cell)):
+            if not cell.rstrip(".):").isdecimal():
+                return False
+            cells.append(cell)
+    if 2 * len(cells) <= len(profile.sample):
         return False
     # '1.' and '2.' number a list.
     if is_id(heading) or (column == 0 and all(cell[-1] in ".)" for cell in cells)):

@@ -173,16 +173,18 @@ def _shapes_without_notes(cells: list[str]) -> list[str]:
 def _are_lettered(shapes: list[str], units: list[str]) -> bool:
     """Whether they are labels such as 1A, 1B and 2C. '5 apples' on every row is a number."""
     unknown = [unit for unit in units if unit and not is_unit(unit)]
-    suffixes = [shape[-1].lower() for shape in shapes if _CODE.fullmatch(shape)]
+    suffixes = [shape[-1].lower() for shape in filter(_CODE.fullmatch, shapes)]
     has_varied_words = len(set(unknown)) > 1 and 2 * len(unknown) > len(units)
     return has_varied_words or ({"a", "b"} <= set(suffixes) and 2 * len(suffixes) > len(units))
 
 
 def _are_pairs(cells: list[str]) -> bool:
     """Whether they are pairs such as a blood pressure of 118/76, and not fractions."""
-    pairs = [match.groups() for cell in cells if (match := re.fullmatch(r"(\d+)/(\d{2,})", cell))]
+    if not all(re.fullmatch(r"\d+/\d{2,}", cell) for cell in cells):
+        return False
+    pairs = [cell.split("/") for cell in cells]
     improper = all(int(top) > int(bottom) > 31 for top, bottom in pairs)
-    return len(pairs) == len(cells) and improper and len({bottom for _, bottom in pairs}) > 1
+    return improper and len({bottom for _, bottom in pairs}) > 1
 
 
 def _moment_kind(cells: list[str], heading: str) -> Kind:

@@ -1,10 +1,10 @@
 """Rows of totals, means and the like. They are known by their numbers, and so in any language."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import inf, prod, sqrt
+from math import dist, inf, prod, sqrt
 from operator import sub
 
 from bestline.data.series import Series
@@ -48,7 +48,7 @@ class _Tally:
         ordered, mean = sorted(self.values), self.total / self.count
         if not 1 < len(ordered) == self.count:
             return {"sum": self.total, "mean": mean}
-        sd, middle = sqrt(sum((v - mean) ** 2 for v in ordered) / (self.count - 1)), self.count // 2
+        sd, middle = dist(ordered, [mean] * self.count) / sqrt(self.count - 1), self.count // 2
         return {
             "sum": self.total,
             "mean": mean,
@@ -142,21 +142,21 @@ class Summaries:
             ]
         return self._known[row]
 
-    def _chances_by_column(self, row: int, tallies: Sequence[_Tally]) -> list[dict[str, float]]:
+    def _chances_by_column(self, row: int, tallies: Sequence[_Tally]) -> Iterator[dict[str, float]]:
         is_labelled = bool(self.label(row))
-        return [
-            {}
-            if value is None
-            else tally.chances(value, self._last_digit(row, column, value), is_labelled)
-            for column, value, tally in zip(self._fitted, self._values(row), tallies, strict=True)
-        ]
+        for column, value, tally in zip(self._fitted, self._values(row), tallies, strict=True):
+            if value is None:
+                yield {}
+            else:
+                yield tally.chances(value, self._last_digit(row, column, value), is_labelled)
 
     def _chances(self, row: int, tallies: Sequence[_Tally]) -> dict[str, float]:
         """Each statistic that the row matches in every column, and the odds of that."""
         columns = self._chances_by_column(row, tallies)
-        first = columns[0] if columns else {}
-        shared = (name for name in first if all(name in each for each in columns))
-        return {name: prod(each[name] for each in columns) for name in shared}
+        shared = next(columns, {})
+        while shared and (column := next(columns, None)) is not None:
+            shared = {name: odds * column[name] for name, odds in shared.items() if name in column}
+        return shared
 
     def _last_digit(self, row: int, column: int, value: float) -> float:
         """What 1 in the last place of a cell is worth."""
