@@ -39,7 +39,9 @@ export function screenLook(width, height) {
 export async function toImage({ svg, alt, width, height }) {
   const image = Object.assign(new Image(width, height), { alt, draggable: false });
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-  // An SVG has no pixels to decode, and decode() would wait for the next frame.
+  // Chrome reads such a URL in a microtask. Its load event, or decode(), would wait for a frame.
+  await Promise.resolve();
+  if (image.complete && image.naturalWidth) return image;
   await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
   return image;
 }
