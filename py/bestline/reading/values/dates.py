@@ -139,7 +139,7 @@ def _read_date(text: str, order: str) -> date:
         fields.append(f"{NO_YEAR:04}")
     if len(fields) == 2:
         period, year = sorted(fields, key=len)
-        if not 1800 <= int(year) < 2200:
+        if not 1600 <= int(year) < 2200:
             raise ValueError(text)
         return date(int(year), 3 * int(period) - 2 if set("qt") & set(text) else int(period), 1)
     if len(fields[0]) == 4:
