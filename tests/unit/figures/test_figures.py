@@ -10,6 +10,7 @@ from bestline.present.figures.catalogue import NAMES
 from bestline.present.figures.chart import Chart
 from bestline.present.figures.layout import Sheet
 from bestline.present.figures.look import Look
+from bestline.present.figures.residual_plots import influence_plot
 from bestline.present.figures.svg import to_svg
 from tests.support import EVERY_KIND_OF_FIT, MARKS, TIMESTAMPS, WITH_ERRORS, as_text, ask, line_of
 
@@ -139,7 +140,18 @@ def test_a_distant_second_point_does_not_wreck_the_scale():
 def test_a_cloud_is_drawn_as_density_with_its_outlying_point():
     chance = random.Random(0)
     x = [round(chance.random(), 4) for _ in range(5000)]
-    found = drawing(as_text([*x, 0.5], [*(round(v + chance.random() / 9, 4) for v in x), 3]))
+    text = as_text([*x, 0.5], [*(round(v + chance.random() / 9, 4) for v in x), 3])
+    found = drawing(text)
     assert "<image" in found["svg"]
     assert 5001 in [row for _, _, row, *_ in found["targets"]]
     assert len(found["targets"]) < 50
+    assert ask(text, "verdict")["named"] == [[5001, None]]
+    assert [5001, None] in [place[2:] for place in found["strip"]["places"]]
+
+
+def test_cooks_curves_are_those_of_two_coefficients_among_parallel_lines():
+    text = "x,y,g\n" + "\n".join(f"{i // 3},{i + i * i % 5},{'abc'[i % 3]}" for i in range(12))
+    sheet, line = Sheet(), line_of(text, group="g", parallel=True)
+    influence_plot(sheet.start(Look()), line, Look())
+    leverage, residual = sheet.axes.lines[2].get_data()
+    assert residual**2 * leverage == pytest.approx(2 * (1 - leverage))

@@ -94,7 +94,7 @@ def normal_plot(axes: Axes, line: Line, look: Look) -> Chart:
 
 
 def influence_plot(axes: Axes, line: Line, look: Look) -> Chart:
-    fit, found = line.fit, line.diagnostics
+    fit, found = line.fit.trend, line.diagnostics
     leverage, values = np.nan_to_num(found.leverage), np.nan_to_num(found.standardized)
     reach = max(2.5, float(np.abs(values).max()))
     x = Scale.around([0, float(leverage.max())], gettext("Leverage"))
