@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, repeat
+from itertools import combinations, repeat, starmap
 from operator import mul
 
 from bestline.analysis.timeseries import whitened_errors
@@ -99,8 +99,12 @@ class Tests:
     # Of parallel lines against one line or, in Welch's form, of their heights at the mean x.
     intercepts: NestedTest
     common_slope: Quantity
-    # For each pair of lines.
-    differences: Sequence[Difference]
+    compare_pairs: Callable[[], Sequence[Difference]]
+
+    @cached_property
+    def differences(self) -> Sequence[Difference]:
+        """For each pair of lines. Fifty lines have over a thousand, which only a table shows."""
+        return self.compare_pairs()
 
 
 @dataclass(frozen=True)
@@ -285,16 +289,18 @@ class Comparison:
         of_pair: Callable[[int, int], Estimate],
     ) -> Tests:
         """`of_pair` gives the errors of two lines' slopes, named 'slope 0' and so on."""
-        found = []
-        for i, j in self._indices:
-            estimate, value = of_pair(i, j), slope_difference(self.fits[i], self.fits[j])
-            variance = estimate.variance(
-                {f"{SLOPE} {i}": Fraction(-1), f"{SLOPE} {j}": Fraction(1)}
-            )
-            found.append((value, variance, estimate.df))
+
+        def of_slopes(i: int, j: int) -> tuple[Fraction, Fraction | None, Df | None]:
+            estimate = of_pair(i, j)
+            gap = {f"{SLOPE} {i}": Fraction(-1), f"{SLOPE} {j}": Fraction(1)}
+            return slope_difference(self.fits[i], self.fits[j]), estimate.variance(gap), estimate.df
+
+        def compare_pairs() -> list[Difference]:
+            return self._tested(list(starmap(of_slopes, self._indices)), self._unit)
+
         if self.is_chosen:
             slopes, intercepts = replace(slopes, p=None), replace(intercepts, p=None)
-        return Tests(slopes, intercepts, common, self._tested(found, self._unit))
+        return Tests(slopes, intercepts, common, compare_pairs)
 
     def _tested(
         self, found: Sequence[tuple[Fraction, Fraction | None, Df | None]], unit: str

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from itertools import islice
 
 from bestline.analysis.answer import Answer
 from bestline.analysis.calculations import plan_of
@@ -44,9 +45,10 @@ class StraightPart:
         x, y = self.line.points.x, self.line.sample.y
         first, last = self.indices
         low, high = x.numerators[first], x.numerators[last]
-        count = sum(low <= each <= high for each in x.numerators)
+        inside = islice((each for each in x.numerators if low <= each <= high), FEWEST_LEVELS)
         is_long = abs(y[last] - y[first]) >= _LONG * (y.high - y.low)
-        return is_long and FEWEST_LEVELS <= count < len(x)
+        is_part = x.low < x[first] or x[last] < x.high
+        return is_long and is_part and len(list(inside)) == FEWEST_LEVELS
 
     @property
     def typed(self) -> tuple[str, str]:

@@ -198,6 +198,11 @@ class Column:
         found = machine.totals_by_level(self.numerators, levels.numerators)
         return {count: Column(totals, self.denominator) for count, totals in found.items()}
 
+    def in_lowest_terms(self) -> "Column":
+        """Two columns of the same values are then equal."""
+        common = math.gcd(self.denominator, *self.numerators)
+        return Column([n // common for n in self.numerators], self.denominator // common)
+
     def sizes(self) -> "Column":
         return Column(list(map(abs, self.numerators)), self.denominator, self.rounded)
 

@@ -8,7 +8,7 @@ between two orders. It is all in integers, so ties and near ties cost nothing ex
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import comb, copysign, isqrt, sqrt
 
@@ -19,6 +19,8 @@ from bestline.models.estimate import INTERCEPT, SLOPE, Estimate, RankIntervals
 from bestline.models.fit import Fit, Sample
 
 Order = Sequence[int]
+# An end of a bracket: an order, with the number of slopes that it has passed.
+End = tuple[Order, int]
 
 MAX_POINTS = 20_000
 _SAMPLED = 3_000
@@ -43,17 +45,17 @@ class PairwiseSlopes:
         self._leftwards = sorted(self._rightwards, key=lambda i: -self._x[i])
         # Two slopes that differ at all differ within this many binary places.
         self._places = 2 * (self._x[-1] - self._x[0]).bit_length() + 1
-        self.count = _count(self._leftwards)
+        self.count = comb(len(points), 2) - _tied_pairs(self._x)
         # Pairs at one x are not counted among the slopes. These are the ones that differ in y.
-        identical = sum(comb(size, 2) for size in Counter(points).values())
-        self.vertical = comb(len(points), 2) - self.count - identical
+        self._identical = _tied_pairs(points)
+        self.vertical = _tied_pairs(self._x) - self._identical
         # An interval is asked for more than once.
         self._found: dict[tuple[int, ...], list[Fraction]] = {}
 
     def around(self, slope: Fraction) -> tuple[int, int]:
         """How many slopes are below this one, and how many above."""
-        before, after = self._orders(slope / self._unit)
-        return _count(before), self.count - _count(after)
+        (_, below), (_, passed) = self._ends_at(slope / self._unit)
+        return below, self.count - passed
 
     def at(self, ranks: Sequence[int]) -> list[Fraction]:
         """Ranks count from 0. A sample brackets them, until the bracket is small enough to list."""
@@ -62,10 +64,7 @@ class PairwiseSlopes:
             self._found[key] = self._between(ranks, *ends)
         return self._found[key]
 
-    def _between(
-        self, ranks: Sequence[int], low: tuple[Order, int], high: tuple[Order, int]
-    ) -> list[Fraction]:
-        """Each end is an order, with the number of slopes that it has passed."""
+    def _between(self, ranks: Sequence[int], low: End, high: End) -> list[Fraction]:
         if not ranks:
             return []
         step = max(1, (high[1] - low[1]) // _SAMPLED) | 1
@@ -82,17 +81,24 @@ class PairwiseSlopes:
         guess, doubt = (ranks[0] - low[1]) // step, isqrt(len(pairs))
         nearby = (pairs[max(0, guess - doubt)], pairs[min(guess + doubt, len(pairs) - 1)])
         for pivot in sorted({Fraction(*pair) for pair in nearby}):
-            before, after = ((order, _count(order)) for order in self._orders(pivot))
+            before, after = self._ends_at(pivot)
             found += self._between([rank for rank in ranks if rank < before[1]], low, before)
             found += [self._unit * pivot for rank in ranks if before[1] <= rank < after[1]]
             ranks, low = [rank for rank in ranks if rank >= after[1]], after
         return found + self._between(ranks, low, high)
 
-    def _orders(self, slope: Fraction) -> tuple[Order, Order]:
+    def _ends_at(self, slope: Fraction) -> tuple[End, End]:
         """The points by their height above a line just less steep than this, and just steeper."""
         rise, run = slope.as_integer_ratio()
-        height = [y * run - x * rise for x, y in zip(self._x, self._y, strict=True)].__getitem__
-        return sorted(self._rightwards, key=height), sorted(self._leftwards, key=height)
+        heights = [y * run - x * rise for x, y in zip(self._x, self._y, strict=True)]
+        before = sorted(self._rightwards, key=heights.__getitem__)
+        after = sorted(self._leftwards, key=heights.__getitem__)
+        below = _count(before)
+        return (before, below), (after, below + _tied_pairs(heights) - self._identical)
+
+
+def _tied_pairs(values: Iterable[Hashable]) -> int:
+    return sum(comb(size, 2) for size in Counter(values).values() if size > 1)
 
 
 def _count(order: Order) -> int:
@@ -111,11 +117,12 @@ def _swaps(first: Order, second: Order, step: int) -> Iterator[tuple[int, int]]:
     place_in_first = {point: place for place, point in enumerate(first)}
     seen: list[int] = []
     skip = 0
-    for point in second:
-        place = bisect_left(seen, place_in_first[point])
-        yield from ((point, first[other]) for other in seen[place + skip :: step])
-        skip = (skip - (len(seen) - place)) % step
-        seen.insert(place, place_in_first[point])
+    for count, own in enumerate(map(place_in_first.__getitem__, second)):
+        place = bisect_left(seen, own)
+        for other in seen[place + skip :: step]:
+            yield first[own], first[other]
+        skip = (skip - (count - place)) % step
+        seen.insert(place, own)
 
 
 def sorted_intercepts(sample: Sample, slope: Fraction) -> Column:

@@ -29,6 +29,7 @@ from bestline.models.pairwise_slopes import (
 
 MOST_RESAMPLED = 500
 RESAMPLES = 999
+_BLOCK = 128
 
 
 class _ShiftedSlopes:
@@ -143,12 +144,21 @@ def _bootstrap(sample: Sample) -> list[Estimate]:
     slopes, first, second = ranked[:, 0], ranked[:, 1].astype(np.intp), ranked[:, 2].astype(np.intp)
     u, v = to_floats(x, x.low, width), to_floats(y, y.low, width)
     chance, lines = Random(0), []
-    for _ in range(RESAMPLES):
-        drawn = np.array([int(n * chance.random()) for _ in range(n)])
-        times = np.bincount(drawn, minlength=n)
-        passed = np.cumsum(times[first] * times[second])
-        middle = np.searchsorted(passed, [(passed[-1] + 1) // 2, passed[-1] // 2 + 1])
-        if passed[-1] and np.isfinite(m := slopes[middle].mean()):
+    draws = np.reshape([int(n * chance.random()) for _ in range(n * RESAMPLES)], (RESAMPLES, n))
+    # How often each point is drawn, with a column for each resample.
+    times = np.column_stack([np.bincount(drawn, minlength=n) for drawn in draws]).astype(np.int32)
+    # The pairs are counted by blocks, in all resamples at once, and singly only near a median.
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(slopes), _BLOCK)]
+    counts = (np.einsum("ij,ij->j", times[first[each]], times[second[each]]) for each in blocks)
+    before = np.cumsum([np.zeros(RESAMPLES, np.int32), *counts], axis=0)
+    for drawn, own, passed in zip(draws, times.T, before.T, strict=True):
+        if not (total := passed[-1]):
+            continue
+        ranks = (total + 1) // 2, total // 2 + 1
+        low, high = np.searchsorted(passed, ranks)
+        near = slice((low - 1) * _BLOCK, high * _BLOCK)
+        running = passed[low - 1] + np.cumsum(own[first[near]] * own[second[near]])
+        if np.isfinite(m := slopes[near][np.searchsorted(running, ranks)].mean()):
             heights = np.sort(v[drawn] - m * u[drawn])
             height = Fraction(heights[(n - 1) // 2] + heights[n // 2]) * width / 2
             slope = Fraction(m)

@@ -7,6 +7,7 @@ the jobs, so each imports its report only when it is used.
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import comb
 from typing import NamedTuple
 
 from bestline.analysis.answer import Answer
@@ -173,6 +174,8 @@ def _heights(answer: Answer) -> Outcome:
     if not (family.model and (comparison := family.comparison)):
         return Outcome([gettext("This takes two lines or more.")])
     names, cards = [line.points.name for line in family.fitted], []
+    if comb(len(names), 2) > _MOST_CARDS:
+        return Outcome()
     for pair, found in zip(comparison.pairs, comparison.height_differences, strict=True):
         size = found.size
         text = before_unit(round_together(size.value, size.se), size.unit)
@@ -184,7 +187,7 @@ def _heights(answer: Answer) -> Outcome:
                 gettext("difference in height ± standard error"),
             )
         )
-    return Outcome(cards=cards if len(cards) <= _MOST_CARDS else [])
+    return Outcome(cards=cards)
 
 
 # --- The straight part.

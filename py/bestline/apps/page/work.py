@@ -364,7 +364,7 @@ def _inputs(answer: Answer) -> list[object]:
     found: list[object] = []
     for points in (line.points for line in answer.lines):
         columns = (points.x, points.y, points.sigma_x, points.sigma_y, points.weights)
-        found += [None if column is None else list(column) for column in columns]
+        found += [None if column is None else column.in_lowest_terms() for column in columns]
         variables = (points.x_variable, points.y_variable)
         found += [(v.label, v.unit, v.calendar and v.calendar.origin) for v in variables]
         found.append(points.name)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -280,12 +281,12 @@ def _fit_fields(family: Family, heading: str) -> list[Field]:
         points = line.points
         if not (points.headings or points.heading == heading):
             continue
-        own = [i for i, each in enumerate(points.headings) if each == heading]
+        own = np.flatnonzero(np.array(points.headings, object) == heading)
         for name, values in point_measures(line).items():
             part = Part(points.rows, values)
             if points.headings:
                 every = nearest_floats(values) if isinstance(values, Combination) else values
-                part = Part([points.rows[i] for i in own], every[own])
+                part = Part(as_indices(points.rows)[own].tolist(), every[own])
             title = point_headings()[name]
             title += f" {line.sample.y_transform.label('y')}" if name == "fitted" else ""
             fields.setdefault(f"{title} ({heading})" if heading else title, []).append(part)
@@ -293,20 +294,34 @@ def _fit_fields(family: Family, heading: str) -> list[Field]:
 
 
 def _cells(parts: Sequence[Part], batch: range, mark: str, delimiter: str) -> Spelling | list[str]:
-    cells = [""] * len(batch)
+    """The numbers of all the parts are spelled in one go, however many lines there are."""
+    numbers, is_number = np.zeros(len(batch)), np.zeros(len(batch), bool)
+    written = []
     for part in parts:
         own = range(bisect_left(part.rows, batch.start), bisect_left(part.rows, batch.stop))
-        texts = _spelled(part, own, mark, delimiter) if own else []
-        if len(own) == len(batch):
-            return texts
-        texts = texts.cells() if isinstance(texts, Spelling) else texts
-        for row, text in zip(part.rows[own.start : own.stop], texts, strict=True):
-            cells[row - batch.start] = text
-    return cells
+        if not own:
+            continue
+        rows = as_indices(part.rows[own.start : own.stop]) - batch.start
+        values = _floats_or_texts(part, own, mark, delimiter)
+        is_number[rows] = isinstance(values, np.ndarray)
+        if isinstance(values, np.ndarray):
+            numbers[rows] = values
+        else:
+            written.append((rows, values))
+    point = "," if mark == "comma" else "."
+    if is_number.all():
+        return shortest(numbers, point)
+    cells = np.full(len(batch), "", object)
+    for rows, texts in written:
+        cells[rows] = texts
+    if is_number.any():
+        cells[is_number] = shortest(numbers[is_number], point).cells()
+    return list(cells)
 
 
-def _spelled(part: Part, own: range, mark: str, delimiter: str) -> Spelling | list[str]:
-    values, point = part.values, "," if mark == "comma" else "."
+def _floats_or_texts(part: Part, own: range, mark: str, delimiter: str) -> Floats | list[str]:
+    """Floats, if their shortest spelling is that of the values."""
+    values = part.values
     if isinstance(values, Column):
         if part.calendar:
             return part.calendar.show_all(values.take(own))
@@ -315,10 +330,9 @@ def _spelled(part: Part, own: range, mark: str, delimiter: str) -> Spelling | li
         values = Combination.of(values)
     if isinstance(values, Combination):
         nearest = nearest_in(values, own)
-        huge = np.flatnonzero(np.isinf(nearest)).tolist()
-        return shortest(nearest, point).mended(huge, [number(values[own[i]], mark) for i in huge])
+        return [number(values[i], mark) for i in own] if np.isinf(nearest).any() else nearest
     if isinstance(values, np.ndarray):
-        return shortest(values[own.start : own.stop], point)
+        return values[own.start : own.stop]
     return [_text(text, delimiter) for text in values[own.start : own.stop]]
 
 
@@ -335,6 +349,8 @@ def _datum(value: Fraction, mark: str) -> str:
     return _in_mark(plain(exact), mark)
 
 
+# A column of text mostly repeats a few names.
+@lru_cache(maxsize=256)
 def _text(text: str, delimiter: str) -> str:
     cell = inert(text)
     return '"' + cell.replace('"', '""') + '"' if re.search(f'["\r\n{delimiter}]', cell) else cell

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from bestline.formulas.arithmetic import DomainError
 from bestline.formulas.expression import Expression
@@ -108,14 +109,13 @@ class Numerals:
         return _family(name) not in self.decimals and self.style.keeps(self.values[name])
 
     def decimal(self, name: str) -> Decimal:
-        value, digits = self.values[name], self._digits(name)
-        whole = rounded(value, max(digits, _EXACT_DIGITS))
-        if whole == value:
-            return whole
-        return rounded(value, max(digits, min(magnitude(value) + 1, _EXACT_DIGITS)))
+        return self._rounded(name)[0]
 
     def printed(self, name: str) -> Fraction:
-        return self.values[name] if self.is_fraction(name) else Fraction(self.decimal(name))
+        return self.values[name] if self.is_fraction(name) else self._rounded(name)[1]
+
+    def _rounded(self, name: str) -> tuple[Decimal, Fraction]:
+        return _to_print(*self.values[name].as_integer_ratio(), self._digits(name))
 
     def is_exact(self, name: str) -> bool:
         return name not in self.values or self.printed(name) == self.values[name]
@@ -166,10 +166,20 @@ class Numerals:
         return {_family(name) for name in inputs if 2 * harm[name] >= max(harm.values())}
 
 
+@lru_cache(maxsize=4096)
+def _to_print(top: int, bottom: int, digits: int) -> tuple[Decimal, Fraction]:
+    """A value to so many digits, or whole if it is short. `settle` asks for it in every round."""
+    value = Fraction(top, bottom)
+    if (number := rounded(value, max(digits, _EXACT_DIGITS))) != value:
+        number = rounded(value, max(digits, min(magnitude(value) + 1, _EXACT_DIGITS)))
+    return number, Fraction(number)
+
+
 def fraction_latex(value: Fraction) -> str:
     sign = "-" if value < 0 else ""
     return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
+@lru_cache(maxsize=4096)
 def _family(name: str) -> str:
     return re.sub(r"_\d+$", "", name)
