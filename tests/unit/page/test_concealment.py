@@ -17,7 +17,7 @@ DETAILS = {"route": "", "page": 1, "mark": "point", "name": "equation", "edit": 
 DETAILS["rows"] = [["x", "y"]]
 
 
-@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"figure"}))
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"figure", "targets"}))
 def test_no_request_tells_of_a_hidden_line_even_after_it_was_shown(kind):
     session = Session()
     for shown in ("result", "statistics", "checks"):
@@ -27,16 +27,18 @@ def test_no_request_tells_of_a_hidden_line_even_after_it_was_shown(kind):
     assert TELLING.search(session.handle(json.dumps({"kind": "result", "settings": {}})))
 
 
+@pytest.mark.parametrize("kind", ["figure", "targets"])
 @pytest.mark.parametrize("name", sorted(set(NAMES) - {"guess"}))
-def test_no_figure_but_the_board_is_drawn(name):
-    assert "hidden" in ask(MARKS, "figure", HIDDEN, name=name, look={})["problem"]
+def test_no_figure_but_the_board_is_drawn(kind, name):
+    assert "hidden" in ask(MARKS, kind, HIDDEN, name=name, look={})["problem"]
 
 
 def test_the_board_does_not_depend_on_the_line():
-    first, second = (
-        ask(text, "figure", HIDDEN, name="guess", look={"standalone": False}) for text in TWINS
-    )
-    assert first == second
+    for kind in ("figure", "targets"):
+        first, second = (
+            ask(text, kind, HIDDEN, name="guess", look={"standalone": False}) for text in TWINS
+        )
+        assert first == second
     assert "Best line" not in ask(MARKS, "figure", HIDDEN, name="guess", look={})["svg"]
     assert "Best line" in ask(MARKS, "figure", name="guess", look={})["svg"]
 
