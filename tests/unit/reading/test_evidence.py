@@ -271,3 +271,11 @@ def test_a_list_that_a_comprehension_replaces_is_refused(name):
 def test_a_count_before_three_repeats_is_x():
     text = table(["Coils", *"1234"], *([f"Trial {n}", *Y] for n in "123"))
     assert [x for x, _ in points_of(text)] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("count", [12, 1500])
+@pytest.mark.parametrize("x", ["{}", "{}.125"])
+def test_lines_that_were_never_divided_do_not_settle_the_decimal_mark(x, count):
+    rows = "".join(f"{x.format(i % 90 + 1)}\t{i % 7 + 8}.020\n" for i in range(count))
+    typed_below = rows + "41,47\n42,49\n43,51"
+    assert points_of(typed_below, locale="en-GB") == points_of(rows, locale="en-GB")

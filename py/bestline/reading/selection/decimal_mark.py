@@ -5,7 +5,7 @@ The column's other cells decide first, then the other columns, and then the loca
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 
 from bestline.language.locales import format_of
@@ -22,7 +22,7 @@ from bestline.settings import Selection
 
 # In `resolved`, for work that was saved without its reading.
 UNKNOWN_MARK = "unknown"
-_OTHER_COLUMN_ROWS = 200
+_OTHER_COLUMN_ROWS, _MOST_COLUMNS = 200, 50
 _EXAMPLES = 500
 SIGNS = {"point": ".", "comma": ","}
 # The ratio that lies halfway between the two readings, which differ by 1000.
@@ -60,7 +60,7 @@ def decimal_mark(
     currencies = _point_currencies(selection.locale)
     if any(form.currency in currencies for form in forms) and "comma" not in shown:
         return "point"
-    examples = _examples(cells)
+    examples = _examples(table, cells)
     own = _evidence(examples, currencies)
     # Each cell of a long column's sample may have a leading zero, while others do not.
     ambiguous = _ambiguous(examples) or _ambiguous(cells.texts)
@@ -163,16 +163,23 @@ def _question(cell: str, line: int) -> str:
     )
 
 
-def _examples(cells: Shaped) -> list[str]:
+def _examples(table: Table, cells: Shaped) -> list[str]:
     """All of a short column. Of a long one, a sample with every shape and some leading zeros."""
     if len(cells) <= 2 * _EXAMPLES:
-        return list(cells.texts)
+        return list(map(cells.text, _without_strays(table, range(len(cells)))))
+    rows = _without_strays(table, [*sample_of(range(len(cells)), _EXAMPLES), *cells.examples])
     zeros = _LEADING_ZERO.finditer("\n".join(cells.texts))
-    return [
-        *sample_of(cells.texts, _EXAMPLES),
-        *dict(zip(cells.ids, cells.texts, strict=True)).values(),
-        *(match[1] for match in islice(zeros, 20)),
-    ]
+    return [*map(cells.text, rows), *(match[1] for match in islice(zeros, 20))]
+
+
+def _first_columns(table: Table) -> range:
+    return range(min(len(table.own_headings), _MOST_COLUMNS))
+
+
+def _without_strays(table: Table, rows: Sequence[int]) -> Sequence[int]:
+    """A line that was never divided, such as 21,47 below rows with tabs, is no sign of the mark."""
+    later = _first_columns(table)[1:]
+    return [row for row in rows if any(table.body.cell(row, column) for column in later)] or rows
 
 
 def _evidence(cells: Iterable[str], currencies: Container[str]) -> Counter[str]:
@@ -186,8 +193,8 @@ def _evidence(cells: Iterable[str], currencies: Container[str]) -> Counter[str]:
 
 
 def _other_cells(table: Table, column: int) -> list[str]:
-    rows = table.sampled_rows(_OTHER_COLUMN_ROWS)
-    others = [other for other in range(min(len(table.own_headings), 50)) if other != column]
+    rows = _without_strays(table, table.sampled_rows(_OTHER_COLUMN_ROWS))
+    others = [other for other in _first_columns(table) if other != column]
     return [table.body.cell(row, other) for other in others for row in rows]
 
 
