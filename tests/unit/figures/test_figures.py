@@ -8,6 +8,7 @@ import pytest
 from bestline.present.figures.axes import Scale
 from bestline.present.figures.catalogue import NAMES
 from bestline.present.figures.chart import Chart
+from bestline.present.figures.labels import text_width
 from bestline.present.figures.layout import Sheet
 from bestline.present.figures.look import Look
 from bestline.present.figures.residual_plots import influence_plot
@@ -37,6 +38,24 @@ def drawing(text, name="fit", settings=None, **look):
 
 def words(found):
     return [node.text for node in ElementTree.fromstring(found["svg"]).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["Upper catchment station number {}, left bank (north)", "{0}{0} " + "long " * 9]
+)
+def test_long_names_still_differ_in_the_legend(pattern):
+    rows = (f'{x},{x * n},"{pattern.format(n)}"' for n in range(1, 9) for x in (1, 2, 4))
+    found = words(drawing("x,y,site\n" + "\n".join(rows), settings={"group": 3}, width=700))
+    assert len({word for word in found if "…" in word}) == 8
+
+
+def test_a_long_name_of_x_stays_on_a_narrow_page():
+    x, y = "Concentration of dissolved inorganic phosphate", "Absorbance of the sample, " * 3
+    found = drawing(f'{x},"{y}"\n1,1e8\n2,2.4e8\n3,3e8', width=340, height=320, font_size=12)
+    texts = ElementTree.fromstring(found["svg"]).findall(".//{*}text")
+    name = next(node for node in texts if node.text.startswith("Concentration"))
+    assert float(name.get("x")) + text_width(name.text, 12) / 2 <= 340.01
+    assert not any("00000" in word for word in words(found))
 
 
 def test_a_range_with_no_points_gives_a_message_and_no_plot():

@@ -20,7 +20,6 @@ from matplotlib.ticker import LogLocator
 from bestline.exact.floats import Floats
 from bestline.exact.rationals import to_decimal
 from bestline.language.messages import gettext
-from bestline.language.numbers import DIGITS, in_e_notation, show_given
 from bestline.present.figures.axes import Scale
 from bestline.present.figures.chart import Chart
 from bestline.present.figures.labels import LEADING, Heading, text_width, wrap, write
@@ -30,6 +29,7 @@ from bestline.present.figures.ticks import (
     date_locator,
     set_scale,
     set_ticks,
+    short_number,
     tick_labels,
 )
 
@@ -167,8 +167,8 @@ def _add_lettering(axes: Axes, text: Text) -> None:
 
 def _strip_labels(strip: Chart) -> Labels:
     """One round number on each side of zero gives the scale."""
-    tick = Fraction(to_decimal(strip.y.high * Fraction(3, 5), 1))
-    return {strip.y.place(each): in_e_notation(show_given(each, DIGITS)) for each in (-tick, tick)}
+    tick = to_decimal(strip.y.high * Fraction(3, 5), 1)
+    return {strip.y.place(Fraction(each)): short_number(each) for each in (-tick, tick)}
 
 
 def _strip_room(chart: Chart) -> float:
@@ -235,9 +235,12 @@ def _name_axes(chart: Chart, x_name: Sequence[str], y_name: Sequence[str]) -> No
     """Each line is a text of its own, so that the viewer's fonts centre it."""
     axes, size, box = chart.axes, chart.look.font_size, chart.axes.bbox
     style: dict[str, Any] = {"color": chart.look.palette.ink, "size": size}
+    # A wide margin on the left must not push a long name off the right of the paper.
+    half = max(text_width(words, size) for words in x_name) / 2
+    middle = min(0.5, (chart.look.width - half - box.x0) / box.width)
     for index, words in enumerate(x_name):
         top = (1.4 + LEADING * (len(x_name) - 1 - index)) * size
-        _name(axes, words, (0.5, (top - box.y0) / box.height), va="top", **style)
+        _name(axes, words, (middle, (top - box.y0) / box.height), va="top", **style)
     for index, words in enumerate(y_name):
         _name_y(axes, words, (1.4 + LEADING * index) * size, **style)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from bestline.analysis.comparison import Pair
 from bestline.analysis.family import Family
@@ -33,12 +33,22 @@ def style_lines(family: Family, look: Look) -> list[tuple[Line, Look]]:
 
 def _labels(family: Family) -> list[str]:
     lines = family.fitted
-    names = [line.points.name for line in lines]
-    names = [n if len(n) <= _LONGEST_NAME else f"{n[:16]}…{n[-11:]}" for n in names]
+    names = _shortened([line.points.name for line in lines])
     if len(lines) > _MOST_EQUATIONS:
         return names
     said = (line_label(line, Look()) for line in lines)
     return [with_colons(name, more) for name, more in zip(names, said, strict=True)]
+
+
+def _shortened(names: list[str]) -> list[str]:
+    """Long names lose their middle, or else the words that all begin with, if they still differ."""
+    words = [name.split(" ") for name in names]
+    shared = sum(1 for _ in takewhile(lambda each: len(set(each)) == 1, zip(*words, strict=False)))
+    for own in (names, ["…" + " ".join(each[shared:]) for each in words]):
+        short = [n if len(n) <= _LONGEST_NAME else f"{n[:16]}…{n[-11:]}" for n in own]
+        if len(set(short)) == len(set(names)):
+            return short
+    return names
 
 
 def add_names(chart: Chart, family: Family) -> None:

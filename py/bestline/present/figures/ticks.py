@@ -60,7 +60,7 @@ def set_ticks(axis: Axis, scale: Scale, most: int) -> None:
     if scale.is_log and (decades := log10(scale.high / scale.low)) > 1:
         steps = (1, 2, 5) if 3 * decades <= most + 1 else (1,)
         axis.set_major_locator(LogLocator(subs=steps, numticks=max(most, 3) + 3 * len(steps) - 2))
-        axis.set_major_formatter(_formatter_of(_short_number))
+        axis.set_major_formatter(_formatter_of(_logarithmic_label))
     elif scale.calendar and scale.shows_dates:
         locator = date_locator(scale, most)
         axis.set_major_locator(locator)
@@ -132,12 +132,13 @@ class _DateFormatter(dates.ConciseDateFormatter):
         return [label.format(None, *self._months) for label in labels]
 
 
-def _short_number(place: float, _position: int) -> str:
+def short_number(number: Decimal) -> str:
     """matplotlib would typeset a power of ten as mathematics, whose fonts are not shipped."""
-    number = rounded(Fraction(f"{place:.0e}"), 1)
-    if -5 < number.adjusted() < 6:
-        return spell(number)
-    return with_exponent(number)
+    return spell(number) if -5 < number.adjusted() < 6 else with_exponent(number)
+
+
+def _logarithmic_label(place: float, _position: int) -> str:
+    return short_number(rounded(Fraction(f"{place:.0e}"), 1))
 
 
 def _needs_exponents(scale: Scale) -> bool:
