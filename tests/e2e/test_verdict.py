@@ -1,7 +1,11 @@
 import math
 import re
 
+import pytest
+
 from tests.unit.report.test_verdict import CLEAN, monthly, text_of
+
+SIDES = (("x", "width"), ("y", "height"))
 
 
 def ringed_rows(page, figure):
@@ -33,6 +37,20 @@ def test_outliers_are_ringed_and_stay_until_they_are_left_out(app):
     app.press("Leave them out")
     assert (app.stat("n"), app.page.locator(".rings").count()) == (10, 0)
     assert app.text("#verdict").startswith("Checks for")
+
+
+def test_rings_stay_on_their_points_on_paper(app):
+    page = app.paste(text_of(CLEAN, at4=10)).page
+
+    def place_in_picture():
+        ring = page.locator("#plot .rings span").first.bounding_box()
+        picture = page.locator("#plot img").bounding_box()
+        shares = [(ring[a] + ring[b] / 2 - picture[a]) / picture[b] for a, b in SIDES]
+        return [*shares, picture["width"] / picture["height"]]
+
+    on_screen = place_in_picture()
+    page.emulate_media(media="print")
+    assert place_in_picture() == pytest.approx(on_screen, abs=0.005)
 
 
 def test_the_residual_strip_can_be_put_away(app):
