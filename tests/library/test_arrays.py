@@ -85,6 +85,33 @@ def test_an_array_of_times_is_read_as_its_values_are(origin):
     assert (whole.exact, whole.x_origin, whole.n) == (each.exact, each.x_origin, COUNT - 1)
 
 
+_MOMENTS = pd.Series(pd.date_range("2024-03-01", periods=40, freq="D"))
+_GAPPED = _MOMENTS.where(_MOMENTS.index != 7)
+_TENTHS = np.ma.masked_equal(np.arange(40), 7) / 10
+
+
+@pytest.mark.parametrize(
+    ("x", "slope"),
+    [
+        (_GAPPED.dt.tz_localize("UTC").dt.tz_convert("Europe/Paris"), 1),
+        (pd.DatetimeIndex(_GAPPED).tz_localize("Asia/Tokyo"), 1),
+        (_GAPPED.dt.to_period("D"), 1),
+        (pd.PeriodIndex(_GAPPED, freq="D"), 1),
+        (_TENTHS, 10),
+        (_TENTHS.astype(np.float32), 10),
+        (np.ma.masked_equal(np.arange(40) + 2**60, 7 + 2**60), 1),
+        (pd.Series(_TENTHS.filled(np.nan), dtype="Float32"), 10),
+        (pd.array([None if i == 7 else i + 2**60 for i in range(40)], "Int64"), 1),
+        (_TENTHS.filled(np.nan)[:, None], 10),
+        (pd.DataFrame({"t": _TENTHS.filled(np.nan)}), 10),
+    ],
+)
+def test_any_container_of_a_long_column_keeps_its_values_and_its_gap(x, slope):
+    line = bestline.fit(x, np.arange(40))
+    assert (line.exact.slope, line.sse, [item.row for item in line.left_out]) == (slope, 0, [8])
+    assert line == bestline.fit(x, np.arange(40))
+
+
 def test_a_range_or_a_split_at_a_full_precision_point_keeps_that_point():
     ordered = np.sort(X)
     for index in range(5, 15):

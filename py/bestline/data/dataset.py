@@ -4,15 +4,16 @@ Text, workbooks, the library's arrays and formulas all make one. A point is fitt
 its own cells is masked, so a gap in one column of y leaves the others whole.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import filterfalse
+from itertools import chain
+from typing import Any
 
 from bestline.data.points import Aside, LeftOut, Points, Source, all_left_out, as_replicates
 from bestline.data.series import MOST_LINES, Cause, Labels, Mask, Omission, Series, overlaid
-from bestline.exact.columns import Column
+from bestline.exact.columns import Column, indices_without
 from bestline.language.errors import InputError
 from bestline.language.messages import gettext, ngettext, quoted
 from bestline.language.numbers import spell
@@ -119,21 +120,16 @@ class Dataset:
         return parts, left_out
 
     def _points(self, index: int) -> Points:
-        x, y, omitted, lines = self.x, self.ys[index], self.omissions[index], self.source.lines
-        every = range(len(self))
-        rows = list(filterfalse(omitted.__contains__, every)) if omitted else every
-        alone = {
-            row: self.source.y_positions[index]
-            for row, omission in y.mask.items()
-            if omission.cause is Cause.EXCLUDED and omitted[row] is omission
-        }
+        x, y, omitted = self.x, self.ys[index], self.omissions[index]
+        rows = indices_without(len(self), omitted)
+        by_cause: dict[Cause, list[int]] = defaultdict(list)
+        for row, omission in omitted.items():
+            by_cause[omission.cause].append(row)
         # Rows that fail a filter are simply other data.
-        left_out = [
-            LeftOut(row, line or lines[row], reason, cause, alone.get(row))
-            for row, (cause, reason, line) in sorted(omitted.items())
-            if cause is not Cause.FILTERED
-        ]
-        aside = [item.row for item in left_out if item.cause.is_chosen]
+        by_cause.pop(Cause.FILTERED, None)
+        listed = sorted(chain(*by_cause.values()))
+        left_out = _LeftOutRows(listed, omitted, y.mask, self.source, index)
+        aside = sorted(chain(*(each for cause, each in by_cause.items() if cause.is_chosen)))
         columns = (x, y, x.sigma, y.sigma, self.weights)
         formulas = {place: text for c in columns if c for place, text in c.formulas.items()}
 
@@ -157,6 +153,36 @@ class Dataset:
             formulas=[formulas[place] for place in sorted(formulas)],
             y_columns=(index,),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class _LeftOutRows(Sequence[LeftOut]):
+    """Each is made when it is read, since a range may leave out most of a million rows."""
+
+    rows: Sequence[int]
+    omitted: Mask
+    y_mask: Mask
+    source: Source
+    y_index: int
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        rows = self.rows[index]
+        return list(map(self._of_row, rows)) if isinstance(index, slice) else self._of_row(rows)
+
+    def __iter__(self) -> Iterator[LeftOut]:
+        return map(self._of_row, self.rows)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def _of_row(self, row: int) -> LeftOut:
+        cause, reason, line = omission = self.omitted[row]
+        is_alone = self.y_mask.get(row) is omission and cause is Cause.EXCLUDED
+        column = self.source.y_positions[self.y_index] if is_alone else None
+        return LeftOut(row, line or self.source.lines[row], reason, cause, column)
 
 
 def check_column_count(count: int) -> None:

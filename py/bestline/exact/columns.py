@@ -30,6 +30,17 @@ def is_long(rows: int) -> bool:
     return rows > SHORT_ROWS
 
 
+def indices_without(count: int, omitted: Collection[int]) -> Sequence[int]:
+    """Those below `count`, in order."""
+    if not omitted:
+        return range(count)
+    if not is_long(count):
+        return list(filterfalse(omitted.__contains__, range(count)))
+    from bestline.exact import machine
+
+    return machine.indices_without(count, omitted)
+
+
 @dataclass(frozen=True)
 class Column:
     """Numbers over one denominator, so that sums of them are sums of integers."""
@@ -155,7 +166,7 @@ class Column:
         return Column(taken or [], self.denominator, self.rounded)
 
     def without(self, indices: Collection[int]) -> "Column":
-        return self.take(filterfalse(indices.__contains__, range(len(self)))) if indices else self
+        return self.take(indices_without(len(self), indices)) if indices else self
 
     def minus(self, origin: Fraction) -> "Column":
         common = lcm(self.denominator, origin.denominator)

@@ -79,6 +79,10 @@ def as_indices(indices: Iterable[int]) -> Integers:
     return np.fromiter(indices, np.int64)
 
 
+def indices_without(count: int, omitted: Iterable[int]) -> "array[int]":
+    return compact(np.delete(np.arange(count, dtype=np.int64), as_indices(omitted)))
+
+
 def take(integers: "array[int]", indices: Iterable[int]) -> "array[int]":
     return compact(view(integers)[as_indices(indices)])
 

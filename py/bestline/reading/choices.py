@@ -140,13 +140,13 @@ def _within_ranges(dataset: Dataset, selection: Selection) -> Dataset:
     return replace(dataset, ys=_masked(dataset.ys, masks))
 
 
-def _outside(x: Series, ends: Range, rows: Iterable[int]) -> dict[int, Omission]:
+def _outside(x: Series, ends: Range, rows: Sequence[int]) -> dict[int, Omission]:
     (low, high), values = ends, x.values
     bottom = ceil((values.low if low is None else values.as_held(low)) * values.denominator)
     top = floor((values.high if high is None else values.as_held(high)) * values.denominator)
-    numerators = values.numerators
+    pairs = zip(rows, values.take(rows).numerators, strict=True)
     why = Omission(Cause.OUT_OF_RANGE, gettext("outside the x range"))
-    return {row: why for row in rows if not bottom <= numerators[row] <= top}
+    return {row: why for row, numerator in pairs if not bottom <= numerator <= top}
 
 
 def _with_sigma(series: Series, typed: str | None, axis: str) -> Series:

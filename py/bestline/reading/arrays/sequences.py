@@ -128,11 +128,12 @@ def _as_moments(series: Series, origin: Fraction | None) -> Series:
 
 def _without_needless_gaps(dataset: Dataset) -> Dataset:
     """Forgive a missing uncertainty or weight in a row that the caller leaves out."""
+    extras = (dataset.weights, *(each.sigma for each in (dataset.x, *dataset.ys)))
+    if not any(each and each.mask for each in extras):
+        return dataset
     chosen = {
         row for row, why in overlaid(dataset.mask, dataset.x.mask).items() if why.cause.is_chosen
     }
-    if not chosen:
-        return dataset
 
     def mended(series: Series | None) -> Series | None:
         return series and replace(
@@ -154,6 +155,9 @@ def read_series(
                 gettext("To count from an origin, give {name} as a sequence.", name=role)
             )
         return replace(sequence, title=title)
+    if getattr(sequence, "shape", ())[1:] == (1,):
+        # A matrix or a data frame with one column, as scikit-learn takes x.
+        sequence = _columns(sequence)[0][1]
     is_unordered = isinstance(sequence, Mapping | Set) and not isinstance(sequence, MappingView)
     if not is_many(sequence) or getattr(sequence, "ndim", 1) != 1 or is_unordered:
         raise InputError(

@@ -107,6 +107,8 @@ def native(value: Any) -> Any:
     """None for what is missing, and Python's own type for most of numpy's."""
     if isinstance(value, float):
         return None if isnan(value) else float(value)
+    if isinstance(value, (str, int)):
+        return value
     kind = type(value).__name__
     if kind == "ndarray" and not value.ndim:
         return native(value[()])

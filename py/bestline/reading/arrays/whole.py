@@ -21,13 +21,27 @@ _NUMBERS = {*_INTEGERS, float, np.float64, type(None)}
 
 
 def plain_values(sequence: Any) -> Sequence[Any] | np.ndarray:
-    """The values as a numpy array if they are held in one, and otherwise as a list."""
+    """The values as a numpy array where one can hold them, and otherwise as a list."""
     if type(sequence) is np.ndarray:
         return sequence
-    if hasattr(sequence, "to_numpy") and isinstance(getattr(sequence, "dtype", None), np.dtype):
+    if isinstance(sequence, np.ma.MaskedArray) and sequence.dtype.kind in "fiu":
+        is_float = sequence.dtype.kind == "f"
+        return np.asarray(sequence.filled(np.nan)) if is_float else list(sequence.tolist())
+    dtype = getattr(sequence, "dtype", None) if hasattr(sequence, "to_numpy") else None
+    if isinstance(dtype, np.dtype):
         return np.asarray(sequence)
     # pandas' Series is read through its array, or it would widen a float32 and spoil its decimal.
-    return list(getattr(sequence, "array", sequence))
+    values = getattr(sequence, "array", sequence)
+    match type(dtype).__name__, getattr(dtype, "numpy_dtype", None):
+        case "PeriodDtype", _:
+            return np.asarray(values.start_time)
+        case "DatetimeTZDtype", _:
+            return np.asarray(values.tz_convert(None))
+        case _, np.dtype(kind="f") as floats:
+            return np.asarray(values.to_numpy(floats, na_value=np.nan))
+        case _, np.dtype(kind="i" | "u"):
+            return list(values.to_numpy(object, na_value=None))
+    return list(values)
 
 
 def read_whole(values: Sequence[Any] | np.ndarray) -> tuple[Column, list[int]] | None:
