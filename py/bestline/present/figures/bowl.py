@@ -23,6 +23,7 @@ from bestline.present.figures.ticks import (
 )
 
 BOWL_ALT = deferred("The error as a bowl over slope and intercept, with its lowest point marked.")
+_LEAST_PAD = 4
 
 
 def bowl_figure(line: Line, look: Look) -> Figure:
@@ -59,7 +60,9 @@ def bowl_figure(line: Line, look: Look) -> Figure:
     _style_axis(axes.xaxis, surface.slope, look, look.x_label)
     _style_axis(axes.yaxis, surface.height, look, look.y_label)
     _style_axis(axes.zaxis, error, look, None)
-    axes.set_box_aspect((4, 4, 3), zoom=0.93)
+    # Long labels push the names of the axes outwards, and the bowl makes room for them.
+    pushed = max(axes.xaxis.labelpad, axes.yaxis.labelpad) - _LEAST_PAD
+    axes.set_box_aspect((4, 4, 3), zoom=max(0.93 - 3 * pushed / top, 0.5))
     return figure
 
 
@@ -69,7 +72,8 @@ def _style_axis(axis: Any, scale: Scale, look: Look, name: str | None) -> None:
     axis.set_tick_params(labelsize=0.85 * size, colors=palette.muted, pad=1)
     write(axis.label, axis_title(scale, name))
     axis.label.set(size=size, color=palette.ink)
-    axis.labelpad = max(0.2 * size * max(map(len, tick_labels(axis).values()), default=0), 4)
+    longest = max(map(len, tick_labels(axis).values()), default=0)
+    axis.labelpad = max(0.2 * size * longest, _LEAST_PAD)
     axis.set_pane_color(to_rgba(palette.grid, 0.3))
     axis.pane.set_edgecolor(palette.grid)
     axis.line.set_color(palette.muted)
