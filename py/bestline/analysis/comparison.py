@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, repeat, starmap
+from itertools import combinations, repeat
 from operator import mul
 
 from bestline.analysis.timeseries import whitened_errors
@@ -99,12 +99,6 @@ class Tests:
     # Of parallel lines against one line or, in Welch's form, of their heights at the mean x.
     intercepts: NestedTest
     common_slope: Quantity
-    compare_pairs: Callable[[], Sequence[Difference]]
-
-    @cached_property
-    def differences(self) -> Sequence[Difference]:
-        """For each pair of lines. Fifty lines have over a thousand, which only a table shows."""
-        return self.compare_pairs()
 
 
 @dataclass(frozen=True)
@@ -180,8 +174,13 @@ class Comparison:
             return None
         groups = self._groups
         common = groups.parallel.estimate.coefficient(SLOPE, self.confidence, self._unit)
-        separate = groups.separate.estimate.shortened()
-        return self._tests(*nested_tests(groups), common, lambda i, j: separate)
+        return self._tests(*nested_tests(groups), common)
+
+    @cached_property
+    def pooled_differences(self) -> list[Difference]:
+        """Of each pair of slopes. Fifty lines have over a thousand, which only tables show."""
+        separate = self._groups.separate.estimate.shortened()
+        return self._slope_differences(lambda i, j: separate)
 
     @cached_property
     def welch(self) -> Tests | None:
@@ -195,6 +194,11 @@ class Comparison:
         if isinstance(self._parallel, CorrelatedLines):
             lines, common = self._parallel.apart, self._parallel.line(0)
         heights, _ = _welch(lines, {SLOPE: centre, INTERCEPT: Fraction(1)})
+        return self._tests(slopes, heights, common.coefficient(SLOPE, self.confidence, self._unit))
+
+    @cached_property
+    def welch_differences(self) -> list[Difference]:
+        estimates = self._short_estimates
         of_slopes = [each.variance({SLOPE: Fraction(1)}) or Fraction(0) for each in estimates]
 
         def of_pair(i: int, j: int) -> Estimate:
@@ -202,9 +206,7 @@ class Comparison:
             df = satterthwaite(list(variances.values()), [estimates[i].df, estimates[j].df])
             return Estimate({}, {name: {name: each} for name, each in variances.items()}, df)
 
-        return self._tests(
-            slopes, heights, common.coefficient(SLOPE, self.confidence, self._unit), of_pair
-        )
+        return self._slope_differences(of_pair)
 
     @cached_property
     def has_unequal_scatter(self) -> bool:
@@ -228,13 +230,20 @@ class Comparison:
         prefers_welch = self.has_own_errors or (self.welch and self.has_unequal_scatter)
         return self.welch if prefers_welch else self.pooled
 
+    @property
+    def differences(self) -> list[Difference] | None:
+        """Of each pair of slopes, with the errors that `tests` takes."""
+        if not (tests := self.tests):
+            return None
+        return self.welch_differences if tests is self.welch else self.pooled_differences
+
     @cached_property
     def pairs(self) -> list[Pair]:
         untested = (
             Difference(Quantity(slope_difference(a, b), unit=self._unit), None)
             for a, b in combinations(self.fits, 2)
         )
-        differences = self.tests.differences if self.tests else untested
+        differences = self.differences or untested
         return [
             Pair(i, j, each.size, each.p, self._crossing(i, j, each.p))
             for (i, j), each in zip(self._indices, differences, strict=True)
@@ -281,26 +290,21 @@ class Comparison:
     def _unit(self) -> str:
         return self.fits[0].sample.slope_unit
 
-    def _tests(
-        self,
-        slopes: NestedTest,
-        intercepts: NestedTest,
-        common: Quantity,
-        of_pair: Callable[[int, int], Estimate],
-    ) -> Tests:
-        """`of_pair` gives the errors of two lines' slopes, named 'slope 0' and so on."""
-
-        def of_slopes(i: int, j: int) -> tuple[Fraction, Fraction | None, Df | None]:
-            estimate = of_pair(i, j)
-            gap = {f"{SLOPE} {i}": Fraction(-1), f"{SLOPE} {j}": Fraction(1)}
-            return slope_difference(self.fits[i], self.fits[j]), estimate.variance(gap), estimate.df
-
-        def compare_pairs() -> list[Difference]:
-            return self._tested(list(starmap(of_slopes, self._indices)), self._unit)
-
+    def _tests(self, slopes: NestedTest, intercepts: NestedTest, common: Quantity) -> Tests:
         if self.is_chosen:
             slopes, intercepts = replace(slopes, p=None), replace(intercepts, p=None)
-        return Tests(slopes, intercepts, common, compare_pairs)
+        return Tests(slopes, intercepts, common)
+
+    def _slope_differences(self, of_pair: Callable[[int, int], Estimate]) -> list[Difference]:
+        """`of_pair` gives the errors of two lines' slopes, named 'slope 0' and so on."""
+        found = []
+        for i, j in self._indices:
+            estimate, value = of_pair(i, j), slope_difference(self.fits[i], self.fits[j])
+            variance = estimate.variance(
+                {f"{SLOPE} {i}": Fraction(-1), f"{SLOPE} {j}": Fraction(1)}
+            )
+            found.append((value, variance, estimate.df))
+        return self._tested(found, self._unit)
 
     def _tested(
         self, found: Sequence[tuple[Fraction, Fraction | None, Df | None]], unit: str

@@ -135,9 +135,10 @@ def test_the_script_tests_several_lines(names, settings):
     )
     text, settings = "x,y,g\n" + "\n".join(rows), settings | {"group": "g"}
     found = scripted(text, settings)[0].comparison
-    pooled = answer(text, **settings).family.comparison.pooled
+    comparison = answer(text, **settings).family.comparison
+    pooled = comparison.pooled
     assert (found.slopes.p, found.intercepts.p) == (pooled.slopes.p, pooled.intercepts.p)
-    assert [pair.p for pair in found.pairs] == [each.p for each in pooled.differences]
+    assert [pair.p for pair in found.pairs] == [each.p for each in comparison.pooled_differences]
 
 
 def test_the_script_names_the_filter():

@@ -460,6 +460,7 @@ def _comparison(family: Family) -> dict[str, Any] | None:
     tests = comparison.pooled or comparison.tests
     names = [line.points.name for line in family.fitted]
     welch, pairs = comparison.welch, comparison.pairs
+    differences = comparison.pooled_differences if comparison.pooled else comparison.differences
     heights = comparison.height_differences
     return {
         "summary": comparison_sentence(family),
@@ -476,8 +477,8 @@ def _comparison(family: Family) -> dict[str, Any] | None:
         "offers": list(map(asdict, parallel_offers(family))),
         "pairs": [
             _pair(pair, names)
-            | _difference("slope_difference_se", "p", tests and tests.differences[index])
-            | _difference("welch_se", "welch_p", welch and welch.differences[index])
+            | _difference("slope_difference_se", "p", differences and differences[index])
+            | _difference("welch_se", "welch_p", welch and comparison.welch_differences[index])
             | _difference("height_difference_se", "height_p", height)
             | {"height_difference": height and height.size.value}
             for index, (pair, height) in enumerate(zip_longest(pairs, heights))
