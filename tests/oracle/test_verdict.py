@@ -212,6 +212,15 @@ def test_slopes_of_any_rank_among_many_pairs(kind):
     assert slopes.around(middle) == (sum(s < middle for s in every), sum(s > middle for s in every))
 
 
+def test_theil_sens_test_allows_for_ties_in_both_columns():
+    x, y = np.repeat([1, 2, 4], 10), np.random.default_rng(3).integers(3, size=30)
+    y = y + 2 * x + (x > 1)
+    s = int(np.sign(np.subtract.outer(x, x) * np.subtract.outer(y - 2 * x, y - 2 * x)).sum()) // 2
+    sd = s / stats.norm.isf(stats.kendalltau(x, y - 2 * x, method="asymptotic").pvalue / 2)
+    found = report(as_text(x, y), method="theil-sen", expected_slope="2")
+    assert found["slope_expected_t"] == pytest.approx((s - 1) / sd)
+
+
 def test_an_expected_slope_under_theil_sen_is_kendalls_test():
     chance, x = np.random.default_rng(2), np.arange(25)
     y = (2 * x + chance.normal(size=25)).round(4)

@@ -10,7 +10,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from math import comb, copysign, isqrt, sqrt
+from itertools import chain
+from math import comb, copysign, isqrt, perm, prod, sqrt
 
 from bestline.exact.columns import Column, Sums
 from bestline.language.errors import InputError
@@ -145,15 +146,23 @@ def fit_by_ranks(sample: Sample, sums: Sums, slope: Fraction, ranks: RankInterva
     return Fit(sample, sums, estimate, exact=not sample.rounded, df=df)
 
 
-def kendall_deviate(s: int, n: int, *tied: Column) -> float:
+def kendall_deviate(s: int, sd: float) -> float:
     """Kendall's S as a normal deviate, with a continuity correction."""
-    return copysign(max(abs(s) - 1, 0), s) / kendall_sd(n, *tied)
+    return copysign(abs(s) - 1, s) / sd if abs(s) > 1 else 0.0
 
 
 def kendall_sd(n: int, *tied: Column) -> float:
-    """Of Kendall's S for n points, allowing for the ties in these columns."""
+    """Of Kendall's S for n points, allowing for the ties in each column, as Sen does."""
     ties = sum(_kendall_term(size) for column in tied for size in tie_sizes(column))
     return sqrt(max(_kendall_term(n) - ties, 0) / 18)
+
+
+def kendall_sd_between(x: Column, y: Column) -> float:
+    """Kendall's own, which has two more terms where both columns have ties."""
+    n, sizes = len(x), (tie_sizes(x), tie_sizes(y))
+    own = _kendall_term(n) - sum(map(_kendall_term, chain(*sizes)))
+    pairs, triples = (prod(sum(perm(size, k) for size in each) for each in sizes) for k in (2, 3))
+    return sqrt(max(own / 18 + pairs / (2 * perm(n, 2)) + triples / (9 * perm(n, 3)), 0))
 
 
 def _kendall_term(size: int) -> int:

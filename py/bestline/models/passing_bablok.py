@@ -91,7 +91,7 @@ class _ShiftedSlopes:
         slopes = self._slopes
         below, above = slopes.around(max(slope, Fraction(-1)))
         excess = above + self._count - self._above - max(below + self._above - slopes.count, 0)
-        return kendall_deviate(excess, len(self._sample))
+        return kendall_deviate(excess, kendall_sd(len(self._sample)))
 
 
 def _fit(sample: Sample, sums: Sums) -> Fit:

@@ -14,6 +14,8 @@ from bestline.models.pairwise_slopes import (
     fit_by_ranks,
     kendall_deviate,
     kendall_sd,
+    kendall_sd_between,
+    sorted_intercepts,
     tie_sizes,
 )
 
@@ -44,7 +46,8 @@ def _sen_test(sample: Sample, slopes: PairwiseSlopes, name: str, slope: Fraction
     if name != SLOPE:
         return None
     below, above = slopes.around(slope)
-    return kendall_deviate(above - below, len(sample), sample.x)
+    sd = kendall_sd_between(sample.x, sorted_intercepts(sample, slope))
+    return kendall_deviate(above - below, sd)
 
 
 THEIL_SEN = Method(
