@@ -129,6 +129,19 @@ def test_a_result_keeps_its_data_and_survives_pickling():
     assert pickle.loads(pickle.dumps(line)).residuals == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("options", [{}, {"parallel": True}])
+def test_lines_survive_pickling_after_they_have_been_compared(options):
+    group = pd.DataFrame({"g": list("aaaabbbb")})
+    lines = bestline.fit([1, 2, 3, 4] * 2, [1, 2, 2, 4, 2, 4, 7, 8], group=group, **options)
+    summary = lines.summary()
+    assert pickle.loads(pickle.dumps(lines)).summary() == summary
+
+
+def test_a_line_takes_whole_hours():
+    hours = np.arange("2020-01-01T00", "2020-01-01T04", dtype="datetime64[h]")
+    assert bestline.fit(hours, [1, 3, 5, 7])(hours).tolist() == [1, 3, 5, 7]
+
+
 def test_fitted_values_and_residuals_keep_the_order_given():
     y = np.where(np.arange(COUNT) == 4, NAN, Y)
     line = bestline.fit(X, y, exclude=[9])

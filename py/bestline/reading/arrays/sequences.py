@@ -68,7 +68,7 @@ def dataset_of(
     lengths = [(role, len(each)) for role, each in read.items()]
     lengths[1:1] = [("y", len(each)) for each in ys]
     lengths += [("sigma_y", len(each)) for each in own_sigmas.values()]
-    groups = None if group is None else _labels(group, selection.keep_na)
+    groups = None if group is None else _labels(_flattened(group), selection.keep_na)
     count = _common_length(lengths if groups is None else [*lengths, ("group", len(groups.codes))])
     dataset = Dataset(
         _axis(read["x"], selection.x_name, read.get("sigma_x")),
@@ -155,9 +155,7 @@ def read_series(
                 gettext("To count from an origin, give {name} as a sequence.", name=role)
             )
         return replace(sequence, title=title)
-    if getattr(sequence, "shape", ())[1:] == (1,):
-        # A matrix or a data frame with one column, as scikit-learn takes x.
-        sequence = _columns(sequence)[0][1]
+    sequence = _flattened(sequence)
     is_unordered = isinstance(sequence, Mapping | Set) and not isinstance(sequence, MappingView)
     if not is_many(sequence) or getattr(sequence, "ndim", 1) != 1 or is_unordered:
         raise InputError(
@@ -178,6 +176,11 @@ def read_series(
     column, gaps = whole or _read_each(values, convert, role)
     mask = dict.fromkeys(gaps, _missing(title)) if gaps else {}
     return Series(_variable(name_of(sequence) or title, calendar), column, mask, title=title)
+
+
+def _flattened(sequence: Any) -> Any:
+    """The column of a 2-D array or a data frame that has only one, as scikit-learn takes x."""
+    return _columns(sequence)[0][1] if getattr(sequence, "shape", ())[1:] == (1,) else sequence
 
 
 def _conversion(first: Any, role: str, origin: Fraction | None) -> tuple[_Convert, Calendar | None]:

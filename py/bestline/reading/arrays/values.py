@@ -3,6 +3,7 @@
 The types of numpy and pandas are known by name, so that neither has to be imported.
 """
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
@@ -158,7 +159,9 @@ def as_typed(value: Any, sign: str = "") -> str:
     if isinstance(value, str):
         return value
     if is_date(value):
-        return value.isoformat() if hasattr(value, "isoformat") else str(value)
+        written = value.isoformat() if hasattr(value, "isoformat") else str(value)
+        # numpy writes a whole hour without its minutes.
+        return re.sub(r"(?<=T\d\d)$", ":00", written)
     if value is None:
         raise InputError(gettext("a value is missing"))
     if isinstance(value, bool):
