@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bestline.language.messages import gettext
 from bestline.language.numbers import spell
@@ -10,6 +11,8 @@ from bestline.reading.computed import Computed
 from bestline.reading.headings import is_total
 from bestline.reading.shapes import Shaped, sample_of
 from bestline.reading.values.cells import is_word
+
+_MOST_COLUMNS_SEARCHED = 50
 
 # Replace text[start:end] with a string.
 Splice = tuple[int, int, str]
@@ -98,6 +101,16 @@ class Table:
 
     def sampled_rows(self, count: int) -> list[int]:
         return sample_of(range(len(self.body)), count)
+
+    def is_stray(self, row: int) -> bool:
+        """Whether it is a footnote, or has only its first cell, as a half-typed line has."""
+        later = range(1, min(len(self.own_headings), _MOST_COLUMNS_SEARCHED))
+        is_alone = bool(later) and not any(self.body.cell(row, column) for column in later)
+        return is_alone or row in self._footnotes
+
+    @cached_property
+    def _footnotes(self) -> set[int]:
+        return {row for row, label in self.body.labels().items() if not is_total(label)}
 
     def title(self, column: int) -> str:
         return self.headings[column] or gettext("Column {number}", number=spell(column + 1))

@@ -279,3 +279,44 @@ def test_lines_that_were_never_divided_do_not_settle_the_decimal_mark(x, count):
     rows = "".join(f"{x.format(i % 90 + 1)}\t{i % 7 + 8}.020\n" for i in range(count))
     typed_below = rows + "41,47\n42,49\n43,51"
     assert points_of(typed_below, locale="en-GB") == points_of(rows, locale="en-GB")
+
+
+FEET = ["Total\t47.0", "Mean\t11.75", "Measured on day 2", "Source: lab 2.1", "30"]
+
+
+@pytest.mark.parametrize("foot", FEET)
+def test_dashes_stay_bullets_whatever_follows_the_list(foot):
+    listed = "Load\tValue\n- 10\t4.4\n- 15\t9.0\n- 20\t14.4\n- 25\t19.2\n"
+    assert [x for x, _ in points_of(listed + foot)] == [10, 15, 20, 25]
+
+
+@pytest.mark.parametrize("last", ["5\t7", "5.5\t7", "0\t7\nTotal\t9"])
+def test_dashes_stay_signs_where_a_row_has_none(last):
+    assert points_of("x\ty\n- 15\t1\n- 10\t4\n- 5\t2\n" + last)[0] == (-15, 1)
+
+
+def test_a_footnote_does_not_settle_the_decimal_mark():
+    text = "Jahr Umsatz\n2001 1.490\n2002 3.050\n2003 5.060\n2004 6.650\n"
+    with pytest.raises(AmbiguityError, match="1490"):
+        points_of(text + "Quelle: Tabelle 2.1", locale="de")
+    assert points_of(text + "Summe 16.250,0", locale="de")[0] == (2001, 1490)
+
+
+@pytest.mark.parametrize("stray", ["3.5", "7,", "12", "0.25"])
+def test_a_stray_line_does_not_make_an_index_a_measurement(stray):
+    assert points_of(table(["No.", *"1234"], ["a", *X], ["b", *Y]) + f"\n{stray}") == POINTS
+
+
+def test_a_row_with_only_its_index_still_counts():
+    text = table(["No.", *"12345"], ["a", X[0], "", *X[1:]], ["b", Y[0], "", *Y[1:]])
+    assert points_of(text) == POINTS
+
+
+def test_a_row_that_is_no_time_does_not_hide_a_twelve_hour_clock():
+    with pytest.raises(AmbiguityError, match="12-hour"):
+        points_of("Time\tTemp\n10:00\t12\n11:00\t14\n12:00\t16\n1:00\t18\nMean\t15")
+
+
+def test_the_months_of_one_year_are_no_count_out_of_a_total():
+    text = "Month\ty\n" + "\n".join(f"{month:02}/2024\t{month % 5}" for month in range(1, 13))
+    assert [x for x, _ in points_of(text)][:3] == [0, 31, 60]

@@ -26,6 +26,9 @@ _BULLET = re.compile(
     r"^ *(?:[-*•] (?=\S)|\d+\)(?= .*\d\D+\d)|\d+\.(?= +\|| [-$\d.]+ ?[a-z%]{0,2}, +[-$]?\d))",
     re.MULTILINE,
 )
+# A line with two numbers that begins with the first, or with a bullet.
+_PAIR_FIRST = re.compile(r" *(?:[-*•] \D*|[-+−$£€(]*\.?)\d+(?:\.\d+)?+\D+\d")
+_MOST_LINES_BELOW_A_LIST = 4
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t]")(?:[^"]++|"")*+"(?![^\n,;\t])')
 # Titles, headers and notes do not count as rows.
 _ROOM_FOR_NOTES = 1_000
@@ -61,6 +64,10 @@ def _without_quote_marks(text: str) -> str:
 def _without_bullets(text: str) -> str:
     """Blank a list's bullets. Where every line begins '- ', the dash is no minus sign."""
     lines = list(filter(re.compile(r"\d").search, text[:2_000].split("\n")))
+    # A few notes, totals or half-typed lines may follow a list of pairs.
+    foot = next((i for i, line in enumerate(reversed(lines)) if _PAIR_FIRST.match(line)), 0)
+    if foot <= _MOST_LINES_BELOW_A_LIST:
+        lines = lines[: len(lines) - foot]
     # A title or a heading may have a digit too.
     is_list = len(lines) > 1 and all(map(_BULLET.match, lines[len(lines) > 3 :]))
     return _BULLET.sub(lambda bullet: " " * len(bullet[0]), text) if is_list else text

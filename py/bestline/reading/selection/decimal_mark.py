@@ -6,7 +6,7 @@ The column's other cells decide first, then the other columns, and then the loca
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 from bestline.language.locales import format_of
 from bestline.language.messages import gettext, quoted
@@ -22,7 +22,7 @@ from bestline.settings import Selection
 
 # In `resolved`, for work that was saved without its reading.
 UNKNOWN_MARK = "unknown"
-_OTHER_COLUMN_ROWS, _MOST_COLUMNS = 200, 50
+_OTHER_COLUMN_ROWS = 200
 _EXAMPLES = 500
 SIGNS = {"point": ".", "comma": ","}
 # The ratio that lies halfway between the two readings, which differ by 1000.
@@ -62,8 +62,10 @@ def decimal_mark(
         return "point"
     examples = _examples(table, cells)
     own = _evidence(examples, currencies)
-    # Each cell of a long column's sample may have a leading zero, while others do not.
-    ambiguous = _ambiguous(examples) or _ambiguous(cells.texts)
+    ambiguous = _ambiguous(examples)
+    if not ambiguous and len(cells) > 2 * _EXAMPLES:
+        # Each cell of a long column's sample may have a leading zero, while others do not.
+        ambiguous = _ambiguous(cells.texts)
     evidence = own or _evidence(_other_cells(table, column), currencies)
     mark = _winner(evidence) or (None if own else _mark_of_zero(cells, ambiguous))
     if not ambiguous:
@@ -172,14 +174,9 @@ def _examples(table: Table, cells: Shaped) -> list[str]:
     return [*map(cells.text, rows), *(match[1] for match in islice(zeros, 20))]
 
 
-def _first_columns(table: Table) -> range:
-    return range(min(len(table.own_headings), _MOST_COLUMNS))
-
-
 def _without_strays(table: Table, rows: Sequence[int]) -> Sequence[int]:
-    """A line that was never divided, such as 21,47 below rows with tabs, is no sign of the mark."""
-    later = _first_columns(table)[1:]
-    return [row for row in rows if any(table.body.cell(row, column) for column in later)] or rows
+    """'Source: table 2.1', or 21,47 typed below rows with tabs, is no sign of the mark."""
+    return list(filterfalse(table.is_stray, rows)) or rows
 
 
 def _evidence(cells: Iterable[str], currencies: Container[str]) -> Counter[str]:
@@ -194,7 +191,7 @@ def _evidence(cells: Iterable[str], currencies: Container[str]) -> Counter[str]:
 
 def _other_cells(table: Table, column: int) -> list[str]:
     rows = _without_strays(table, table.sampled_rows(_OTHER_COLUMN_ROWS))
-    others = [other for other in _first_columns(table) if other != column]
+    others = [other for other in range(min(len(table.own_headings), 50)) if other != column]
     return [table.body.cell(row, other) for other in others for row in rows]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from bestline.data.variables import COUNTER, without_counter
 from bestline.formulas.unit_names import split_heading
@@ -330,13 +330,15 @@ def _is_index(table: Table, profile: Profile, column: int) -> bool:
     heading = table.headings[column]
     if column == 0 and table.has_row_names:
         return True
-    cells = []
-    for cell in profile.sample:
+    cells, count = [], 0
+    rows = filterfalse(table.is_stray, table.sampled_rows(max(len(profile.sample), 10)))
+    for cell in (table.body.cell(row, column) for row in rows if row not in table.flaws):
+        count += not is_missing(cell)
         if not re.search(r"[^\W\d]", cell) and form_of(shape_of(cell)):
             if not cell.rstrip(".):").isdecimal():
                 return False
             cells.append(cell)
-    if 2 * len(cells) <= len(profile.sample):
+    if 2 * len(cells) <= count:
         return False
     # '1.' and '2.' number a list.
     if is_id(heading) or (column == 0 and all(cell[-1] in ".)" for cell in cells)):
@@ -355,6 +357,8 @@ def _is_index(table: Table, profile: Profile, column: int) -> bool:
 def _counts(table: Table, column: int) -> list[int]:
     """The column's first numbers if they are all whole, and otherwise none."""
     rows = table.first_rows(_ROWS_LOOKED_AT)
+    while rows and table.is_stray(rows[-1]):
+        rows = rows[:-1]
     counts = []
     for cell in (table.body.cell(row, column).rstrip(".") for row in rows):
         if cell.isdecimal() and len(cell) < 20:

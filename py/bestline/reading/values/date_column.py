@@ -222,7 +222,7 @@ def _unwound(seconds: Seconds, cells: DateCells, clock: str | None) -> Seconds:
         return seconds
     period = SECONDS_PER_DAY // 2 if clock == "12h" else SECONDS_PER_DAY
     if clock != "12h" and min(drops.values()) < period - _LONGEST_STEP:
-        has_halves = any(shape[-1:].isalpha() for shape in cells.plain.shapes)
+        has_halves = any(cells.plain.texts[row][-1].isalpha() for row in seconds)
         fits_dial = min(seconds.values()) >= _HOUR and max(seconds.values()) < 13 * _HOUR
         if clock is None and fits_dial and not has_halves and min(drops.values()) >= _LONGEST_STEP:
             raise question(

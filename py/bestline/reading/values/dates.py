@@ -46,6 +46,8 @@ _PARTIAL_DATE = (
     r"|\d{4}(?:[-/M]|-M| M)\d\d?|\d\d?[-/]\d{4}|\d{4}[- ]?[QT]\d|[QT]\d[-/ ]\d{4}|\d\d?\.\d\d?\."
     r"|\d{4} ?[年년] ?\d\d? ?[月월]|\d\d?[月월] ?\d\d?[日일]|\d{4}\. \d\d?\. \d\d?"
 )
+# Beside a month or a quarter alone, any other number is no year.
+_MONTHLY_YEARS = range(1600, 2200)
 _AFTERNOON = ("p", "午後", "下午", "오후")
 TIME = (
     r"(?:(?P<early_half>午[前後]|[上下]午|오[전후]) ?)?"
@@ -139,7 +141,7 @@ def _read_date(text: str, order: str) -> date:
         fields.append(f"{NO_YEAR:04}")
     if len(fields) == 2:
         period, year = sorted(fields, key=len)
-        if not 1600 <= int(year) < 2200:
+        if int(year) not in _MONTHLY_YEARS:
             raise ValueError(text)
         return date(int(year), 3 * int(period) - 2 if set("qt") & set(text) else int(period), 1)
     if len(fields[0]) == 4:
@@ -260,6 +262,8 @@ def are_rounds(cells: Sequence[str]) -> bool:
         return False
     counts, totals = zip(*(map(int, re.findall(r"\d{1,9}", c)[:2]) for c in cells), strict=True)
     is_counting = counts[0] <= 1 and list(counts) == sorted(set(counts)) and counts[-1] <= totals[0]
+    if counts[-1] <= 12 and totals[0] in _MONTHLY_YEARS:
+        return False
     return is_counting and len(set(totals)) == 1 and any(gcd(n, totals[0]) > 1 for n in counts)
 
 
