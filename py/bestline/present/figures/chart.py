@@ -35,11 +35,11 @@ Point = tuple[Fraction, Fraction]
 
 
 class Markers(NamedTuple):
-    """Points, the indices of those that have a marker each, and the cell that an index is from."""
+    """Their places, the index of each among its line's points, and the cell of such an index."""
 
     x: Floats
     y: Floats
-    shown: Indices
+    indices: Indices
     cell_of: Callable[[int], Cell]
 
 
@@ -115,9 +115,9 @@ class Chart:
 
     def targets(self) -> Iterator[tuple[float, float, Cell]]:
         """Each marker's place, as shares of the frame's width and height, and its cell."""
-        for x, y, shown, cell_of in self.markers:
-            across, up = self.x.shares(x[shown]).round(4), self.y.shares(y[shown]).round(4)
-            yield from zip(across.tolist(), up.tolist(), map(cell_of, shown.tolist()), strict=True)
+        for x, y, indices, cell_of in self.markers:
+            across, up = self.x.shares(x).round(4).tolist(), self.y.shares(y).round(4).tolist()
+            yield from zip(across, up, map(cell_of, indices.tolist()), strict=True)
 
 
 MOST_MARKERS = 2_000
@@ -216,9 +216,10 @@ def draw_points(
     style = marker_style(chart.look, count, hollow, clip_on=not chart.is_cut)
     if small:
         style |= {"markersize": 0.62 * style["markersize"], "markeredgewidth": 0}
-    if not hollow and _are_strung(chart, x[shown], y[shown]):
+    x, y = x[shown], y[shown]
+    if not hollow and _are_strung(chart, x, y):
         style["markeredgewidth"] = 0
-    chart.line(x[shown], y[shown], **style)
+    chart.line(x, y, **style)
     if cell_of:
         chart.markers.append(Markers(x, y, shown, cell_of))
 
