@@ -147,6 +147,8 @@ class Column:
             return Fraction(sum(self.numerators), self.denominator)
         from bestline.exact import machine
 
+        if self._fits_in_array(len(self)):
+            return Fraction(int(machine.view(self.numerators).sum()), self.denominator)
         parts = map(self.float_parts, machine.batches(len(self)))
         return Fraction(sum(map(machine.total, parts)), self.denominator)
 

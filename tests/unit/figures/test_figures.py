@@ -161,7 +161,9 @@ def test_a_cloud_is_drawn_as_density_with_its_outlying_point():
     x = [round(chance.random(), 4) for _ in range(5000)]
     text = as_text([*x, 0.5], [*(round(v + chance.random() / 9, 4) for v in x), 3])
     found = drawing(text)
-    assert "<image" in found["svg"]
+    image = ElementTree.fromstring(found["svg"]).find(".//{*}image")
+    covered = [float(image.get(name)) for name in ("x", "y", "width", "height")]
+    assert covered == pytest.approx(found["frame"], abs=1)
     assert 5001 in [row for _, _, row, *_ in found["targets"]]
     assert len(found["targets"]) < 50
     assert ask(text, "verdict")["named"] == [[5001, None]]

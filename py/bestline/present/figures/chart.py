@@ -289,7 +289,7 @@ def _draw_density(chart: Chart, x: Floats, y: Floats) -> Indices:
     pixels[..., 3] = np.where(counts, 80 + 100 * np.log1p(counts) / np.log1p(counts.max()), 0)
     is_log = chart.x.is_log or chart.y.is_log
     extent = (0, 1, 0, 1) if is_log else (*chart.x.limits, *chart.y.limits)
-    image = AxesImage(chart.axes, interpolation="nearest", origin="lower", extent=extent, zorder=2)
+    image = AxesImage(chart.axes, interpolation="none", origin="lower", extent=extent, zorder=2)
     image.set_data(pixels)
     image.set_transform(chart.axes.transAxes if is_log else chart.axes.transData)
     chart.add(image)

@@ -110,14 +110,18 @@ class _Renderer(RendererSVG):
         self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None
     ) -> None:
         """matplotlib's own needs Pillow, which takes longer to load than a dense plot to draw."""
-        height, width, _ = im.shape
+        # An image that matplotlib has not resampled comes with its size on the paper.
+        size = transform or Affine2D().scale(im.shape[1], im.shape[0])
+        (left, bottom), (right, top) = size.transform([(0, 0), (1, 1)]) + np.array([x, y])
         png = b64encode(_to_png(im[::-1])).decode()
         self.writer.element(
             "image",
-            x=f"{x:.3f}",
-            y=f"{self._paper.height - y - height:.3f}",
-            width=str(width),
-            height=str(height),
+            x=f"{left:.3f}",
+            y=f"{self._paper.height - top:.3f}",
+            width=f"{right - left:.3f}",
+            height=f"{top - bottom:.3f}",
+            preserveAspectRatio="none",
+            style="image-rendering: pixelated",
             attrib={"xlink:href": f"data:image/png;base64,{png}"},
         )
 

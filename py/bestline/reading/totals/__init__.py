@@ -3,9 +3,10 @@
 import re
 
 _LONGEST = 4_000
+# No hint begins with a digit, and saying so first lets the search hurry through a table.
 _HINT = re.compile(
-    r"[Σ∑Ʃ\u0304\u0305¯ȳȲµμ]|s[uo]m|total|m[eé][ad]|av[eg]|bar|overline|mittel|moy|s[ _{]*x|\bsd\b"
-    r"|\br\s*[=:,\s]\s*[-−]?0?[.,]\d|\br\(\d|[ck]orrel|[eå][ (]?xy",
+    r"(?![\d\s.,])(?:[Σ∑Ʃ\u0304\u0305¯ȳȲµμ]|s[uo]m|total|m[eé][ad]|av[eg]|bar|overline|mittel|moy"
+    r"|s[ _{]*x|\bsd\b|\br\s*[=:,\s]\s*[-−]?0?[.,]\d|\br\(\d|[ck]orrel|[eå][ (]?xy)",
     re.IGNORECASE,
 )
 
