@@ -185,15 +185,19 @@ async function withFile(work, file) {
     Promise.reject(
       new Problem(gettext("{name} could not be read. Is it a folder?", { name: file.name })),
     );
-  if (await isSavedWork(file).catch(unreadable)) {
+  // One byte past Python's limit is enough for it to refuse the file by name.
+  const buffer = await file
+    .slice(0, DECLARED.most_bytes + 1)
+    .arrayBuffer()
+    .catch(unreadable);
+  const content = new Uint8Array(buffer);
+  if (isSavedWork(file.name, content)) {
     const saved = await fromFile(file);
     // Settings that Python refuses are opened as they are, and the next request says why.
     const next = await settled(effectOf(work, { kind: "open", work: saved })).catch(() => saved);
     setAside(work, []);
     return next;
   }
-  // One byte past Python's limit is enough for it to refuse the file by name.
-  const content = new Uint8Array(await file.slice(0, DECLARED.most_bytes + 1).arrayBuffer());
   const { text, settings, sheets, sheet, assumptions } = await readFile(content);
   if (!/\S/.test(text) && sheets.length < 2)
     throw new Problem(gettext("There is no data: the file is empty."));

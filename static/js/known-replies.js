@@ -13,8 +13,11 @@ import { isCertain, work } from "./work.js";
 const MOST_KEPT = 24;
 const BUILD = Object.values(RUNTIME.bundles).map(({ integrity }) => integrity);
 
-/** The work that is being asked about, and its replies, at most one for each place on the page. */
-let current = { text: "", settings: "", key: Promise.resolve(""), replies: new Map() };
+/**
+ * The work that is being asked about, and its replies, at most one for each place on the page.
+ * @type {{ text: string, settings: string, key?: Promise<string>, replies: Map<string, Exchange> }}
+ */
+let current = { text: "", settings: "", replies: new Map() };
 /** @type {Map<string, Promise<Exchange[]>>} */
 const downloaded = new Map();
 let hasStoodIn = false;
@@ -59,12 +62,17 @@ export function memoryFor(question) {
   const { text } = asked;
   const settings = canonical(asked.settings);
   if (text !== current.text || settings !== current.settings) {
-    // Outside a secure context there is no hash, and so nothing is kept.
-    current = { text, settings, key: keyOf(text).catch(() => ""), replies: new Map() };
+    current = { text, settings, replies: new Map() };
   }
   const own = current;
-  // With the settings as they are saved, since a later visit will ask with those.
-  const savedKey = () => own.key.then((key) => key && key + canonical(savedSettings(asked)));
+
+  /** With the settings as they are saved, since a later visit will ask with those. */
+  async function savedKey() {
+    // A long text is slow to hash. Outside a secure context there is no hash, and nothing is kept.
+    own.key ??= keyOf(text).catch(() => "");
+    const key = await own.key;
+    return key && key + canonical(savedSettings(asked));
+  }
 
   /** @param {unknown} reply */
   function keep(reply) {

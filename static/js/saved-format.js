@@ -142,10 +142,10 @@ export async function fromLink(fragment) {
   return unwrap(saved, "link");
 }
 
-/** @param {File} file */
-export async function isSavedWork(file) {
-  const start = await file.slice(0, 100).text();
-  return file.name.endsWith(".bestline.json") || /^\s*\{\s*"format"\s*:\s*"bestline"/.test(start);
+/** @param {string} name @param {Uint8Array} content */
+export function isSavedWork(name, content) {
+  const start = new TextDecoder().decode(content.subarray(0, 100));
+  return name.endsWith(".bestline.json") || /^\s*\{\s*"format"\s*:\s*"bestline"/.test(start);
 }
 
 /** @param {File} file */
