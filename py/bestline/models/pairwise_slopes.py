@@ -46,10 +46,10 @@ class PairwiseSlopes:
         self._leftwards = sorted(self._rightwards, key=lambda i: -self._x[i])
         # Two slopes that differ at all differ within this many binary places.
         self._places = 2 * (self._x[-1] - self._x[0]).bit_length() + 1
-        self.count = comb(len(points), 2) - _tied_pairs(self._x)
-        # Pairs at one x are not counted among the slopes. These are the ones that differ in y.
-        self._identical = _tied_pairs(points)
-        self.vertical = _tied_pairs(self._x) - self._identical
+        # Pairs at one x are not counted among the slopes. The vertical ones differ in y.
+        at_one_x, self._identical = _tied_pairs(self._x), _tied_pairs(points)
+        self.count = comb(len(points), 2) - at_one_x
+        self.vertical = at_one_x - self._identical
         # An interval is asked for more than once.
         self._found: dict[tuple[int, ...], list[Fraction]] = {}
 
@@ -153,16 +153,20 @@ def kendall_deviate(s: int, sd: float) -> float:
 
 def kendall_sd(n: int, *tied: Column) -> float:
     """Of Kendall's S for n points, allowing for the ties in each column, as Sen does."""
-    ties = sum(_kendall_term(size) for column in tied for size in tie_sizes(column))
-    return sqrt(max(_kendall_term(n) - ties, 0) / 18)
+    return sqrt(max(_sen_variance(n, map(tie_sizes, tied)), 0))
 
 
 def kendall_sd_between(x: Column, y: Column) -> float:
     """Kendall's own, which has two more terms where both columns have ties."""
     n, sizes = len(x), (tie_sizes(x), tie_sizes(y))
-    own = _kendall_term(n) - sum(map(_kendall_term, chain(*sizes)))
     pairs, triples = (prod(sum(perm(size, k) for size in each) for each in sizes) for k in (2, 3))
-    return sqrt(max(own / 18 + pairs / (2 * perm(n, 2)) + triples / (9 * perm(n, 3)), 0))
+    both = pairs / (2 * perm(n, 2)) + triples / (9 * perm(n, 3))
+    return sqrt(max(_sen_variance(n, sizes) + both, 0))
+
+
+def _sen_variance(n: int, sizes: Iterable[Sequence[int]]) -> float:
+    """From the sizes of each column's ties. Heavy ties in two columns can make it negative."""
+    return (_kendall_term(n) - sum(map(_kendall_term, chain(*sizes)))) / 18
 
 
 def _kendall_term(size: int) -> int:

@@ -110,9 +110,8 @@ class _Renderer(RendererSVG):
         self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None
     ) -> None:
         """matplotlib's own needs Pillow, which takes longer to load than a dense plot to draw."""
-        # An image that matplotlib has not resampled comes with its size on the paper.
-        size = transform or Affine2D().scale(im.shape[1], im.shape[0])
-        (left, bottom), (right, top) = size.transform([(0, 0), (1, 1)]) + np.array([x, y])
+        # The density is never resampled, so `transform` takes a unit square to its size.
+        (left, bottom), (right, top) = transform.transform([(0, 0), (1, 1)]) + np.array([x, y])
         png = b64encode(_to_png(im[::-1])).decode()
         self.writer.element(
             "image",

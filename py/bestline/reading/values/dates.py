@@ -261,9 +261,10 @@ def are_rounds(cells: Sequence[str]) -> bool:
     if len(cells) < 3 or not all(map(OUT_OF.fullmatch, cells)):
         return False
     counts, totals = zip(*(map(int, re.findall(r"\d{1,9}", c)[:2]) for c in cells), strict=True)
-    is_counting = counts[0] <= 1 and list(counts) == sorted(set(counts)) and counts[-1] <= totals[0]
     if counts[-1] <= 12 and totals[0] in _MONTHLY_YEARS:
+        # These are months, such as 01/2024.
         return False
+    is_counting = counts[0] <= 1 and list(counts) == sorted(set(counts)) and counts[-1] <= totals[0]
     return is_counting and len(set(totals)) == 1 and any(gcd(n, totals[0]) > 1 for n in counts)
 
 
