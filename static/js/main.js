@@ -1,7 +1,7 @@
 import "./older-browsers.js";
 import { onClick, one } from "./dom.js";
 import { gettext, loadLanguage, preferredLanguage } from "./messages.js";
-import { installOffline, takeWaitingUpdate } from "./offline.js";
+import { installOffline, keepLanguage, takeWaitingUpdate } from "./offline.js";
 import { cancel, interpreter, isStarting, whenDownloaded } from "./python.js";
 import { refresh } from "./refresh.js";
 import { isSaving, startSaving } from "./storage.js";
@@ -97,6 +97,7 @@ async function start(translating) {
   whenFirstReady(() => whenDownloaded().then(installOffline, () => {}));
   addEventListener("beforeunload", (event) => log.length && !isSaving() && event.preventDefault());
   await updated;
+  keepLanguage();
   await openLink(startSaving);
   const hasGuess = work.settings.guess_slope || work.settings.guess_intercept;
   if (hasGuess && !reloadedOn) selectTab("play");

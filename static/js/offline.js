@@ -26,6 +26,13 @@ export async function takeWaitingUpdate() {
   }
 }
 
+/** The offline copy takes the page's language: now, or on a first visit once it is installed. */
+export function keepLanguage() {
+  const ask = () => navigator.serviceWorker?.controller?.postMessage({ language });
+  navigator.serviceWorker?.addEventListener("controllerchange", ask);
+  ask();
+}
+
 /** Call once the page has what it needs, so that the offline copy does not compete for the line. */
 export async function installOffline() {
   try {
@@ -43,7 +50,6 @@ export async function installOffline() {
     registration.addEventListener("updatefound", watch);
     watch();
     offer();
-    navigator.serviceWorker.ready.then(({ active }) => active?.postMessage({ language }));
     await registration.update();
   } catch {
     // As above, or the device is offline now.

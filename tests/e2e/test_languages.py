@@ -1,7 +1,10 @@
 """The page in Spanish, German and French."""
 
+import time
+
 from playwright.sync_api import expect
 
+from tests.e2e.app import PATIENCE_MS
 from tests.e2e.test_offline import installed
 from tests.support import MARKS
 
@@ -13,17 +16,25 @@ def switch(app, tag):
     return app.wait()
 
 
+def wait_until_kept(app, tag):
+    """Polled here, because `wait_for_function` takes any promise for a yes."""
+    kept = """async () => (await Promise.all((await caches.keys()).map(
+        async (name) => (await caches.open(name)).keys()
+    ))).flat().map(({ url }) => url).join(" ")"""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not all(name in app.page.evaluate(kept) for name in (f"/{tag}.mo", f"/guide-{tag}.")):
+        assert time.monotonic() < deadline, app.page.evaluate(kept)
+        app.page.wait_for_timeout(50)
+
+
 def test_the_browser_s_language_serves_until_another_is_chosen_and_both_work_offline(visitor, site):
     app = installed(visitor(locale="de-AT", service_workers="allow").open().paste(MARKS))
     assert (app.text("#equation"), app.text("#tab-statistics")) == ("y = 4,8x + 47,6", "Statistik")
     assert not [served for served in site.log if "/fr." in served.path or "-fr." in served.path]
     switch(app, "fr")
     assert (app.data, app.page.input_value("#notation select")) == (MARKS, "ax+b")
-    app.page.wait_for_function(
-        """async () => (await Promise.all((await caches.keys()).map(
-            async (name) => (await caches.open(name)).keys()
-        ))).flat().some(({ url }) => url.includes("guide-fr"))"""
-    )
+    wait_until_kept(app, "de")
+    wait_until_kept(app, "fr")
     app.context.new_cdp_session(app.page).send("Network.clearBrowserCache")
     site.alter = lambda _path, _content: None
     app.context.set_offline(True)
