@@ -281,7 +281,7 @@ def test_lines_that_were_never_divided_do_not_settle_the_decimal_mark(x, count):
     assert points_of(typed_below, locale="en-GB") == points_of(rows, locale="en-GB")
 
 
-FEET = ["Total\t47.0", "Mean\t11.75", "Measured on day 2", "Source: lab 2.1", "30"]
+FEET = ["Total\t47.0", "Mean\t11.75", "Measured on day 2", "Source: lab 2.1", "30", "2,5"]
 
 
 @pytest.mark.parametrize("foot", FEET)

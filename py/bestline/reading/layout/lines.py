@@ -64,8 +64,10 @@ def _without_quote_marks(text: str) -> str:
 def _without_bullets(text: str) -> str:
     """Blank a list's bullets. Where every line begins '- ', the dash is no minus sign."""
     lines = list(filter(re.compile(r"\d").search, text[:2_000].split("\n")))
-    # A few notes, totals or half-typed lines may follow a list of pairs.
-    foot = next((i for i, line in enumerate(reversed(lines)) if _PAIR_FIRST.match(line)), 0)
+    # A few notes, totals or half-typed lines may follow. Below rows with tabs, 2,5 is no pair.
+    divider = next((mark for mark in "\t;|" if all(mark in line for line in lines[1:3])), "")
+    are_pairs = (divider in line and _PAIR_FIRST.match(line) for line in reversed(lines))
+    foot = next((count for count, is_pair in enumerate(are_pairs) if is_pair), 0)
     if foot <= _MOST_LINES_BELOW_A_LIST:
         lines = lines[: len(lines) - foot]
     # A title or a heading may have a digit too.
