@@ -33,10 +33,10 @@ _Totals = tuple[int, ...]
 def best_gap(sample: Sample) -> tuple[Fraction, Fraction]:
     """The x on each side of the gap with the least total SSE. Of equal gaps, the first."""
     announce(deferred("Finding the split in {count} rows"), len(sample))
-    order = sorted(range(len(sample)), key=sample.points.x.numerators.__getitem__)
+    order = sample.points.x.order()
     given, x, y = sample.points.x.take(order), sample.x.take(order), sample.y.take(order)
     weights = sample.weights.take(order) if sample.weights else None
-    places = given.numerators
+    places = list(given.numerators)
     # A gap is known by the number of points to its left.
     room = range(FEWEST_ON_A_SIDE, len(places) - FEWEST_ON_A_SIDE + 1)
     gaps = [i for i in room if places[0] < places[i - 1] < places[i] < places[-1]]

@@ -226,7 +226,8 @@ class Result(Figures):
             batch = rows[start : start + MAX_QUERIES]
             asked = self._asking("predict", [given[row] for row in batch])
             _refuse_years(asked)
-            _refuse_lists(asked)
+            if any(isinstance(given[row], str) for row in batch):
+                _refuse_lists(asked)
             for row, prediction in zip(batch, asked.predictions, strict=True):
                 found[row] = prediction
         records = plain(list(map(prediction_record, found)))
