@@ -11,6 +11,7 @@ import pytest
 import statsmodels.api as sm
 
 import bestline
+from bestline.exact.float_columns import widened
 
 NAN = float("nan")
 COUNT = 60
@@ -22,10 +23,12 @@ def made_up(count=COUNT):
     return x, 2 * x + 50 + noise.normal(0, 3, count)
 
 
-def textbook_line(xs, ys):
-    mean_x, mean_y = sum(xs) / len(xs), sum(ys) / len(ys)
-    products = sum((x - mean_x) * (y - mean_y) for x, y in zip(xs, ys, strict=True))
-    slope = products / sum((x - mean_x) ** 2 for x in xs)
+def textbook_line(xs, ys, weights=None):
+    rows = list(zip(xs, ys, weights or [1] * len(xs), strict=True))
+    total = sum(w for _, _, w in rows)
+    mean_x, mean_y = sum(w * x for x, _, w in rows) / total, sum(w * y for _, y, w in rows) / total
+    products = sum(w * (x - mean_x) * (y - mean_y) for x, y, w in rows)
+    slope = products / sum(w * (x - mean_x) ** 2 for x, _, w in rows)
     return slope, mean_y - slope * mean_x
 
 
@@ -34,12 +37,20 @@ def as_decimal(value):
 
 
 X, Y = made_up()
+MANY_SIZES = np.exp(X / 3 - 20) * (-1) ** np.arange(COUNT)
 COLUMNS = {
     "four places": (X.round(4), as_decimal),
     "more places at the end": (np.append(X[:-1].round(1), 0.123456), as_decimal),
     "Unix microseconds": ((1.7e9 + X).round(6), as_decimal),
     "short decimals far apart": (np.append(X[:-2].round(2), [3e-30, 7e30]), as_decimal),
     "float32": (X.round(2).astype(np.float32), as_decimal),
+    "float32 at full precision": (np.exp(X / 2 - 25).astype(np.float32), as_decimal),
+    "float16": ((X / 1000 - 0.05).astype(np.float16), as_decimal),
+    "six digits of many sizes": (np.array([float(f"{v:.6g}") for v in MANY_SIZES]), as_decimal),
+    "many sizes, and the last is long": (
+        np.array([*(float(f"{v:.6g}") for v in MANY_SIZES[1:]), 1 / 3]),
+        Fraction,
+    ),
     "large integers": ((X * 1e16).astype(np.int64) + 1, lambda n: Fraction(int(n))),
     "integers past 64 bits": ([int(x) * 10**30 + 1 for x in X], Fraction),
     "integers that no float holds": ([2**53 + 1, *X[1:].round(1).tolist()], as_decimal),
@@ -59,14 +70,37 @@ def test_a_long_column_is_fitted_exactly(name, container):
     assert (line.exact.slope, line.exact.intercept) == expected
 
 
-def test_sums_stay_exact_over_several_batches_of_the_largest_limbs():
+@pytest.mark.parametrize("name", [name for name, (x, _) in COLUMNS.items() if type(x) is not list])
+def test_a_long_column_of_weights_counts_exactly(name):
+    x, exactly = COLUMNS[name]
+    weights = np.abs(np.roll(x, 1))
+    weights[weights == 0] = weights.max()
+    line = bestline.fit(x, Y, weights=weights)
+    columns = [list(map(exactly, x)), list(map(Fraction, Y)), list(map(exactly, weights))]
+    slope, intercept = textbook_line(*columns)
+    sse = sum(w * (y - slope * x - intercept) ** 2 for x, y, w in zip(*columns, strict=True))
+    assert (line.exact.slope, line.exact.intercept, line.sse) == (slope, intercept, float(sse))
+
+
+def test_weighted_sums_that_would_overflow_a_float_stay_exact():
+    x = np.exp(2.9 * (X - 50))
+    expected = textbook_line(*([Fraction(value) for value in each] for each in (x, Y, x[::-1])))
+    assert bestline.fit(x, Y, weights=x[::-1]).exact.slope == expected[0]
+
+
+@pytest.mark.parametrize("weights", [None, 2**62 - 1 - np.arange(9000) % 5])
+def test_sums_stay_exact_over_several_batches_of_the_largest_limbs(weights):
     x = np.nextafter(128, 0) - np.arange(9000) % 3 * 2.0**-46
     y = np.arange(9000) % 7 - 2**61 + 7
-    line = bestline.fit(x, y)
-    assert (
-        line.exact.slope
-        == textbook_line(list(map(Fraction, x)), list(map(Fraction, y.tolist())))[0]
-    )
+    exact = (list(map(Fraction, each.tolist())) for each in (x, y, weights) if each is not None)
+    assert bestline.fit(x, y, weights=weights).exact.slope == textbook_line(*exact)[0]
+
+
+def test_any_float32_counts_as_the_decimal_that_numpy_prints():
+    anywhere = np.random.default_rng(3).integers(1, 0x7F000000, 5000).astype(np.int32)
+    edges = np.array([*2.0 ** np.arange(-60, 30), *10.0 ** np.arange(-18, 9)], np.float32)
+    values = np.concatenate([anywhere.view(np.float32), -edges, np.nextafter(edges, 0)])
+    assert widened(values).tolist() == [float(str(value)) for value in values]
 
 
 @pytest.mark.parametrize(

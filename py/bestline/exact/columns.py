@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, starmap
 from math import lcm
 from operator import mul
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 LARGEST_DENOMINATOR = 10**160
 # An array's integers stay below this, so that the difference of two still fits in 64 bits.
 MACHINE_LIMIT = 2**62
+# Sums of products of three integers below this still fit in a float.
+_CUBE_LIMIT = 2**320
 # Up to this many rows, plain Python is quicker than waiting for numpy to load.
 SHORT_ROWS = 20_000
 
@@ -272,17 +274,17 @@ class Sums:
 
     @classmethod
     def of(cls, x: Column, y: Column, weights: Column | None = None) -> "Sums":
-        wx, wy = (weights.times(x), weights.times(y)) if weights else (x, y)
-        if wx.is_compact and wy.is_compact:
+        columns = [x, y, weights] if weights else [x, y]
+        if all(each.is_compact and (not weights or each._size < _CUBE_LIMIT) for each in columns):
             from bestline.exact import machine
 
-            batches = machine.batches(len(x))
-            totals = machine.sums((x.float_parts(each), y.float_parts(each)) for each in batches)
+            parts = ([c.float_parts(batch) for c in columns] for batch in machine.batches(len(x)))
+            totals = list(map(sum, zip(*starmap(machine.sums, parts), strict=True)))
         else:
-            a, b = wx.numerators, wy.numerators
-            products = dot(a, x.numerators), dot(a, y.numerators), dot(b, y.numerators)
-            totals = sum(a), sum(b), *products
-        p, q = wx.denominator, wy.denominator
+            a, b = ((weights.times(c) if weights else c).numerators for c in (x, y))
+            totals = [sum(a), sum(b), dot(a, x.numerators), dot(a, y.numerators)]
+            totals.append(dot(b, y.numerators))
+        p, q = (c.denominator * (weights.denominator if weights else 1) for c in (x, y))
         denominators = p, q, p * x.denominator, p * y.denominator, q * y.denominator
         w = weights.total if weights else Fraction(len(x))
         return cls(w, *map(Fraction, totals, denominators))

@@ -13,8 +13,16 @@ from typing import Any
 import numpy as np
 
 from bestline.exact.columns import MACHINE_LIMIT, Column
-from bestline.exact.floats import exact_product
-from bestline.exact.machine import Floats, as_indices, batches, compact, float_parts, view
+from bestline.exact.machine import (
+    Floats,
+    Integers,
+    as_indices,
+    batches,
+    compact,
+    exact_product,
+    float_parts,
+    view,
+)
 from bestline.exact.rationals import FLOAT_DIGITS, to_float
 
 _FLOAT_BITS = 53
@@ -22,6 +30,9 @@ _FLOAT_BITS = 53
 _LARGEST_NUMERATOR = 2**51
 # The greatest power of ten that a float holds exactly.
 _MOST_PLACES = 22
+_SCALES = np.array([float(10**places) for places in range(_MOST_PLACES + 1)])
+# So many values show most columns of full-precision floats to be that.
+_GLANCE = 20
 # Products of numerators this long, and sums of those, still fit in a float.
 _MOST_BITS = 480
 # Below this, what an integer's nearest float leaves over fits in another.
@@ -39,11 +50,54 @@ def column_of_floats(values: Floats, smallest: float, largest: float) -> Column 
         if (misfit := _scale_into(numerators, values, 10.0**places)) is None:
             return Column(numerators, 10**places)
         places = max(places + 1, _places(misfit))
+    if _are_short(values[:_GLANCE]) and (column := _of_far_decimals(values)):
+        return column
     bits = max(0, _FLOAT_BITS - frexp(smallest)[1])
-    are_short = all(float(f"{value:.{FLOAT_DIGITS}g}") == value for value in values)
-    if are_short or bits + frexp(largest)[1] > _MOST_BITS:
+    if _are_short(values) or bits + frexp(largest)[1] > _MOST_BITS:
         return None
     return BinaryColumn(_Wide([values * 2.0**bits]), 1 << bits)
+
+
+def _are_short(values: Floats) -> bool:
+    return all(float(f"{value:.{FLOAT_DIGITS}g}") == value for value in values)
+
+
+def _of_far_decimals(values: Floats) -> Column | None:
+    """Short decimals of very different sizes, such as 1.25e-12 and 4730. None unless all are."""
+    places = (FLOAT_DIGITS - _whole_digits(values)).clip(0, _MOST_PLACES)
+    digits = np.rint(values * _SCALES[places])
+    if np.abs(digits).max() > 10**FLOAT_DIGITS or (digits / _SCALES[places] != values).any():
+        return None
+    integers = digits.astype(np.int64)
+    for zeros in (8, 4, 2, 1):
+        can_drop = (places >= zeros) & (integers % 10**zeros == 0)
+        integers[can_drop] //= 10**zeros
+        places[can_drop] -= zeros
+    most = int(places.max())
+    factors = [10 ** (most - each) for each in range(most + 1)]
+    return column_of_products(compact(integers), compact(places), factors, 10**most)
+
+
+def widened(values: np.ndarray) -> Floats:
+    """Narrower floats as their shortest decimals, where a cast would make 0.1 into 0.100000001."""
+    wide, found = values.astype(np.float64), np.full(len(values), np.nan)
+    if values.itemsize == 4:
+        whole = _whole_digits(wide)
+        # Any float32 has a decimal of 9 digits, and at most one of 6.
+        for digits in range(9, 5, -1):
+            scales = _SCALES.take(digits - whole, mode="clip")
+            rounded = np.rint(wide * scales) / scales
+            found = np.where(rounded.astype(np.float32) == values, rounded, found)
+        found[(whole > 6) | (whole < 9 - _MOST_PLACES)] = np.nan
+    rest = np.isnan(found)
+    found[rest] = values[rest].astype(str).astype(np.float64)
+    return found
+
+
+def _whole_digits(values: Floats) -> Integers:
+    """How many digits stand before the point: 3 in 250, and −1 in 0.025."""
+    sizes = np.where(np.isfinite(values) & (values != 0), np.abs(values), 1)
+    return np.floor(np.log10(sizes)).astype(np.int64) + 1
 
 
 def _places(value: float) -> int:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bestline.exact.columns import MACHINE_LIMIT, Column, Combination, is_long
 from bestline.exact.machine import Floats as Floats
 from bestline.exact.machine import batches as batches
-from bestline.exact.machine import view
+from bestline.exact.machine import exact_product, view
 
 Indices = NDArray[np.intp]
 
@@ -130,12 +130,3 @@ def _by_pairs(
 def as_pair(value: Fraction) -> tuple[float, float]:
     high = float(value)
     return high, float(value - Fraction(high))
-
-
-def exact_product(a: Floats, b: Floats | float) -> tuple[Floats, Floats]:
-    """The rounded product and its error, by Dekker's halving of each factor."""
-    a_scaled, b_scaled = a * (2.0**27 + 1), b * (2.0**27 + 1)
-    a_high, b_high = a_scaled - (a_scaled - a), b_scaled - (b_scaled - b)
-    a_low, b_low = a - a_high, b - b_high
-    product = a * b
-    return product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low

@@ -6,7 +6,7 @@ for numpy.
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 from math import frexp
 
 import numpy as np
@@ -124,20 +124,32 @@ def float_parts(integers: Integers) -> list[Floats]:
     return [rough, rest.astype(np.float64)] if rest.any() else [rough]
 
 
-def sums(pieces: Iterable[tuple[list[Floats], list[Floats]]]) -> tuple[int, int, int, int, int]:
-    """Σx, Σy, Σx², Σxy and Σy² of integers, given batch by batch as floats that add up to them.
+def exact_product(a: Floats, b: Floats | float) -> tuple[Floats, Floats]:
+    """The rounded product and its error, by Dekker's halving of each factor."""
+    a_scaled, b_scaled = a * (2.0**27 + 1), b * (2.0**27 + 1)
+    a_high, b_high = a_scaled - (a_scaled - a), b_scaled - (b_scaled - b)
+    a_low, b_low = a - a_high, b - b_high
+    product = a * b
+    return product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+
+
+def sums(x: list[Floats], y: list[Floats], weights: list[Floats] | None = None) -> list[int]:
+    """Σwx, Σwy, Σwx², Σwxy and Σwy² of one batch of integers, given as floats that add up to them.
 
     Each is cut into limbs so short that one multiplication of matrices sums their products exactly.
     """
-    totals = [0] * 5
-    for x, y in pieces:
-        of_x, of_y = _limbs(x), _limbs(y)
-        matrix = np.array([np.ones(len(x[0])), *of_x, *of_y])
-        products = (matrix @ matrix.T).tolist()
-        one, a, b = (slice(*ends) for ends in pairwise(accumulate([0, 1, len(of_x), len(of_y)])))
-        for index, (rows, columns) in enumerate([(one, a), (one, b), (a, a), (a, b), (b, b)]):
-            totals[index] += sum(sum(map(int, row[columns])) for row in products[rows])
-    return totals[0], totals[1], totals[2], totals[3], totals[4]
+    of_x, of_y = _limbs(x), _limbs(y)
+    of_wx, of_wy = (_limbs(_times(weights, each)) for each in (x, y)) if weights else (of_x, of_y)
+    plain = np.array([np.ones(len(x[0])), *of_x, *of_y])
+    products = ((np.array([*of_wx, *of_wy]) if weights else plain[1:]) @ plain.T).tolist()
+    wx, wy = products[: len(of_wx)], products[len(of_wx) :]
+    one, by_x, by_y = slice(1), slice(1, 1 + len(of_x)), slice(1 + len(of_x), None)
+    blocks = (wx, one), (wy, one), (wx, by_x), (wx, by_y), (wy, by_y)
+    return [sum(sum(map(int, row[columns])) for row in rows) for rows, columns in blocks]
+
+
+def _times(a: list[Floats], b: list[Floats]) -> list[Floats]:
+    return [part for p in a for q in b for part in exact_product(p, q)]
 
 
 def total(parts: list[Floats]) -> int:

@@ -11,8 +11,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bestline.exact.floats import Floats, as_pair, exact_product
-from bestline.exact.machine import Integers
+from bestline.exact.floats import Floats, as_pair
+from bestline.exact.machine import Integers, exact_product
 
 Characters = NDArray[np.uint8]
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bestline.exact.columns import MACHINE_LIMIT, Column
-from bestline.exact.float_columns import column_of_floats
+from bestline.exact.float_columns import column_of_floats, widened
 from bestline.exact.machine import Floats, compact
 from bestline.reading.arrays.values import DAYS_IN_UNIT, NUMPY_EPOCH
 from bestline.reading.limits import MAX_EXPONENT
@@ -54,8 +54,7 @@ def read_whole(values: Sequence[Any] | np.ndarray) -> tuple[Column, list[int]] |
         case "f" if values.itemsize == 8:
             return _read_floats(values)
         case "f" if values.itemsize < 8:
-            # Through text, since widening a float32 would spoil its decimal.
-            return _read_floats(values.astype(str).astype(np.float64))
+            return _read_floats(widened(values))
         case "m" | "M":
             return _read_times(values)
     return None
