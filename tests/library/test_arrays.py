@@ -135,6 +135,7 @@ _TENTHS = np.ma.masked_equal(np.arange(40), 7) / 10
         (_TENTHS.astype(np.float32), 10),
         (np.ma.masked_equal(np.arange(40) + 2**60, 7 + 2**60), 1),
         (pd.Series(_TENTHS.filled(np.nan), dtype="Float32"), 10),
+        (pd.Series(_TENTHS.filled(np.nan), dtype="float32").astype("category"), 10),
         (pd.array([None if i == 7 else i + 2**60 for i in range(40)], "Int64"), 1),
         (_TENTHS.filled(np.nan)[:, None], 10),
         (pd.DataFrame({"t": _TENTHS.filled(np.nan)}), 10),
@@ -169,6 +170,17 @@ def test_lines_survive_pickling_after_they_have_been_compared(options):
     lines = bestline.fit([1, 2, 3, 4] * 2, [1, 2, 2, 4, 2, 4, 7, 8], group=group, **options)
     summary = lines.summary()
     assert pickle.loads(pickle.dumps(lines)).summary() == summary
+
+
+def test_groups_of_float32_are_named_by_their_decimals():
+    lines = bestline.fit(range(6), [1, 2, 4, 5, 7, 9], group=pd.Series(np.float32([0.1, 0.2] * 3)))
+    assert [line.name for line in lines] == ["0.1", "0.2"]
+
+
+def test_the_script_s_check_agrees_where_weights_span_many_powers_of_ten(capsys):
+    x = 10.0 ** np.arange(-6, 7)
+    exec(bestline.fit(x, (3 + 2 * x) * (1 + np.arange(13) % 2 / 10), weights="1/x2").script(), {})
+    assert "statsmodels agrees" in capsys.readouterr().out
 
 
 def test_a_line_takes_whole_hours():

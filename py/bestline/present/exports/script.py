@@ -171,8 +171,9 @@ def _refit(line: Line, table: Table) -> Iterator[str]:
         yield f"ours = np.array([[line.slope], [{errors}.slope_se]])"
         return
     yield comment("x is standardised, so that floats keep their digits.")
-    yield "design = np.column_stack([(u - u.mean()) / u.std(), np.ones(len(u))])"
-    yield "wanted = np.array([[1 / u.std(), 0], [-u.mean() / u.std(), 1]])"
+    yield "centre = np.average(u, weights=w)" if sample.is_weighted else "centre = u.mean()"
+    yield "design = np.column_stack([(u - centre) / u.std(), np.ones(len(u))])"
+    yield "wanted = np.array([[1 / u.std(), 0], [-centre / u.std(), 1]])"
     if season := line.fit.season:
         yield from _seasons([step % season.period for step in season.steps(sample.points.x)])
     yield f"check = sm.WLS(v, design{weights}).fit({scale})"

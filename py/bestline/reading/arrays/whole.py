@@ -35,6 +35,8 @@ def plain_values(sequence: Any) -> Sequence[Any] | np.ndarray:
     match type(dtype).__name__, getattr(dtype, "numpy_dtype", None):
         case "PeriodDtype", _:
             return np.asarray(values.start_time)
+        case "CategoricalDtype", _ if values.categories.dtype.kind == "f":
+            return np.asarray(values)
         case "DatetimeTZDtype", _:
             return np.asarray(values.tz_convert(None))
         case _, np.dtype(kind="f") as floats:
