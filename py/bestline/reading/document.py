@@ -11,6 +11,8 @@ from bestline.language.errors import Assumption, InputError, NoPointsError
 from bestline.reading.computed import Computed
 from bestline.reading.decisions import Decisions, all_assumptions, merged
 from bestline.reading.headings import variable_headed
+from bestline.reading.layout.bullets import read_bullets
+from bestline.reading.layout.lines import with_plain_line_ends
 from bestline.reading.layout.tables import Scan, read_table
 from bestline.reading.selection.columns import Roles, assign_roles
 from bestline.reading.selection.dataset import read_dataset, roles_of_each_y
@@ -113,6 +115,13 @@ class Reading:
     def own_table(self) -> Table:
         """The table as the text has it, without the computed columns."""
         return self._own_table[0]
+
+    @property
+    def editable_text(self) -> str:
+        """The text that the table's positions refer to. No edit can change how its dashes read."""
+        likeliest = next(iter(self._scan.bullet_readings), None)
+        taken = self._own_table[1].resolved.get("dashes", likeliest)
+        return read_bullets(with_plain_line_ends(self.text), taken)
 
     @property
     def table(self) -> Table:

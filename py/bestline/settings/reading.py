@@ -22,6 +22,12 @@ class Layout:
         called=deferred("the separator"),
         choices=("tab", "comma", "semicolon", "space", "space-thousands", "bar"),
     )
+    dashes: str | None = setting(
+        "whether the dash in a row such as '- 10, 4.4' is a list's bullet or a minus sign",
+        Refers.TEXT,
+        called=deferred("your answer about the dashes"),
+        choices=("bullets", "signs"),
+    )
     header: str | None = setting(
         "whether the first row names the columns",
         Refers.TEXT,

@@ -24,6 +24,18 @@ def test_every_layout_can_be_edited(text):
         assert points_after(text, "remove", row=row) == POINTS[: row - 1] + POINTS[row:]
 
 
+@pytest.mark.parametrize("gap", ["\t", " "])
+@pytest.mark.parametrize(
+    ("settings", "sign"),
+    [({}, 1), ({"dashes": "signs"}, -1), ({"resolved": {"dashes": "signs"}}, -1)],
+)
+def test_an_edit_keeps_the_reading_of_dashes(gap, settings, sign):
+    text = "- 1_2\n- 2_4\n- 3_7".replace("_", gap)
+    points = pairs(sign, 2, 2 * sign, 4, 3 * sign, 7)
+    assert points_after(text, "add", settings, x="5", y="9") == points + pairs(5, 9)
+    assert points_after(text, "set", settings, row=1, cells=[[1, "8"]]) == pairs(8, 2) + points[1:]
+
+
 def test_an_edit_touches_only_its_cell():
     text = 'Title\nid,x,"a, note",y\nA, 1 ,"say ""hi"", 2",3\nB,2,,5\n\nSource: made up'
     assert edited(text, "set", row=1, cells=[[4, "4"]])[0] == text.replace('",3', '",4')

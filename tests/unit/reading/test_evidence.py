@@ -295,6 +295,40 @@ def test_dashes_stay_signs_where_a_row_has_none(last):
     assert points_of("x\ty\n- 15\t1\n- 10\t4\n- 5\t2\n" + last)[0] == (-15, 1)
 
 
+LISTED = "- 1, 2\n- 2, 4\n- 3, 7\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "taken", "other"),
+    [
+        (LISTED, [1, 2, 3], [-1, -2, -3]),
+        (LISTED + "5, 9", [1, 2, 3, 5], [-1, -2, -3, 5]),
+        (LISTED.replace(",", "") + "5 9", [1, 2, 3, 5], [-1, -2, -3, 5]),
+        ("T V\n- 20 2\n- 10 4\n0 5\n10 7", [-20, -10, 0, 10], [20, 10, 0, 10]),
+        ("T\tV\n- 20\t- 2\n- 10\t- 4\n- 5\t- 7", [-20, -10, -5], [20, 10, 5]),
+        ("- 20\t2\n- 10\t3\n0\t5\n- Measured on day 2", [-20, -10, 0], [20, 10, 0]),
+        ("0\t1\n- 5\t2\n- 10\t4", [0, -5, -10], [0, 5, 10]),
+    ],
+)
+def test_whether_dashes_are_bullets_or_signs_is_an_assumption(text, taken, other):
+    assert [x for x, _ in points_of(text)] == taken
+    assert [[x for x, _ in points] for points in offered(text)] == [other]
+
+
+@pytest.mark.parametrize(
+    ("text", "xs"),
+    [
+        ("- -1, 2\n- -2, 5\n- 3, 6\n5, 9", [-1, -2, 3, 5]),
+        ("• 1\t2\n• 2\t4\n3\t5\n4\t8\n5\t9", [1, 2, 3, 4, 5]),
+        ("- 3 samples were used\n- 10 minutes each\nx,y\n1,2\n2,4\n3,7", [1, 2, 3]),
+        ("− 20 2\n− 10 4\n− 5 7", [-20, -10, -5]),
+        ("a b\n- 1\n- 2\n3 4\n4 6\n5 7", [3, 4, 5]),
+    ],
+)
+def test_a_mark_that_can_be_only_one_thing_needs_no_assumption(text, xs):
+    assert ([x for x, _ in points_of(text)], offered(text)) == (xs, [])
+
+
 def test_a_footnote_does_not_settle_the_decimal_mark():
     text = "Jahr Umsatz\n2001 1.490\n2002 3.050\n2003 5.060\n2004 6.650\n"
     with pytest.raises(AmbiguityError, match="1490"):

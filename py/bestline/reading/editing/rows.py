@@ -360,7 +360,7 @@ def with_cells(reading: Reading, row: int, cells: Cells) -> Reading:
     selection, held = reading.settings.selection, positions(reading.roles)
     exclude = (*selection.exclude, *rows_set_aside(reading))
     pinned = replace(selection, x=held["x"], y=held["y"], exclude=exclude)
-    text = spliced(reading.text, _splices(reading, row, cells))
+    text = spliced(reading.editable_text, _splices(reading, row, cells))
     return Reading(text, replace(reading.settings, selection=pinned))
 
 
@@ -384,7 +384,7 @@ class _Rewrite(NamedTuple):
 
 def _rewritten(reading: Reading, flat: Flat, rewrite: _Rewrite) -> Edited:
     """The new text, with the fewest further settings that keep the rest read as it was."""
-    text, table = spliced(reading.text, rewrite.splices), reading.table
+    text, table = spliced(reading.editable_text, rewrite.splices), reading.table
     change: Flat = {name: rewrite.moved(rows) for name, rows in referring(flat, Refers.ROW).items()}
     before, row_count = _interpretation(reading), len(table.body) + rewrite.growth
     if not before or row_count == 0:

@@ -21,14 +21,6 @@ _LOOK_ALIKES = {
 }
 # A spreadsheet's accounting format writes zero as a dash beside the currency's sign.
 _ACCOUNTING_ZERO = re.compile(r'([$£€] *)-(?= *(?:[\t\n;"]|,(?!\d)|$))')
-# '1.' is a bullet only before a frame or a pair: elsewhere it may be a number, or a date's day.
-_BULLET = re.compile(
-    r"^ *(?:[-*•] (?=\S)|\d+\)(?= .*\d\D+\d)|\d+\.(?= +\|| [-$\d.]+ ?[a-z%]{0,2}, +[-$]?\d))",
-    re.MULTILINE,
-)
-# A line with two numbers that begins with the first, or with a bullet.
-_PAIR_FIRST = re.compile(r" *(?:[-*•] \D*|[-+−$£€(]*\.?)\d+(?:\.\d+)?+\D+\d")
-_MOST_LINES_BELOW_A_LIST = 4
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t]")(?:[^"]++|"")*+"(?![^\n,;\t])')
 # Titles, headers and notes do not count as rows.
 _ROOM_FOR_NOTES = 1_000
@@ -51,7 +43,7 @@ def tidy(text: str) -> str:
         text = text.replace(odd, plain)
     if any(sign in text for sign in "$£€"):
         text = _ACCOUNTING_ZERO.sub(r"\g<1>0", text)
-    return _without_bullets(_without_quote_marks(text))
+    return _without_quote_marks(text)
 
 
 def _without_quote_marks(text: str) -> str:
@@ -59,20 +51,6 @@ def _without_quote_marks(text: str) -> str:
     if re.search(r"(?m)^> [^\W\d].*\n(?:> [-\d.].*\n){2}", text[:2_000]):
         return re.sub(r"(?m)^> ", "  ", text)
     return text
-
-
-def _without_bullets(text: str) -> str:
-    """Blank a list's bullets. Where every line begins '- ', the dash is no minus sign."""
-    lines = list(filter(re.compile(r"\d").search, text[:2_000].split("\n")))
-    # A few notes, totals or half-typed lines may follow. Below rows with tabs, 2,5 is no pair.
-    divider = next((mark for mark in "\t;|" if all(mark in line for line in lines[1:3])), "")
-    are_pairs = (divider in line and _PAIR_FIRST.match(line) for line in reversed(lines))
-    foot = next((count for count, is_pair in enumerate(are_pairs) if is_pair), 0)
-    if foot <= _MOST_LINES_BELOW_A_LIST:
-        lines = lines[: len(lines) - foot]
-    # A title or a heading may have a digit too.
-    is_list = len(lines) > 1 and all(map(_BULLET.match, lines[len(lines) > 3 :]))
-    return _BULLET.sub(lambda bullet: " " * len(bullet[0]), text) if is_list else text
 
 
 @dataclass(frozen=True)
@@ -229,7 +207,6 @@ def _kind(line: str, splitter: Splitter) -> str:
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    text = _without_bullets(with_plain_line_ends(text))
     parts, place = [], 0
     for start, end, replacement in sorted(splices):
         parts += [text[place:start], replacement]

@@ -16,6 +16,7 @@ from bestline.reading.decisions import Candidate, Decisions, question
 from bestline.reading.headings import column_named
 from bestline.reading.layout.blocks import Block, find_blocks, read_upright
 from bestline.reading.layout.brackets import read_brackets, refuse_common_factor
+from bestline.reading.layout.bullets import BULLETS, bullet_readings, dash_candidate, read_bullets
 from bestline.reading.layout.headers import first_row_candidates, names_in
 from bestline.reading.layout.lines import BLANK, FULL, LONE, NOTE, TEXT, Page, Source, tidy
 from bestline.reading.layout.lists import read_cell_per_line, read_labelled_lists, read_one_line
@@ -37,7 +38,7 @@ _PREVIEW_ROWS = 3
 class Scan:
     """The tables that a text holds under some layout settings. Each is read once, on demand."""
 
-    text: str
+    tidied: str
     layout: Layout
     _tables: dict[tuple[int, str | None], Table] = field(default_factory=dict)
     _others: dict[Layout, "Scan"] = field(default_factory=dict)
@@ -55,7 +56,16 @@ class Scan:
         """The scan of the same text under other layout settings."""
         if layout == self.layout:
             return self
-        return self._others.setdefault(layout, Scan(self.text, layout))
+        return self._others.setdefault(layout, Scan(self.tidied, layout))
+
+    @cached_property
+    def bullet_readings(self) -> list[str]:
+        found, chosen = bullet_readings(self.tidied), self.layout.dashes
+        return [chosen] if chosen and found != [BULLETS] else found
+
+    @cached_property
+    def text(self) -> str:
+        return read_bullets(self.tidied, next(iter(self.bullet_readings), None))
 
     @cached_property
     def lists(self) -> Table | None:
@@ -181,6 +191,10 @@ class Scan:
 
 def read_table(scan: Scan, selection: Selection, decisions: Decisions) -> Table:
     """The table to fit. Naming columns rules out each table and direction that lacks them."""
+    if readings := scan.bullet_readings:
+        dashes = decisions.decide("number", list(map(dash_candidate, readings)))["dashes"]
+        if dashes != readings[0]:
+            scan = scan.under(replace(scan.layout, dashes=dashes))
     if scan.lists:
         return scan.lists
     if selection.x is None and scan.layout == Layout() and read_cell_per_line(scan.text, True):
