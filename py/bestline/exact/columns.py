@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, filterfalse, starmap
+from itertools import chain, count, filterfalse, starmap
 from math import lcm
 from operator import mul
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -200,6 +200,15 @@ class Column:
 
             return machine.order(self.numerators)
         return sorted(range(len(self)), key=list(self.numerators).__getitem__)
+
+    def levels(self) -> tuple[Sequence[int], Iterable[int]]:
+        """The different numerators from the least, and the place of each row's among them."""
+        if isinstance(self.numerators, array):
+            from bestline.exact import machine
+
+            return machine.levels(self.numerators)
+        levels = sorted(set(self.numerators))
+        return levels, map(dict(zip(levels, count())).__getitem__, self.numerators)
 
     def totals_by_level(self, levels: "Column") -> "dict[int, Column] | None":
         """Its total at each different level, sorted by how many rows the level has.

@@ -100,6 +100,11 @@ def interleaved(parts: Sequence[Sequence[int]]) -> tuple["array[int]", "array[in
     return compact(every[order]), compact(sources[order]), compact(order)
 
 
+def levels(integers: "array[int]") -> tuple["array[int]", "array[int]"]:
+    different, places = np.unique(view(integers), return_inverse=True)
+    return compact(different), compact(places.astype(np.int64))
+
+
 def totals_by_level(integers: Sequence[int], levels: Sequence[int]) -> "dict[int, array[int]]":
     order = np.argsort(view(levels))
     _, starts, counts = np.unique(view(levels)[order], return_index=True, return_counts=True)

@@ -5,7 +5,7 @@ A column of one value stands for that value in every row.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from itertools import accumulate, repeat
 from math import isqrt, lcm
 from operator import add
 
@@ -125,52 +125,40 @@ def roots(column: Column) -> Column:
     return Column(found, column.denominator * scale, column.rounded or not exact)
 
 
-# These take up the errors of cutting each term short.
-_SPARE_BITS = 32
+# These take up the errors of cutting each term short, which add up from value to value.
+_SPARE_BITS = 40
 
 
 def logarithms(column: Column, base: int | None = None) -> Column:
-    """ln, or the logarithm to `base`, with guard digits beyond those that the data has."""
+    """ln, or the logarithm to `base`, with guard digits beyond those that the data has.
+
+    Each comes from that of the next smaller value, so many values make for short series.
+    """
     digits = GUARD_DIGITS + digit_count(max(column.numerators, default=1))
-    bits, distinct = 10 * digits // 3 + _SPARE_BITS, len(set(column.numerators))
-    # Closer anchors shorten each series, but there must be far fewer of them than values.
-    anchor_bits = max(4, distinct.bit_length() - 4)
-
-    def log_ratio(top: int, bottom: int) -> int:
-        """ln(n/a) = 2·atanh((n − a)/(n + a)), which converges fast for an a close to n."""
-        series = term = ((top - bottom) << (bits + 1)) // (top + bottom)
-        square, divisor = term * term >> (bits + 2), 3
-        while term := term * square >> bits:
-            series += term // divisor
-            divisor += 2
-        return series
-
-    log_two = log_ratio(2, 1)
-
-    @cache
-    def anchor_log(anchor: int) -> int:
-        """From the anchor that lacks its last binary 1, and so in the end from a power of two."""
-        if before := anchor & (anchor - 1):
-            return anchor_log(before) + log_ratio(anchor, before)
-        return (anchor.bit_length() - 1) * log_two
-
-    def log(integer: int) -> int:
-        shift = integer.bit_length() - anchor_bits
-        anchor = integer >> shift << shift if shift > 0 else integer
-        return anchor_log(anchor) + log_ratio(integer, anchor)
-
-    scale: int = 10**digits
-    places = bits + _SPARE_BITS
-    factor = (scale << places) // (log(base) if base else 1 << bits)
+    scale, bits = 10**digits, 10 * digits // 3 + _SPARE_BITS
+    of_base = _log_ratio(base, 1, 1 << bits) if base else 1 << bits
+    one = (scale << (bits + _SPARE_BITS)) // of_base
+    levels, places = column.levels()
+    logs = list(accumulate(map(_log_ratio, levels, [column.denominator, *levels], repeat(one))))
     # Rounding to nearest keeps ln 1 and log₁₀ 100 exact.
-    offset = log(column.denominator) * factor - (1 << (places - 1))
+    half = 1 << (_SPARE_BITS - 1)
+    return Column([(logs[place] + half) >> _SPARE_BITS for place in places], scale, rounded=True)
 
-    def scaled_log(integer: int) -> int:
-        return (log(integer) * factor - offset) >> places
 
-    # Looking a value up costs a third as much as working it out.
-    each = cache(scaled_log) if 3 * distinct < 2 * len(column) else scaled_log
-    return Column(list(map(each, column.numerators)), scale, rounded=True)
+def _log_ratio(top: int, bottom: int, one: int) -> int:
+    """`one` × ln(top/bottom), as 2·atanh(gap/both), which converges fast if the two are close."""
+    gap, both = top - bottom, top + bottom
+    if gap <= 0:
+        return -_log_ratio(bottom, top, one) if gap else 0
+    if gap > bottom:
+        doublings = top.bit_length() - bottom.bit_length()
+        return doublings * _log_ratio(2, 1, one) + _log_ratio(top, bottom << doublings, one)
+    series = term = 2 * gap * one // both
+    gap, both, divisor = gap * gap, both * both, 3
+    while term := term * gap // both:
+        series += term // divisor
+        divisor += 2
+    return series
 
 
 PI = Fraction("3.141592653589793238462643383279502884197169399375105820974944592307816406")

@@ -1,5 +1,6 @@
 import math
 import random
+from array import array
 from decimal import Decimal, localcontext
 from fractions import Fraction
 
@@ -107,6 +108,17 @@ def test_logarithms_have_all_their_digits():
         for found, value in zip(logarithms(column), values, strict=True):
             assert abs(found - Fraction(Decimal(value).ln())) < 1e-60
     assert list(logarithms(column, 10))[:3] == [0, 2, -3]
+
+
+def test_logarithms_keep_their_digits_down_a_long_column():
+    numerators = array("q", [1000, *range(9000, 0, -3), 10, 9000, 1])
+    column = Column(numerators, 10)
+    found = logarithms(column, 10)
+    assert (found[0], found[-3], found[-2], found[-1]) == (2, 0, found[1], -1)
+    with localcontext(prec=80):
+        for row in range(0, len(column), 97):
+            expected = (Decimal(numerators[row]) / 10).log10()
+            assert abs(found[row] - Fraction(expected)) < 1e-44
 
 
 def test_an_uncertainty_is_carried_through_a_transform():
