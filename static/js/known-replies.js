@@ -11,6 +11,7 @@ import { isCertain, work } from "./work.js";
 /** @typedef {[Question, unknown]} Exchange */
 
 const MOST_KEPT = 24;
+const HASHED_AT_ONCE = 1_000_000;
 const BUILD = Object.values(RUNTIME.bundles).map(({ integrity }) => integrity);
 
 /**
@@ -45,10 +46,17 @@ function placeOf({ look, ...rest }) {
   return canonical({ ...rest, dark: look?.dark, standalone: look?.standalone });
 }
 
-/** @param {string} text */
+/** A long text is hashed in pieces, so that the page stays responsive. @param {string} text */
 async function keyOf(text) {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
-  return [BUILD, language, locale, new Uint8Array(digest)].join(" ");
+  const digests = [];
+  for (let start = 0; start < text.length; start += HASHED_AT_ONCE) {
+    // Awaiting a digest does not give other work a turn.
+    if (start) await new Promise((resolve) => setTimeout(resolve));
+    // The pieces overlap, so that no character is lost by being cut in two.
+    const piece = new TextEncoder().encode(text.slice(start, start + HASHED_AT_ONCE + 1));
+    digests.push(new Uint8Array(await crypto.subtle.digest("SHA-256", piece)));
+  }
+  return [BUILD, language, locale, ...digests].join(" ");
 }
 
 /**
