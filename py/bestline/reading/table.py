@@ -102,9 +102,14 @@ class Table:
     def sampled_rows(self, count: int) -> list[int]:
         return sample_of(range(len(self.body)), count)
 
+    @property
+    def searched_columns(self) -> range:
+        """The columns in which evidence is looked for. In a wide table, only the first few."""
+        return range(min(len(self.own_headings), _MOST_COLUMNS_SEARCHED))
+
     def is_stray(self, row: int) -> bool:
         """Whether it is a footnote, or has only its first cell, as a half-typed line has."""
-        later = range(1, min(len(self.own_headings), _MOST_COLUMNS_SEARCHED))
+        later = self.searched_columns[1:]
         is_alone = bool(later) and not any(self.body.cell(row, column) for column in later)
         return is_alone or row in self._footnotes
 

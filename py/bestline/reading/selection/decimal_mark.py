@@ -191,7 +191,7 @@ def _evidence(cells: Iterable[str], currencies: Container[str]) -> Counter[str]:
 
 def _other_cells(table: Table, column: int) -> list[str]:
     rows = _without_strays(table, table.sampled_rows(_OTHER_COLUMN_ROWS))
-    others = [other for other in range(min(len(table.own_headings), 50)) if other != column]
+    others = [other for other in table.searched_columns if other != column]
     return [table.body.cell(row, other) for other in others for row in rows]
 
 
