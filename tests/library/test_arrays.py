@@ -172,8 +172,10 @@ def test_lines_survive_pickling_after_they_have_been_compared(options):
     assert pickle.loads(pickle.dumps(lines)).summary() == summary
 
 
-def test_groups_of_float32_are_named_by_their_decimals():
-    lines = bestline.fit(range(6), [1, 2, 4, 5, 7, 9], group=pd.Series(np.float32([0.1, 0.2] * 3)))
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "category"])
+def test_groups_of_float32_are_named_by_their_decimals(dtype):
+    group = pd.Series(np.float32([0.1, 0.2] * 3)).astype(dtype)
+    lines = bestline.fit(range(6), [1, 2, 4, 5, 7, 9], group=group)
     assert [line.name for line in lines] == ["0.1", "0.2"]
 
 

@@ -241,9 +241,9 @@ def _axis(series: Series, heading: str | None, sigma: Series | None) -> Series:
 def _labels(group: Iterable[Any], keep_na: bool) -> Labels:
     if not is_many(group) or getattr(group, "ndim", 1) != 1:
         raise InputError(gettext("group must be a flat sequence, with a label for each point."))
-    # Stepping through a Series would widen a float32, and spoil its name.
-    is_narrow = str(getattr(group, "dtype", "")) == "float32"
-    values = plain_values(group) if is_narrow else group
+    # Stepping through a Series would widen a float32, while an array spells its dates otherwise.
+    plain = plain_values(group)
+    values = plain if isinstance(plain, list) or plain.dtype.kind not in "mM" else group
     cells = ["" if value is None else str(value) for value in map(native, values)]
     labels = labels_of(str(getattr(group, "name", None) or "group"), cells, keep_na)
     return replace(labels, mask=dict.fromkeys(labels.mask, _missing("group")))

@@ -20,7 +20,7 @@ _INTEGERS = {int, np.int64}
 _NUMBERS = {*_INTEGERS, float, np.float64, type(None)}
 
 
-def plain_values(sequence: Any) -> Sequence[Any] | np.ndarray:
+def plain_values(sequence: Any) -> list[Any] | np.ndarray:
     """The values as a numpy array where one can hold them, and otherwise as a list."""
     if type(sequence) is np.ndarray:
         return sequence
