@@ -321,6 +321,7 @@ def test_whether_dashes_are_bullets_or_signs_is_an_assumption(text, taken, other
         ("- -1, 2\n- -2, 5\n- 3, 6\n5, 9", [-1, -2, 3, 5]),
         ("• 1\t2\n• 2\t4\n3\t5\n4\t8\n5\t9", [1, 2, 3, 4, 5]),
         ("- 3 samples were used\n- 10 minutes each\nx,y\n1,2\n2,4\n3,7", [1, 2, 3]),
+        (" − 20 2\n  − 10 4\n   − 5 7", [-20, -10, -5]),
         ("− 20 2\n− 10 4\n− 5 7", [-20, -10, -5]),
         ("a b\n- 1\n- 2\n3 4\n4 6\n5 7", [3, 4, 5]),
     ],

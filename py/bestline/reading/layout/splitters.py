@@ -197,7 +197,7 @@ class Spaced(Splitter):
             tails.append(r"(?<=\d) (?:[-–]|to) \d\S*+")
         return re.compile(
             rf"(?:{'|'.join(wholes)})(?!\S)"
-            rf"|(?:(?:(?<!\d )[{CURRENCY_SIGNS}]|(?<=\s\s)[<>]|[≤≥~≈]|^−) (?=\d))?"
+            rf"|(?:(?:(?<!\d )[{CURRENCY_SIGNS}]|(?<=\s\s)[<>]|[≤≥~≈]|(?<!\S\s)−) (?=\d))?"
             rf"\S++(?:{'|'.join(tails)})*+",
             re.IGNORECASE,
         )
